@@ -1,0 +1,135 @@
+// The page-swap unit: finds hot and cold pages, decides how many to exchange, and exchanges them in
+// the background. A swap that software orders goes ahead of the policy's.
+module tandem_swap
+  import tandem_pkg::*;
+#(
+  parameter  int DataWidth      = 128,
+  parameter  int PageBytes      = 4096,
+  parameter  int MediaLineBytes = 256,
+  parameter  int PageBits       = 14,
+  parameter  int MaxSwaps       = 512,
+  parameter  int CopyWindow     = 4,
+  localparam int Probes         = 3
+) (
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  logic                 enable_i,  // low: no new swap starts
+  input  logic                 failed_i,
+  input  page_t                dram_frames_i,
+  input  policy_e              policy_i,
+  input  swaps_t               top_i,
+
+  input  logic                 order_valid_i,  // held until `order_done_o`
+  input  page_t                order_a_i,
+  input  page_t                order_b_i,
+  output logic                 order_done_o,
+  output logic                 order_refused_o,
+
+  output logic                 busy_o,
+  output logic                 swapped_o,
+  output swaps_t               choice_o,
+
+  input  logic                 tick_i,
+  input  logic                 epoch_i,
+  input  logic                 measured_i,
+  input  epoch_stats_t         stats_i,
+  input  access_t              access_i,
+
+  output swap_state_t          state_o,
+  output logic [Probes-1:0]    probe_valid_o,
+  output probe_t               probes_o[Probes],
+  input  logic [Probes-1:0]    probe_done_i,
+  input  probe_result_t        probe_result_i,
+
+  output logic                 req_valid_o,
+  input  logic                 req_ready_i,
+  output logic                 req_nvm_o,
+  output req_t                 req_o,
+  input  logic                 rsp_valid_i,
+  input  rsp_t                 rsp_i,
+  input  logic [DataWidth-1:0] rsp_data_i,
+  input  logic                 ack_valid_i,
+  input  ack_t                 ack_i,
+  input  logic                 fetch_valid_i,
+  input  fetch_t               fetch_i,
+  output logic [DataWidth-1:0] fetch_data_o
+);
+
+  logic   restart, hot_next, hot_done, hot_found, cold_next, cold_done, cold_found;
+  page_t  hot_page, cold_page;
+  total_t hot_count, cold_count;
+
+  tandem_swap_hot #(.PageBits(PageBits), .MaxSwaps(MaxSwaps)) u_hot (
+    .clk_i, .rst_i, .access_i, .tick_i, .epoch_i, .restart_i(restart), .next_i(hot_next),
+    .done_o(hot_done), .found_o(hot_found), .page_o(hot_page), .count_o(hot_count),
+    .probe_valid_o(probe_valid_o[0]), .probe_o(probes_o[0]), .probe_done_i(probe_done_i[0]),
+    .probe_result_i
+  );
+
+  tandem_swap_cold #(.PageBits(PageBits)) u_cold (
+    .clk_i, .rst_i, .dram_frames_i, .restart_i(restart), .next_i(cold_next),
+    .done_o(cold_done), .found_o(cold_found), .page_o(cold_page), .count_o(cold_count),
+    .probe_valid_o(probe_valid_o[1]), .probe_o(probes_o[1]), .probe_done_i(probe_done_i[1]),
+    .probe_result_i
+  );
+
+  logic         model_start, model_busy, model_ask, gain_valid;
+  swaps_t       model_ask_swaps;
+  epoch_count_t gain;
+
+  tandem_swap_model #(.PageBytes(PageBytes)) u_model (
+    .clk_i, .rst_i, .start_i(model_start), .stats_i, .busy_o(model_busy), .ask_o(model_ask),
+    .ask_swaps_o(model_ask_swaps), .gain_valid_i(gain_valid), .gain_i(gain), .choice_o
+  );
+
+  logic  pair_valid, engine_ready, refused, ordered_q, start;
+  page_t pair_hot, pair_cold;
+
+  // An order stays valid in the cycle in which its result is announced.
+  assign start = engine_ready && enable_i && !swapped_o && !refused;
+
+  tandem_swap_plan #(.PageBits(PageBits), .MaxSwaps(MaxSwaps)) u_plan (
+    .clk_i, .rst_i, .policy_i, .top_i, .tick_i, .measured_i, .swapping_i(busy_o),
+    .restart_o(restart),
+    .hot_next_o(hot_next), .hot_done_i(hot_done), .hot_found_i(hot_found), .hot_page_i(hot_page),
+    .hot_count_i(hot_count),
+    .cold_next_o(cold_next), .cold_done_i(cold_done), .cold_found_i(cold_found),
+    .cold_page_i(cold_page), .cold_count_i(cold_count),
+    .model_start_o(model_start), .model_busy_i(model_busy), .model_ask_i(model_ask),
+    .model_ask_swaps_i(model_ask_swaps), .gain_valid_o(gain_valid), .gain_o(gain),
+    .model_choice_i(choice_o),
+    .pair_valid_o(pair_valid), .pair_ready_i(start && !order_valid_i),
+    .pair_hot_o(pair_hot), .pair_cold_o(pair_cold)
+  );
+
+  progress_t locked, moved;
+  logic      copied;
+
+  tandem_swap_engine u_engine (
+    .clk_i, .rst_i, .failed_i, .valid_i(start && (order_valid_i || pair_valid)),
+    .ready_o(engine_ready), .page_a_i(order_valid_i ? order_a_i : pair_hot),
+    .page_b_i(order_valid_i ? order_b_i : pair_cold), .done_o(swapped_o), .refused_o(refused),
+    .state_o, .locked_i(locked), .moved_i(moved), .copied_i(copied),
+    .probe_valid_o(probe_valid_o[2]), .probe_o(probes_o[2]), .probe_done_i(probe_done_i[2]),
+    .probe_result_i
+  );
+
+  tandem_swap_copy #(
+    .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
+    .Window(CopyWindow)
+  ) u_copy (
+    .clk_i, .rst_i, .run_i(state_o.active), .failed_i, .frame_a_i(state_o.frame_a),
+    .frame_b_i(state_o.frame_b), .locked_o(locked), .moved_o(moved), .done_o(copied),
+    .req_valid_o, .req_ready_i, .req_nvm_o, .req_o, .rsp_valid_i, .rsp_i, .rsp_data_i,
+    .ack_valid_i, .ack_i, .fetch_valid_i, .fetch_i, .fetch_data_o
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (start) ordered_q <= order_valid_i;
+  end
+
+  assign busy_o          = !engine_ready;
+  assign order_done_o    = ordered_q && (swapped_o || refused);
+  assign order_refused_o = refused;
+
+endmodule

@@ -1,0 +1,159 @@
+// Hot candidates: the NVM pages of the last epoch, from the most used down.
+//
+// When a page's count reaches a power of two, the page is appended to that power's list. There are
+// two sets of lists: one fills while the other, last epoch's, is read from the top list down. A
+// page is on every list that it passed, so each is looked up and offered only from its highest.
+// A list that overflows loses nothing that matters: it already holds MaxSwaps pages as hot.
+module tandem_swap_hot
+  import tandem_pkg::*;
+#(
+  parameter int PageBits = 14,
+  parameter int MaxSwaps = 512
+) (
+  input  logic          clk_i,
+  input  logic          rst_i,
+
+  input  access_t       access_i,
+  input  logic          tick_i,
+  input  logic          epoch_i,    // lowest bit of the stamp
+
+  input  logic          restart_i,
+  input  logic          next_i,
+  output logic          done_o,     // answers `next_i`; the rest holds until the next one
+  output logic          found_o,
+  output page_t         page_o,
+  output total_t        count_o,
+
+  output logic          probe_valid_o,
+  output probe_t        probe_o,
+  input  logic          probe_done_i,
+  input  probe_result_t probe_result_i
+);
+
+  localparam int PlaceBits = $clog2(MaxSwaps);
+
+  typedef logic [PlaceBits:0] length_t;
+  typedef struct packed {
+    bucket_t bucket;
+    logic    epoch;
+  } list_t;
+
+  localparam int Lists = 2 ** $bits(list_t);
+
+  length_t          lengths_q[Lists];
+  logic [Lists-1:0] used_q;  // a list that is not used is empty, whatever its length says
+
+  function automatic length_t length_of(list_t list);
+    return used_q[list] ? lengths_q[list] : '0;
+  endfunction
+
+  // Filling: three stages, one access a cycle.
+  logic [2:0]          valid_q;
+  logic [1:0]          epoch_q;
+  logic [PageBits-1:0] pages_q[3];
+  total_t              total_q, before_q;
+  lines_t              lines_q;
+  bucket_t             bucket_q;
+  list_t               fill_list_q;
+  length_t             fill_length;
+  logic                append;
+
+  assign fill_length = length_of(fill_list_q);
+  assign append      = valid_q[2] && !fill_length[PlaceBits];
+
+  always_ff @(posedge clk_i) begin
+    valid_q[0] <= access_i.valid && access_i.lines != 0;
+    epoch_q    <= {epoch_q[0], access_i.epoch};
+    pages_q    <= '{PageBits'(access_i.page), pages_q[0], pages_q[1]};
+    total_q    <= total(access_i.counts);
+    lines_q    <= access_i.lines;
+
+    valid_q[1] <= valid_q[0];
+    before_q   <= total_q - total_t'(lines_q);
+    bucket_q   <= bucket_of(total_q);
+
+    valid_q[2]  <= valid_q[1] && before_q >> bucket_q == 0;
+    fill_list_q <= '{bucket: bucket_q, epoch: epoch_q[1]};
+
+    if (append) begin
+      lengths_q[fill_list_q] <= fill_length + 1'b1;
+      used_q[fill_list_q]    <= 1'b1;
+    end
+    if (tick_i) begin
+      for (int list = 0; list < Lists; list++) begin
+        if (1'(list) != epoch_i) used_q[list] <= 1'b0;
+      end
+    end
+    if (rst_i) begin
+      valid_q <= '0;
+      used_q  <= '0;
+    end
+  end
+
+  // Reading
+  typedef enum logic [1:0] {Idle, Seek, Probe, Judge} state_e;
+
+  state_e              state_q;
+  list_t               list_q;
+  length_t             place_q;
+  logic [PageBits-1:0] page;
+  logic                in_nvm_q;
+
+  tandem_ram #(.Width(PageBits), .AddrBits($bits(list_t) + PlaceBits)) u_lists (
+    .clk_i, .write_i(append), .write_addr_i({fill_list_q, fill_length[PlaceBits-1:0]}),
+    .write_data_i(pages_q[2]),
+    .read_i(state_q == Seek), .read_addr_i({list_q, place_q[PlaceBits-1:0]}), .read_data_o(page)
+  );
+
+  assign page_o        = page_t'(page);
+  assign probe_valid_o = state_q == Probe;
+  assign probe_o       = '{op: ProbePeek, key: '{space: SpaceVolatile, page: page_o}, frame: '0};
+
+  always_ff @(posedge clk_i) begin
+    done_o <= 1'b0;
+    unique case (state_q)
+      Idle: begin
+        if (restart_i) begin
+          list_q  <= '{bucket: bucket_t'(Buckets - 1), epoch: !epoch_i};
+          place_q <= '0;
+        end
+        if (next_i) state_q <= Seek;
+      end
+      Seek: begin
+        found_o <= 1'b0;
+        if (place_q < length_of(list_q)) begin
+          place_q <= place_q + 1'b1;
+          state_q <= Probe;
+        end else if (list_q.bucket != 0) begin
+          list_q.bucket <= list_q.bucket - 1'b1;
+          place_q       <= '0;
+        end else begin
+          done_o  <= 1'b1;
+          state_q <= Idle;
+        end
+      end
+      Probe: if (probe_done_i) begin
+        count_o  <= total(probe_result_i.last);
+        in_nvm_q <= probe_result_i.frame.nvm && !probe_result_i.error;
+        state_q  <= Judge;
+      end
+      Judge: begin
+        found_o <= 1'b1;
+        state_q <= Seek;
+        if (in_nvm_q && bucket_of(count_o) == list_q.bucket) begin
+          done_o  <= 1'b1;
+          state_q <= Idle;
+        end
+      end
+      default: state_q <= Idle;
+    endcase
+    if (rst_i) begin
+      state_q <= Idle;
+      done_o  <= 1'b0;
+    end
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^{access_i.page, probe_result_i};
+
+endmodule

@@ -1,0 +1,301 @@
+// The Tandem core: AXI4 ports for the tenants, AXI4-Lite registers, and one media interface (see
+// tandem_pkg) for each tier. It only wires the stages together; docs/architecture.md follows a
+// request through them, and docs/integration.md explains the parameters.
+module tandem
+  import tandem_pkg::*;
+#(
+  // verilator lint_off WIDTHEXPAND
+  parameter int          NumPorts       = 2,
+  parameter int          DataWidth      = 128,
+  parameter int          AddrWidth      = 32,
+  parameter int          IdWidth        = 4,
+  parameter int          PageBytes      = 4096,
+  parameter int          MediaLineBytes = 256,
+  parameter logic [63:0] DramBytes      = 64'd16 << 20,
+  parameter logic [63:0] NvmBytes       = 64'd48 << 20,
+  parameter logic [63:0] PersistBytes   = (NvmBytes >> 3) & ~(64'(PageBytes) - 1),
+  parameter logic [63:0] VolatileBase   = 64'd0,
+  parameter logic [63:0] PersistBase    = 64'd1 << (AddrWidth - 1),
+  parameter int          EpochCycles    = 300_000,
+  parameter int          AutoStart      = 1,
+  parameter int          Outstanding    = 8,
+  parameter int          CacheEntries   = 2048,
+  parameter int          MaxSwaps       = 512,
+  parameter int          CopyWindow     = 4,
+  parameter int          StampBits      = 16,
+  parameter bit          HasEmulator    = 1'b0
+  // verilator lint_on WIDTHEXPAND
+) (
+  input  logic clk,
+  input  logic rst,
+  input  logic media_ready,
+  output logic ready,
+  output logic irq,
+
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
+  input  logic [NumPorts*8-1:0]           s_axi_awlen,
+  input  logic [NumPorts*3-1:0]           s_axi_awsize,
+  input  logic [NumPorts*2-1:0]           s_axi_awburst,
+  input  logic [NumPorts-1:0]             s_axi_awvalid,
+  output logic [NumPorts-1:0]             s_axi_awready,
+  input  logic [NumPorts*DataWidth-1:0]   s_axi_wdata,
+  input  logic [NumPorts*DataWidth/8-1:0] s_axi_wstrb,
+  input  logic [NumPorts-1:0]             s_axi_wvalid,
+  output logic [NumPorts-1:0]             s_axi_wready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_bid,
+  output logic [NumPorts*2-1:0]           s_axi_bresp,
+  output logic [NumPorts-1:0]             s_axi_bvalid,
+  input  logic [NumPorts-1:0]             s_axi_bready,
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_arid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_araddr,
+  input  logic [NumPorts*8-1:0]           s_axi_arlen,
+  input  logic [NumPorts*3-1:0]           s_axi_arsize,
+  input  logic [NumPorts*2-1:0]           s_axi_arburst,
+  input  logic [NumPorts-1:0]             s_axi_arvalid,
+  output logic [NumPorts-1:0]             s_axi_arready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_rid,
+  output logic [NumPorts*DataWidth-1:0]   s_axi_rdata,
+  output logic [NumPorts*2-1:0]           s_axi_rresp,
+  output logic [NumPorts-1:0]             s_axi_rlast,
+  output logic [NumPorts-1:0]             s_axi_rvalid,
+  input  logic [NumPorts-1:0]             s_axi_rready,
+
+  input  logic [15:0] s_axil_awaddr,
+  input  logic [2:0]  s_axil_awprot,
+  input  logic        s_axil_awvalid,
+  output logic        s_axil_awready,
+  input  logic [31:0] s_axil_wdata,
+  input  logic [3:0]  s_axil_wstrb,
+  input  logic        s_axil_wvalid,
+  output logic        s_axil_wready,
+  output logic [1:0]  s_axil_bresp,
+  output logic        s_axil_bvalid,
+  input  logic        s_axil_bready,
+  input  logic [15:0] s_axil_araddr,
+  input  logic [2:0]  s_axil_arprot,
+  input  logic        s_axil_arvalid,
+  output logic        s_axil_arready,
+  output logic [31:0] s_axil_rdata,
+  output logic [1:0]  s_axil_rresp,
+  output logic        s_axil_rvalid,
+  input  logic        s_axil_rready,
+
+  // DRAM's answers are taken in the cycle in which they come.
+  output logic                   dram_req_valid,
+  input  logic                   dram_req_ready,
+  output req_t                   dram_req,
+  output logic                   dram_wdata_valid,
+  input  logic                   dram_wdata_ready,
+  output logic [DataWidth-1:0]   dram_wdata,
+  output logic [DataWidth/8-1:0] dram_wstrb,
+  output logic                   dram_wlast,
+  input  logic                   dram_rsp_valid,
+  input  rsp_t                   dram_rsp,
+  input  logic [DataWidth-1:0]   dram_rdata,
+  input  logic                   dram_ack_valid,
+  input  ack_t                   dram_ack,
+
+  output logic                   nvm_req_valid,
+  input  logic                   nvm_req_ready,
+  output req_t                   nvm_req,
+  output logic                   nvm_wdata_valid,
+  input  logic                   nvm_wdata_ready,
+  output logic [DataWidth-1:0]   nvm_wdata,
+  output logic [DataWidth/8-1:0] nvm_wstrb,
+  output logic                   nvm_wlast,
+  input  logic                   nvm_rsp_valid,
+  output logic                   nvm_rsp_ready,
+  input  rsp_t                   nvm_rsp,
+  input  logic [DataWidth-1:0]   nvm_rdata,
+  input  logic                   nvm_ack_valid,
+  output logic                   nvm_ack_ready,
+  input  ack_t                   nvm_ack,
+  input  logic                   nvm_cell_write,
+  output nvm_timing_t            nvm_timing
+);
+
+  tandem_check #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
+    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .DramBytes(DramBytes),
+    .NvmBytes(NvmBytes), .PersistBytes(PersistBytes), .VolatileBase(VolatileBase),
+    .PersistBase(PersistBase), .EpochCycles(EpochCycles), .AutoStart(AutoStart),
+    .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
+    .CopyWindow(CopyWindow), .StampBits(StampBits)
+  ) u_check ();
+
+  localparam int    StrbWidth    = DataWidth / 8;
+  localparam page_t DramPages    = page_t'(DramBytes >> $clog2(PageBytes));
+  localparam page_t NvmPages     = page_t'(NvmBytes >> $clog2(PageBytes));
+  localparam int    PageBits     = $clog2(int'(DramPages) + int'(NvmPages));  // the tables use some
+  localparam int    ProbeClients = 5;  // the swap unit's three, the stamp walk, software
+
+  // The table has two requests in flight at most, and a swap two for each place in its window.
+  localparam int Reserved = 2 + 2 * CopyWindow;
+
+  // A port's NVM reads alone never fill the queue, so its DRAM reads can always pass them.
+  localparam int QueueDepth = 2 ** $clog2(Outstanding + 2 * Reserved);
+
+  // Control
+  page_t   dram_pages, nvm_pages, persistent_pages;
+  layout_t layout;
+  fault_e  fault;
+  logic    sizes_legal, start, frozen, clear, cleared, drain, drained, failed;
+  logic    serve_probes, serve_tenants, table_error, copy_error, lookups_idle, media_idle, swapping;
+
+  // Requests, and the buses that carry their data and answers
+  logic [2*NumPorts-1:0] lookup_valid, lookup_grant;
+  lookup_t               lookups[2*NumPorts];
+  reply_t                replies[2*NumPorts];
+  logic [1:0]            push, room, senior_room, read_done, write_done;
+  req_t                  req, copy_req;
+  logic                  yield, copy_valid, copy_ready, copy_nvm, rsp_valid, ack_valid, fetch_valid;
+  rsp_t                  rsp;
+  ack_t                  ack;
+  fetch_t                fetch;
+  logic [DataWidth-1:0]  rsp_data, port_data[NumPorts], copy_data, table_data;
+  logic [StrbWidth-1:0]  port_strb[NumPorts], table_strb;
+
+  // Counting and swapping
+  logic [ProbeClients-1:0] probe_valid, probe_done;
+  probe_t                  probes[ProbeClients];
+  probe_result_t           probe_result;
+  commit_t                 commit;
+  access_t                 access;
+  stamp_t                  stamp, last_stamp;
+  epoch_cycles_t           epoch_cycles;
+  epoch_stats_t            stats;
+  policy_e                 policy;
+  swaps_t                  top, choice;
+  swap_state_t             swap;
+  page_t                   order_a, order_b;
+  logic                    tick, measured, end_epoch, fill, retry, swapped;
+  logic                    order_valid, order_done, order_refused;
+
+  for (genvar p = 0; p < NumPorts; p++) begin : gen_port
+    tandem_host #(
+      .AddrWidth(AddrWidth), .DataWidth(DataWidth), .IdWidth(IdWidth), .Outstanding(Outstanding),
+      .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .PageBits(PageBits),
+      .VolatileBase(VolatileBase), .PersistBase(PersistBase), .Source(source_t'(p))
+    ) u_host (
+      .clk_i(clk), .rst_i(rst), .failed_i(failed),
+      .awid_i(s_axi_awid[p*IdWidth+:IdWidth]), .awaddr_i(s_axi_awaddr[p*AddrWidth+:AddrWidth]),
+      .awlen_i(s_axi_awlen[p*8+:8]), .awsize_i(s_axi_awsize[p*3+:3]),
+      .awburst_i(s_axi_awburst[p*2+:2]), .awvalid_i(s_axi_awvalid[p]), .awready_o(s_axi_awready[p]),
+      .wdata_i(s_axi_wdata[p*DataWidth+:DataWidth]), .wstrb_i(s_axi_wstrb[p*StrbWidth+:StrbWidth]),
+      .wvalid_i(s_axi_wvalid[p]), .wready_o(s_axi_wready[p]), .bid_o(s_axi_bid[p*IdWidth+:IdWidth]),
+      .bresp_o(s_axi_bresp[p*2+:2]), .bvalid_o(s_axi_bvalid[p]), .bready_i(s_axi_bready[p]),
+      .arid_i(s_axi_arid[p*IdWidth+:IdWidth]), .araddr_i(s_axi_araddr[p*AddrWidth+:AddrWidth]),
+      .arlen_i(s_axi_arlen[p*8+:8]), .arsize_i(s_axi_arsize[p*3+:3]),
+      .arburst_i(s_axi_arburst[p*2+:2]), .arvalid_i(s_axi_arvalid[p]), .arready_o(s_axi_arready[p]),
+      .rid_o(s_axi_rid[p*IdWidth+:IdWidth]), .rdata_o(s_axi_rdata[p*DataWidth+:DataWidth]),
+      .rresp_o(s_axi_rresp[p*2+:2]), .rlast_o(s_axi_rlast[p]), .rvalid_o(s_axi_rvalid[p]),
+      .rready_i(s_axi_rready[p]),
+      .lookup_valid_o(lookup_valid[2*p+:2]), .lookup_grant_i(lookup_grant[2*p+:2]),
+      .read_lookup_o(lookups[2*p]), .write_lookup_o(lookups[2*p+1]),
+      .read_reply_i(replies[2*p]), .write_reply_i(replies[2*p+1]),
+      .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
+      .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch),
+      .fetch_data_o(port_data[p]), .fetch_strb_o(port_strb[p])
+    );
+  end
+
+  tandem_map #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
+    .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .CacheEntries(CacheEntries),
+    .ProbeClients(ProbeClients), .DramAddrBits($clog2(DramBytes))
+  ) u_map (
+    .clk_i(clk), .rst_i(rst), .layout_i(layout), .start_i(clear), .cleared_o(cleared),
+    .serve_probes_i(serve_probes), .serve_tenants_i(serve_tenants), .failed_i(failed),
+    .yield_i(yield), .tenants_idle_o(lookups_idle),
+    .lookup_valid_i(lookup_valid), .lookups_i(lookups), .lookup_grant_o(lookup_grant),
+    .replies_o(replies), .probe_valid_i(probe_valid), .probes_i(probes),
+    .probe_done_o(probe_done), .probe_result_o(probe_result),
+    .stamp_i(stamp), .last_stamp_i(last_stamp), .swap_i(swap),
+    .copy_valid_i(copy_valid), .copy_ready_o(copy_ready), .copy_nvm_i(copy_nvm), .copy_i(copy_req),
+    .commit_o(commit), .access_o(access), .fill_o(fill), .retry_o(retry),
+    .room_i(room), .senior_room_i(senior_room), .push_o(push), .req_o(req),
+    .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
+    .ack_source_i(ack.tag.source), .fetch_beat_i(fetch.beat),
+    .fetch_data_o(table_data), .fetch_strb_o(table_strb)
+  );
+
+  tandem_map_refresh #(.PageBits(PageBits), .StampBits(StampBits)) u_refresh (
+    .clk_i(clk), .rst_i(rst), .volatile_pages_i(layout.volatile_pages),
+    .persistent_pages_i(layout.persistent_pages), .tick_i(tick), .busy_o(probe_valid[3]),
+    .probe_o(probes[3]), .done_i(probe_done[3]), .error_i(probe_result.error)
+  );
+
+  tandem_swap_epoch #(.StampBits(StampBits), .MaxInFlight(2 * NumPorts * Outstanding)) u_epoch (
+    .clk_i(clk), .rst_i(rst), .run_i(ready), .length_i(epoch_cycles), .end_i(end_epoch),
+    .postpone_i(probe_valid[3]), .commit_i(commit), .read_done_i(read_done),
+    .write_done_i(write_done), .idle_o(media_idle), .tick_o(tick), .stamp_o(stamp),
+    .last_stamp_o(last_stamp), .measured_o(measured), .stats_o(stats)
+  );
+
+  tandem_swap #(
+    .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
+    .PageBits(PageBits), .MaxSwaps(MaxSwaps), .CopyWindow(CopyWindow)
+  ) u_swap (
+    .clk_i(clk), .rst_i(rst), .enable_i(serve_tenants), .failed_i(failed),
+    .dram_frames_i(layout.dram_frames), .policy_i(policy), .top_i(top),
+    .order_valid_i(order_valid), .order_a_i(order_a), .order_b_i(order_b),
+    .order_done_o(order_done), .order_refused_o(order_refused),
+    .busy_o(swapping), .swapped_o(swapped), .choice_o(choice),
+    .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
+    .state_o(swap), .probe_valid_o(probe_valid[2:0]), .probes_o(probes[0:2]),
+    .probe_done_i(probe_done[2:0]), .probe_result_i(probe_result),
+    .req_valid_o(copy_valid), .req_ready_i(copy_ready), .req_nvm_o(copy_nvm), .req_o(copy_req),
+    .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
+    .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(copy_data)
+  );
+
+  tandem_media #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .Depth(QueueDepth), .Reserved(Reserved)
+  ) u_media (
+    .clk_i(clk), .rst_i(rst), .push_i(push), .req_i(req), .room_o(room),
+    .senior_room_o(senior_room), .yield_o(yield), .fetch_valid_o(fetch_valid), .fetch_o(fetch),
+    .port_data_i(port_data), .port_strb_i(port_strb), .copy_data_i(copy_data),
+    .table_data_i(table_data), .table_strb_i(table_strb),
+    .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rsp_data_o(rsp_data), .ack_valid_o(ack_valid),
+    .ack_o(ack), .read_done_o(read_done), .write_done_o(write_done),
+    .table_error_o(table_error), .copy_error_o(copy_error), .*
+  );
+
+  tandem_regs_layout #(
+    .PageBytes(PageBytes), .PageBits(PageBits), .MaxDramPages(DramPages), .MaxNvmPages(NvmPages)
+  ) u_layout (
+    .clk_i(clk), .dram_pages_i(dram_pages), .nvm_pages_i(nvm_pages),
+    .persistent_pages_i(persistent_pages), .layout_o(layout), .legal_o(sizes_legal)
+  );
+
+  tandem_regs_control #(.AutoStart(AutoStart != 0)) u_control (
+    .clk_i(clk), .rst_i(rst), .media_ready_i(media_ready), .start_i(start), .frozen_o(frozen),
+    .sizes_legal_i(sizes_legal), .clear_o(clear), .cleared_i(cleared), .ready_o(ready),
+    .drain_i(drain), .idle_i(lookups_idle && media_idle && !swapping), .drained_o(drained),
+    .serve_probes_o(serve_probes), .serve_tenants_o(serve_tenants),
+    .table_error_i(table_error), .copy_error_i(copy_error), .failed_o(failed), .fault_o(fault)
+  );
+
+  tandem_regs #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
+    .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .Outstanding(Outstanding),
+    .MaxSwaps(MaxSwaps), .EpochCycles(EpochCycles), .DramPages(DramPages), .NvmPages(NvmPages),
+    .HasEmulator(HasEmulator),
+    .PersistentPages(page_t'(PersistBytes >> $clog2(PageBytes)))
+  ) u_regs (
+    .clk_i(clk), .rst_i(rst), .irq_o(irq),
+    .dram_pages_o(dram_pages), .nvm_pages_o(nvm_pages), .persistent_pages_o(persistent_pages),
+    .volatile_pages_i(layout.volatile_pages), .dram_frames_i(layout.dram_frames),
+    .timing_o(nvm_timing), .start_o(start), .drain_o(drain), .frozen_i(frozen), .ready_i(ready),
+    .drained_i(drained), .fault_i(fault), .policy_o(policy), .top_o(top),
+    .epoch_cycles_o(epoch_cycles), .end_epoch_o(end_epoch), .measured_i(measured),
+    .stats_i(stats), .choice_i(choice), .swapping_i(swapping),
+    .order_valid_o(order_valid), .order_a_o(order_a), .order_b_o(order_b),
+    .order_done_i(order_done), .order_refused_i(order_refused),
+    .query_valid_o(probe_valid[4]), .query_o(probes[4]), .query_done_i(probe_done[4]),
+    .query_result_i(probe_result), .tick_i(tick), .commit_i(commit), .swapped_i(swapped),
+    .fill_i(fill), .retry_i(retry), .cell_write_i(nvm_cell_write), .*
+  );
+
+endmodule

@@ -1,0 +1,93 @@
+// An out-of-order core, reduced to what memory sees of it. Each of its cycles retires and then
+// fetches up to `width` instructions. A load stays in the window until its data returns; a
+// writeback is posted, and holds the core up only if the port has no room for it.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "spool.hpp"
+#include "tenant.hpp"
+
+class Core {
+public:
+    Core(Spool trace, Tenant& tenant, const Options& options, bool repeat)
+        : trace_(std::move(trace)),
+          tenant_(tenant),
+          width_(options.number("core.width")),
+          window_(options.number("core.window")),
+          repeat_(repeat) {
+        advance();
+    }
+
+    void run(uint64_t core_cycles) {
+        for (; core_cycles != 0; --core_cycles) {
+            const uint64_t before = retired_ + fetched_;
+            retire();
+            fetch();
+            if (retired_ + fetched_ == before) return;  // only memory can change that
+        }
+    }
+
+    const Spool& trace() const { return trace_; }
+    uint64_t retired() const { return retired_; }
+    bool finished() const { return !miss_ && !writeback_ && retired_ == fetched_; }
+
+private:
+    struct Load {
+        uint64_t position;
+        bool done;
+    };
+
+    void retire() {
+        uint64_t limit = std::min(retired_ + width_, fetched_);
+        while (!loads_.empty() && loads_.front().position < limit) {
+            if (!loads_.front().done) {
+                limit = loads_.front().position;
+                break;
+            }
+            loads_.pop_front();
+        }
+        retired_ = limit;
+    }
+
+    void fetch() {
+        const uint64_t limit = std::min(fetched_ + width_, retired_ + window_);
+        for (;;) {
+            if (writeback_) {
+                if (!tenant_.can_write()) return;
+                tenant_.write(*std::exchange(writeback_, std::nullopt));
+            }
+            if (!miss_) return;
+            const uint64_t others = std::min(miss_->gap, limit - fetched_);
+            miss_->gap -= others;
+            fetched_ += others;
+            if (fetched_ == limit || !tenant_.can_read()) return;
+            loads_.push_back({fetched_++, false});
+            tenant_.read(miss_->read, &loads_.back().done);  // a deque keeps that address valid
+            writeback_ = miss_->writeback;
+            advance();
+        }
+    }
+
+    void advance() {
+        miss_ = trace_.next();
+        if (!miss_ && repeat_) {
+            trace_.rewind();
+            miss_ = trace_.next();
+        }
+    }
+
+    Spool trace_;
+    Tenant& tenant_;
+    uint64_t width_;
+    uint64_t window_;
+    bool repeat_;
+
+    std::optional<Miss> miss_;
+    std::optional<uint64_t> writeback_;
+    std::deque<Load> loads_;
+    uint64_t fetched_ = 0;
+    uint64_t retired_ = 0;
+};

@@ -1,0 +1,157 @@
+#include "replay.hpp"
+
+#include <sys/resource.h>
+
+#include <chrono>
+
+#include "core.hpp"
+#include "report.hpp"
+#include "system.hpp"
+
+namespace {
+
+constexpr uint64_t kProgressInterval = 1 << 15;
+
+class Replay {
+public:
+    explicit Replay(const Options& options)
+        : system_(options),
+          core_mhz_(options.number("core.mhz")),
+          controller_mhz_(options.number("controller.mhz")),
+          warmup_(options.number("warmup")),
+          cycles_(options.number("cycles", kNever)),
+          instructions_(options.number("instructions", kNever)) {
+        const bool repeat = cycles_ != kNever || instructions_ != kNever;
+        for (size_t i = 0; i < options.number("cores"); ++i) {
+            const std::string n = std::to_string(i);
+            Spool trace(options.text("trace." + n), options.text("placement." + n),
+                        system_.lines_per_page());
+            cores_.push_back({Core(std::move(trace), system_.tenant(i), options, repeat)});
+        }
+    }
+
+    void run() {
+        const auto started = std::chrono::steady_clock::now();
+        while (system_.cycle() < warmup_ && !all_finished()) step();
+        begin_measuring();
+        while (measured_cycles() < cycles_ && !all_done()) {
+            step();
+            for (Slot& slot : cores_) score(slot);
+        }
+        const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - started;
+        report_measurements(static_cast<uint64_t>(took.count()));
+
+        system_.finish();
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        report("end", {{"data_errors", system_.scoreboard().errors()},
+                       {"peak_kib", static_cast<uint64_t>(usage.ru_maxrss)}});
+        if (system_.scoreboard().errors() != 0) throw DesignFailure(system_.scoreboard().first_error());
+    }
+
+    // The profile that the oracle placement is made from.
+    void save_accesses(const std::string& path) const {
+        std::ofstream file(path, std::ios::binary);
+        for (const Slot& slot : cores_) {
+            for (const uint64_t count : slot.core.trace().accesses()) {
+                file.write(reinterpret_cast<const char*>(&count), sizeof count);
+            }
+        }
+        if (!file.flush()) throw std::runtime_error("cannot write " + path);
+    }
+
+private:
+    // A core's score stops when it reaches the limit, though it keeps loading the memory.
+    struct Slot {
+        Core core;
+        uint64_t retired_before = 0;
+        uint64_t instructions = 0;
+        uint64_t cycles = 0;
+        bool scored = false;
+    };
+
+    void step() {
+        owed_ += core_mhz_;
+        const uint64_t core_cycles = owed_ / controller_mhz_;
+        owed_ %= controller_mhz_;
+        // Cores that share a tenant take turns at being first to its port.
+        const size_t first = system_.cycle() % cores_.size();
+        for (size_t i = first; i < cores_.size(); ++i) cores_[i].core.run(core_cycles);
+        for (size_t i = 0; i < first; ++i) cores_[i].core.run(core_cycles);
+        system_.tick();
+        if (system_.cycle() % kProgressInterval == 0) {
+            uint64_t instructions = 0;
+            for (const Slot& slot : cores_) instructions += slot.instructions;
+            report("progress", {{"cycles", system_.cycle()}, {"instructions", instructions}});
+        }
+    }
+
+    void begin_measuring() {
+        start_ = system_.cycle();
+        media_before_ = system_.media_traffic();
+        system_.traffic() = {};
+        for (Slot& slot : cores_) {
+            slot.retired_before = slot.core.retired();
+            slot.scored = slot.core.finished();
+        }
+    }
+
+    void score(Slot& slot) const {
+        if (slot.scored) return;
+        slot.instructions = std::min(slot.core.retired() - slot.retired_before, instructions_);
+        slot.cycles = measured_cycles();
+        slot.scored = slot.instructions == instructions_ || slot.core.finished();
+    }
+
+    uint64_t measured_cycles() const { return system_.cycle() - start_; }
+
+    bool all_finished() const {
+        return std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.core.finished(); });
+    }
+
+    // Without a limit the run includes its last posted writes.
+    bool all_done() {
+        if (!std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.scored; })) return false;
+        return instructions_ != kNever || system_.idle();
+    }
+
+    void report_measurements(uint64_t microseconds) {
+        for (const Slot& slot : cores_) {
+            report("core", {{"instructions", slot.instructions}, {"cycles", slot.cycles}});
+        }
+        const Histogram& latency = system_.traffic().read_latency;
+        const MediaTraffic& media = system_.media_traffic();
+        report("run", {{"cycles", measured_cycles()},
+                       {"reads", latency.samples()},
+                       {"writes", system_.traffic().writes},
+                       {"dram_requests", media.dram_requests - media_before_.dram_requests},
+                       {"nvm_requests", media.nvm_requests - media_before_.nvm_requests},
+                       {"swaps", system_.swaps(media.copy_writes) - system_.swaps(media_before_.copy_writes)},
+                       {"cell_writes", media.cell_writes - media_before_.cell_writes},
+                       {"latency_sum", latency.sum()},
+                       {"p50", latency.per_mille(500)},
+                       {"p99", latency.per_mille(990)},
+                       {"p999", latency.per_mille(999)},
+                       {"simulated_cycles", system_.cycle()},
+                       {"microseconds", microseconds}});
+    }
+
+    System system_;
+    std::deque<Slot> cores_;
+    uint64_t core_mhz_;
+    uint64_t controller_mhz_;
+    uint64_t warmup_;
+    uint64_t cycles_;
+    uint64_t instructions_;
+    uint64_t owed_ = 0;  // core cycles, times controller_mhz_
+    uint64_t start_ = 0;
+    MediaTraffic media_before_;
+};
+
+}  // namespace
+
+void replay(const Options& options) {
+    Replay job(options);
+    job.run();
+    if (options.has("accesses")) job.save_accesses(options.text("accesses"));
+}

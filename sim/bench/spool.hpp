@@ -1,0 +1,67 @@
+// Reads a trace that the Python package has parsed and spooled (see tandem/traces/spool.py), and puts its
+// pages where the placement says.
+#pragma once
+
+#include <fstream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "program.hpp"
+
+struct Miss {
+    uint64_t gap = 0;  // other instructions before the load
+    uint64_t read = 0;
+    std::optional<uint64_t> writeback;
+};
+
+class Spool {
+public:
+    Spool(const std::string& path, const std::string& placement, uint64_t lines_per_page)
+        : file_(path, std::ios::binary), lines_per_page_(lines_per_page) {
+        std::ifstream pages(placement, std::ios::binary);
+        if (!file_ || !pages) throw std::runtime_error("cannot open " + path + " or " + placement);
+        for (uint32_t page = 0; read_raw(pages, page);) pages_.push_back(page);
+        accesses_.resize(pages_.size());
+    }
+
+    std::optional<Miss> next() {
+        Record record{};
+        if (!read_raw(file_, record)) return std::nullopt;
+        Miss miss{record.gap, place(record.read), std::nullopt};
+        if (record.writeback != kNoLine) miss.writeback = place(record.writeback);
+        return miss;
+    }
+
+    // How often each of the trace's pages has come up so far.
+    const std::vector<uint64_t>& accesses() const { return accesses_; }
+
+    void rewind() {
+        file_.clear();
+        file_.seekg(0);
+    }
+
+private:
+    static constexpr uint32_t kNoLine = UINT32_MAX;
+
+    struct Record {
+        uint64_t gap;
+        uint32_t read;
+        uint32_t writeback;
+    };
+
+    template <typename T>
+    static bool read_raw(std::ifstream& file, T& value) {
+        return static_cast<bool>(file.read(reinterpret_cast<char*>(&value), sizeof value));
+    }
+
+    uint64_t place(uint32_t line) {
+        ++accesses_.at(line / lines_per_page_);
+        return pages_[line / lines_per_page_] * lines_per_page_ + line % lines_per_page_;
+    }
+
+    std::ifstream file_;
+    uint64_t lines_per_page_;
+    std::vector<uint32_t> pages_;
+    std::vector<uint64_t> accesses_;
+};

@@ -1,0 +1,82 @@
+// The Verilated design with everything around it: tenants, media and the register bus.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "Vtandem_sim.h"
+#include "dfi_model.hpp"
+#include "nvm_store.hpp"
+#include "tandem_regs.h"
+#include "tenant.hpp"
+
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+#define REG(path) offsetof(tandem_t, path)
+
+// Counted where the media meet the core.
+struct MediaTraffic {
+    uint64_t dram_requests = 0;  // of tenants
+    uint64_t nvm_requests = 0;
+    uint64_t copy_writes = 0;
+    uint64_t cell_writes = 0;
+};
+
+class System {
+public:
+    static constexpr unsigned kTenants = 4;
+
+    // Resets and configures the design, and waits until it is ready. That moment is cycle 0.
+    explicit System(const Options& options);
+    System(const System&) = delete;
+    System& operator=(const System&) = delete;
+    ~System();
+
+    void tick();
+    bool idle() const;
+
+    // Waits for every request to finish, then checks the core's counters against the testbench's.
+    void finish();
+
+    uint32_t read_register(size_t offset);
+    void write_register(size_t offset, uint64_t value);
+    uint64_t read_counter(size_t offset);
+
+    uint64_t cycle() const { return cycle_; }
+    uint64_t lines_per_page() const { return lines_per_page_; }
+    uint64_t swaps(uint64_t copy_writes) const { return copy_writes / copy_writes_per_swap_; }
+    Tenant& tenant(size_t index) { return tenants_[index % kTenants]; }
+    Traffic& traffic() { return traffic_; }
+    const MediaTraffic& media_traffic() const { return media_; }
+    const Scoreboard& scoreboard() const { return scoreboard_; }
+
+private:
+    void set_sizes(const Options& options);
+    void await_status(uint32_t bit, uint64_t patience, const char* what);
+    void edge(bool level);
+
+    VerilatedContext context_;
+    Vtandem_sim pins_{&context_};
+    DfiModel dram_;
+    NvmStore nvm_;
+    Scoreboard scoreboard_;
+    Traffic traffic_;
+    MediaTraffic media_;
+    std::vector<Tenant> tenants_;
+
+    uint64_t patience_;
+    uint64_t cycle_ = 0;
+    uint64_t lines_per_page_ = 0;
+    uint64_t copy_writes_per_swap_ = 0;
+    uint64_t corrupt_at_ = kNever;
+    uint64_t stall_at_ = kNever;
+
+#if VM_TRACE
+    VerilatedFstC waves_;
+    uint64_t waves_from_ = kNever;
+    uint64_t waves_cycles_ = 0;
+#endif
+};

@@ -1,0 +1,169 @@
+// What `tandem run` simulates: the core on LiteDRAM, with the timing emulator as its NVM. The
+// testbench supplies the tenants, the DRAM chips behind the DFI, and the emulator's store.
+//
+// The sizes here are limits. The testbench sets the real ones in registers, so one binary serves
+// every experiment. Addresses and IDs are wider than needed so that C++ finds them aligned.
+module tandem_sim
+  import tandem_pkg::*;
+#(
+  parameter  int PageBytes    = 4096,
+  parameter  int CacheEntries = 2048,
+  localparam int NumPorts     = 4,
+  localparam int DataWidth    = 512,
+  localparam int AddrWidth    = 64,
+  localparam int IdWidth      = 8
+) (
+  input  logic clk,
+  input  logic rst,
+  output logic ready,
+  output logic irq,
+
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
+  input  logic [NumPorts*8-1:0]           s_axi_awlen,
+  input  logic [NumPorts*3-1:0]           s_axi_awsize,
+  input  logic [NumPorts*2-1:0]           s_axi_awburst,
+  input  logic [NumPorts-1:0]             s_axi_awvalid,
+  output logic [NumPorts-1:0]             s_axi_awready,
+  input  logic [NumPorts*DataWidth-1:0]   s_axi_wdata,
+  input  logic [NumPorts*DataWidth/8-1:0] s_axi_wstrb,
+  input  logic [NumPorts-1:0]             s_axi_wvalid,
+  output logic [NumPorts-1:0]             s_axi_wready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_bid,
+  output logic [NumPorts*2-1:0]           s_axi_bresp,
+  output logic [NumPorts-1:0]             s_axi_bvalid,
+  input  logic [NumPorts-1:0]             s_axi_bready,
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_arid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_araddr,
+  input  logic [NumPorts*8-1:0]           s_axi_arlen,
+  input  logic [NumPorts*3-1:0]           s_axi_arsize,
+  input  logic [NumPorts*2-1:0]           s_axi_arburst,
+  input  logic [NumPorts-1:0]             s_axi_arvalid,
+  output logic [NumPorts-1:0]             s_axi_arready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_rid,
+  output logic [NumPorts*DataWidth-1:0]   s_axi_rdata,
+  output logic [NumPorts*2-1:0]           s_axi_rresp,
+  output logic [NumPorts-1:0]             s_axi_rlast,
+  output logic [NumPorts-1:0]             s_axi_rvalid,
+  input  logic [NumPorts-1:0]             s_axi_rready,
+
+  input  logic [15:0] s_axil_awaddr,
+  input  logic [2:0]  s_axil_awprot,
+  input  logic        s_axil_awvalid,
+  output logic        s_axil_awready,
+  input  logic [31:0] s_axil_wdata,
+  input  logic [3:0]  s_axil_wstrb,
+  input  logic        s_axil_wvalid,
+  output logic        s_axil_wready,
+  output logic [1:0]  s_axil_bresp,
+  output logic        s_axil_bvalid,
+  input  logic        s_axil_bready,
+  input  logic [15:0] s_axil_araddr,
+  input  logic [2:0]  s_axil_arprot,
+  input  logic        s_axil_arvalid,
+  output logic        s_axil_arready,
+  output logic [31:0] s_axil_rdata,
+  output logic [1:0]  s_axil_rresp,
+  output logic        s_axil_rvalid,
+  input  logic        s_axil_rready,
+
+  output logic [127:0]           dfi_commands,
+  output logic [DataWidth-1:0]   dfi_wrdata,
+  output logic [DataWidth/8-1:0] dfi_wrmask,
+  input  logic [DataWidth-1:0]   dfi_rddata,
+
+  // The store takes every request and word at once.
+  output logic                   store_req_valid,
+  output logic                   store_req_write,
+  output addr_t                  store_req_addr,
+  output beat_t                  store_req_len,
+  output tag_t                   store_req_tag,
+  output logic                   store_wdata_valid,
+  output logic [DataWidth-1:0]   store_wdata,
+  output logic [DataWidth/8-1:0] store_wstrb,
+  input  logic                   store_rsp_valid,
+  input  tag_t                   store_rsp_tag,
+  input  beat_t                  store_rsp_beat,
+  input  logic                   store_rsp_last,
+  input  logic [DataWidth-1:0]   store_rdata,
+  input  logic                   store_ack_valid,
+  input  tag_t                   store_ack_tag,
+
+  // What the media see, by tier (DRAM, NVM), for measuring from outside the core.
+  output logic [1:0]             tenant_request,
+  output logic [1:0]             copy_write,
+  output logic                   nvm_cell_write
+);
+
+  localparam int          Lanes        = 8;
+  localparam int          DramAddrBits = 26;
+  localparam logic [63:0] NvmBytes     = 64'd64 << 30;
+
+  logic dram_req_valid, dram_req_ready, dram_wdata_valid, dram_wdata_ready, unused_dram_wlast;
+  logic dram_rsp_valid, dram_ack_valid;
+  logic nvm_req_valid, nvm_req_ready, nvm_wdata_valid, nvm_wdata_ready, unused_nvm_wlast;
+  logic nvm_rsp_valid, nvm_rsp_ready, nvm_ack_valid, nvm_ack_ready;
+
+  req_t                   dram_req, nvm_req, store_req;
+  rsp_t                   dram_rsp, nvm_rsp;
+  ack_t                   dram_ack, nvm_ack;
+  logic [DataWidth-1:0]   dram_wdata, dram_rdata, nvm_rdata;
+  logic [DataWidth/8-1:0] dram_wstrb;
+  nvm_timing_t            nvm_timing;
+  addr_t                  unused_cell_addr;
+
+  tandem #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
+    .PageBytes(PageBytes), .CacheEntries(CacheEntries), .Outstanding(32), .AutoStart(0),
+    .DramBytes(64'(DataWidth) / 8 << DramAddrBits), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
+    .HasEmulator(1'b1)
+  ) u_core (
+    .media_ready(1'b1), .dram_wlast(unused_dram_wlast), .nvm_wlast(unused_nvm_wlast),
+    .nvm_wdata(store_wdata), .nvm_wstrb(store_wstrb), .*
+  );
+
+  logic [Lanes-1:0]              cmd_valid, cmd_ready, cmd_we, wdata_ready, rdata_valid;
+  logic [Lanes*DramAddrBits-1:0] cmd_addr;
+  logic [DataWidth-1:0]          wdata_data, rdata_data;
+  logic [DataWidth/8-1:0]        wdata_we;
+
+  tandem_media_litedram #(
+    .DataWidth(DataWidth), .Lanes(Lanes), .AddrBits(DramAddrBits), .BankShift(7), .WriteWords(32)
+  ) u_lanes (
+    .clk_i(clk), .rst_i(rst),
+    .req_valid_i(dram_req_valid), .req_ready_o(dram_req_ready), .req_i(dram_req),
+    .wdata_valid_i(dram_wdata_valid), .wdata_ready_o(dram_wdata_ready), .wdata_i(dram_wdata),
+    .wstrb_i(dram_wstrb), .rsp_valid_o(dram_rsp_valid), .rsp_o(dram_rsp), .rdata_o(dram_rdata),
+    .ack_valid_o(dram_ack_valid), .ack_o(dram_ack),
+    .cmd_valid_o(cmd_valid), .cmd_ready_i(cmd_ready), .cmd_we_o(cmd_we), .cmd_addr_o(cmd_addr),
+    .wdata_ready_i(wdata_ready), .wdata_data_o(wdata_data), .wdata_we_o(wdata_we),
+    .rdata_valid_i(rdata_valid), .rdata_data_i(rdata_data)
+  );
+
+  litedram u_litedram (.sys_clk(clk), .sys_rst(rst), .*);
+
+  tandem_media_emulator #(.DataWidth(DataWidth), .AddrBits($clog2(NvmBytes))) u_emulator (
+    .clk_i(clk), .rst_i(rst), .timing_i(nvm_timing),
+    .req_valid_i(nvm_req_valid), .req_ready_o(nvm_req_ready), .req_i(nvm_req),
+    .wdata_valid_i(nvm_wdata_valid), .wdata_ready_o(nvm_wdata_ready),
+    .rsp_valid_o(nvm_rsp_valid), .rsp_ready_i(nvm_rsp_ready), .rsp_o(nvm_rsp), .rdata_o(nvm_rdata),
+    .ack_valid_o(nvm_ack_valid), .ack_ready_i(nvm_ack_ready), .ack_o(nvm_ack),
+    .cell_write_o(nvm_cell_write), .cell_addr_o(unused_cell_addr),
+    .store_req_valid_o(store_req_valid), .store_req_ready_i(1'b1), .store_req_o(store_req),
+    .store_wdata_valid_o(store_wdata_valid), .store_wdata_ready_i(1'b1),
+    .store_rsp_valid_i(store_rsp_valid),
+    .store_rsp_i({store_rsp_tag, store_rsp_beat, store_rsp_last, 1'b0}),
+    .store_rdata_i(store_rdata), .store_ack_valid_i(store_ack_valid),
+    .store_ack_i({store_ack_tag, 1'b0})
+  );
+
+  logic unused_durable;
+  assign {store_req_addr, store_req_len, store_req_write, unused_durable, store_req_tag} = store_req;
+
+  logic [1:0] accepted;
+  assign accepted       = {nvm_req_valid && nvm_req_ready, dram_req_valid && dram_req_ready};
+  assign tenant_request = accepted & {is_tenant(nvm_req.tag.source), is_tenant(dram_req.tag.source)};
+  assign copy_write     = accepted & {nvm_req.write && nvm_req.tag.source == SourceCopy,
+                                      dram_req.write && dram_req.tag.source == SourceCopy};
+
+endmodule

@@ -1,0 +1,137 @@
+#include "tenant.hpp"
+
+#include <algorithm>
+
+namespace {
+
+// The ports' signals are concatenated; these reach one port's part.
+template <typename Pins>
+unsigned part(Pins pins, unsigned port, unsigned width = 1) {
+    return static_cast<unsigned>(pins) >> port * width & ((1u << width) - 1);
+}
+
+template <typename Pins>
+void drive(Pins& pins, unsigned port, unsigned value, unsigned width = 1) {
+    pins = static_cast<Pins>(pins ^ (part(pins, port, width) ^ value) << port * width);
+}
+
+void drive_address(uint32_t* pins, unsigned port, uint64_t line) {
+    const uint64_t address = line * kLineBytes;
+    std::memcpy(pins + 2 * port, &address, sizeof address);
+}
+
+constexpr unsigned kIdBits = 8;
+constexpr unsigned kLineWords = kLineBytes / 4;
+
+// Writes to one line share an ID, which is what keeps them in order.
+unsigned write_id(uint64_t line) { return line % (1u << kIdBits); }
+
+}  // namespace
+
+Tenant::Tenant(unsigned port, Scoreboard& scoreboard, Traffic& traffic)
+    : port_(port), scoreboard_(scoreboard), traffic_(traffic) {
+    for (uint8_t id = 0; id < kOutstanding; ++id) free_ids_.push_back(id);
+}
+
+void Tenant::read(uint64_t line, bool* done) {
+    const uint8_t id = free_ids_.back();
+    free_ids_.pop_back();
+    reads_[id] = {line, kNever, 0, done};
+    unsent_reads_.push_back(id);
+}
+
+void Tenant::write(uint64_t line) { writes_.push_back({line, kNever, 0}); }
+
+// No output of the core depends combinationally on an AXI input, so the handshakes of this cycle
+// are known before the inputs are evaluated.
+void Tenant::step(Vtandem_sim& pins, uint64_t cycle) {
+    send_read(pins, cycle);
+    send_write(pins, cycle);
+    if (part(pins.s_axi_rvalid, port_)) take_data(pins, cycle);
+    if (part(pins.s_axi_bvalid, port_)) take_acknowledgement(pins);
+}
+
+void Tenant::send_read(Vtandem_sim& pins, uint64_t cycle) {
+    drive(pins.s_axi_arvalid, port_, !unsent_reads_.empty());
+    if (unsent_reads_.empty()) return;
+    Read& request = reads_[unsent_reads_.front()];
+    if (request.since == kNever) {
+        request.since = cycle;
+        request.oldest_version = scoreboard_.begin_read(request.line);
+        drive(pins.s_axi_arid, port_, unsent_reads_.front(), kIdBits);
+        drive_address(pins.s_axi_araddr.data(), port_, request.line);
+    }
+    if (part(pins.s_axi_arready, port_)) unsent_reads_.pop_front();
+}
+
+void Tenant::send_write(Vtandem_sim& pins, uint64_t cycle) {
+    const bool has_address = addresses_sent_ < writes_.size();
+    const bool has_word = words_sent_ < writes_.size();
+    drive(pins.s_axi_awvalid, port_, has_address);
+    drive(pins.s_axi_wvalid, port_, has_word);
+    if (has_address) {
+        Write& request = writes_[addresses_sent_];
+        if (request.since == kNever) {
+            request.since = cycle;
+            request.version = scoreboard_.begin_write(request.line);
+            drive(pins.s_axi_awid, port_, write_id(request.line), kIdBits);
+            drive_address(pins.s_axi_awaddr.data(), port_, request.line);
+        }
+        addresses_sent_ += part(pins.s_axi_awready, port_);
+    }
+    if (has_word) {
+        const Write& request = writes_[words_sent_];
+        put(pins.s_axi_wdata.data() + port_ * kLineWords, contents(request.line, request.version));
+        words_sent_ += part(pins.s_axi_wready, port_);
+    }
+}
+
+void Tenant::take_data(const Vtandem_sim& pins, uint64_t cycle) {
+    const unsigned id = part(pins.s_axi_rid, port_, kIdBits);
+    if (id >= kOutstanding || reads_[id].since == kNever) fail("got read data that nobody asked for");
+    Read& request = reads_[id];
+    if (part(pins.s_axi_rresp, port_, 2) != 0 || !part(pins.s_axi_rlast, port_)) {
+        fail("got a bad response to the read of " + hex(request.line * kLineBytes));
+    }
+    scoreboard_.end_read(request.line, request.oldest_version,
+                         get(pins.s_axi_rdata.data() + port_ * kLineWords), cycle);
+    traffic_.read_latency.add(cycle - request.since);
+    if (request.done) *request.done = true;
+    request.since = kNever;
+    free_ids_.push_back(static_cast<uint8_t>(id));
+}
+
+void Tenant::take_acknowledgement(const Vtandem_sim& pins) {
+    const unsigned id = part(pins.s_axi_bid, port_, kIdBits);
+    const auto sent = writes_.begin() + static_cast<long>(std::min(addresses_sent_, words_sent_));
+    const auto request = std::find_if(writes_.begin(), sent,
+                                      [id](const Write& w) { return write_id(w.line) == id; });
+    if (request == sent) fail("got a write response that nobody asked for");
+    if (part(pins.s_axi_bresp, port_, 2) != 0) {
+        fail("got a bad response to the write of " + hex(request->line * kLineBytes));
+    }
+    scoreboard_.end_write(request->line);
+    ++traffic_.writes;
+    writes_.erase(request);
+    --addresses_sent_;
+    --words_sent_;
+}
+
+void Tenant::watch(uint64_t cycle, uint64_t patience) const {
+    const auto check = [&](const char* kind, uint64_t line, unsigned id, uint64_t since) {
+        if (since == kNever || cycle - since <= patience) return;
+        fail(std::string("is stuck: its ") + kind + " of address " + hex(line * kLineBytes) +
+             " (ID " + std::to_string(id) + "), issued at cycle " + std::to_string(since) +
+             ", has no answer at cycle " + std::to_string(cycle));
+    };
+    const auto oldest = std::min_element(reads_.begin(), reads_.end(),
+                                         [](const Read& a, const Read& b) { return a.since < b.since; });
+    check("read", oldest->line, static_cast<unsigned>(oldest - reads_.begin()), oldest->since);
+    if (!writes_.empty()) {
+        check("write", writes_.front().line, write_id(writes_.front().line), writes_.front().since);
+    }
+}
+
+void Tenant::fail(const std::string& what) const {
+    throw DesignFailure("tenant " + std::to_string(port_) + " " + what);
+}

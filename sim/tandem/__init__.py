@@ -1,0 +1,3 @@
+"""Replays traces through Tandem's RTL."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,100 @@
+"""Verilates and compiles the testbenches, once for each content of their sources."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from tandem import paths
+from tandem.errors import TandemError
+
+Notify = Callable[[str], None]
+
+# The simulator and its baseline are built alike, so that their speeds compare.
+VERILATOR_FLAGS = [
+    *("--cc", "--exe", "--build", "-Wall", "--assert", "-O3", "--x-assign", "fast"),
+    *("--timescale", "1ps/1ps", "--no-timing", "-o", "program"),
+    *("-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"),
+]
+
+
+def _cached(name: str, recipe: Sequence[str], inputs: Sequence[Path], notify: Notify) -> Path:
+    """Run `recipe` in a folder of its own, unless it has been run on these very inputs."""
+    digest = hashlib.sha256(repr(recipe).encode())
+    for path in inputs:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    folder = paths.cache() / f"{name}-{digest.hexdigest()[:16]}"
+    if (folder / "complete").exists():
+        return folder
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "complete").exists():
+            notify(f"Building {name} (cached afterwards)")
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            _run(recipe, folder)
+            (folder / "complete").touch()
+    return folder
+
+
+def _run(recipe: Sequence[str], folder: Path) -> None:
+    environment = paths.tool_environment() | {"MAKEFLAGS": f"-j{paths.cpu_count()}"}
+    log = folder / "build.log"
+    with log.open("w") as stream:
+        status = subprocess.call(recipe, cwd=folder, env=environment, stdout=stream, stderr=stream)
+    if status:
+        lines = log.read_text().splitlines()
+        errors = [line for line in lines if line.startswith("%") or "error" in line] or lines[-10:]
+        raise TandemError("\n".join([f"the build failed (see {log}):", *errors[:10]]))
+
+
+def _litedram(notify: Notify) -> Path:
+    generator = Path(__file__).with_name("dram.py")
+    versions = [version(package) for package in ("litedram", "litex", "migen")]
+    recipe = [sys.executable, "-m", "tandem.dram", ".", *versions]  # they only key the cache
+    return _cached("litedram", recipe, [generator], notify)
+
+
+def verilate(
+    name: str, top: str, sources: Sequence[Path], flags: Sequence[str], notify: Notify
+) -> Path:
+    """Build RTL and C++ sources into a program, with the testbench's headers in reach."""
+    packages = sorted((paths.TOOLS / "conda-meta").glob("verilator-*.json"))
+    if not packages:
+        raise TandemError(f"Verilator is not installed: run `make setup` in {paths.ROOT}")
+    recipe = [
+        *("verilator", *VERILATOR_FLAGS, "--Mdir", ".", "--top-module", top, *flags),
+        *("-CFLAGS", f"-I{paths.BENCH} -I{paths.DRIVER} -I{paths.TOOLS / 'include'}"),
+        *map(str, sources),
+    ]
+    headers = [*sorted(paths.BENCH.glob("*.hpp")), *sorted(paths.DRIVER.glob("*.h"))]
+    return _cached(name, recipe, [*sources, *headers, *packages], notify) / "program"
+
+
+def _with_litedram(
+    name: str, top: str, sources: Sequence[Path], flags: Sequence[str], notify: Notify
+) -> Path:
+    litedram = _litedram(notify)
+    everything = [paths.BENCH / "litedram.vlt", *sources, litedram / "litedram.v"]
+    return verilate(name, top, everything, [*flags, "-CFLAGS", f"-I{litedram}"], notify)
+
+
+def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Path:
+    """The testbench around Tandem and LiteDRAM."""
+    names = ["tandem_sim.sv", "main.cpp", "replay.cpp", "system.cpp", "tenant.cpp"]
+    sources = [*paths.rtl_sources(), *(paths.BENCH / name for name in names)]
+    flags = [f"-G{name}={value}" for name, value in sorted(parameters.items())]
+    if waves:
+        flags += ["--trace-fst", "--trace-structs"]
+    return _with_litedram("simulator", "tandem_sim", sources, flags, notify)
+
+
+def bare_litedram(notify: Notify) -> Path:
+    """The testbench around LiteDRAM alone."""
+    return _with_litedram("baseline", "litedram", [paths.BENCH / "bare.cpp"], [], notify)

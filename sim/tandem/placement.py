@@ -1,0 +1,46 @@
+"""Decides where each trace's pages start out. The volatile window's first pages are the DRAM."""
+
+import random
+from array import array
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import accumulate, pairwise
+
+
+class Placement(StrEnum):
+    """The order in which pages are given DRAM."""
+
+    RANDOM = "random"
+    FIRST_TOUCH = "first-touch"
+    NVM_FIRST = "nvm-first"
+    ORACLE = "oracle"
+
+
+def place(
+    placement: Placement,
+    first_use: Sequence[Sequence[int]],
+    dram_pages: int,
+    seed: int,
+    accesses: Sequence[int] = (),
+) -> list["array[int]"]:
+    """For each core, the page of the window that each of its own pages gets.
+
+    The oracle needs `accesses`: those of every page, core after core.
+    """
+    times = [time for core in first_use for time in core]
+    order = list(range(len(times)))
+    if placement is Placement.RANDOM:
+        random.Random(seed).shuffle(order)
+    elif placement is Placement.ORACLE:
+        order.sort(key=accesses.__getitem__, reverse=True)
+    else:
+        order.sort(key=times.__getitem__)
+        if placement is Placement.NVM_FIRST:
+            nvm_pages = max(len(order) - dram_pages, 0)
+            order = order[nvm_pages:] + order[:nvm_pages]
+
+    window_pages = array("I", bytes(4 * len(order)))
+    for window_page, page in enumerate(order):
+        window_pages[page] = window_page
+    bounds = accumulate(map(len, first_use), initial=0)
+    return [window_pages[start:end] for start, end in pairwise(bounds)]

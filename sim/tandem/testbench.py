@@ -1,0 +1,111 @@
+"""Starts the compiled testbenches, and collects what they report."""
+
+import json
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tandem import devices
+from tandem.errors import TandemError
+from tandem.policies import Policy
+from tandem.settings import Settings
+
+Arguments = Mapping[str, object]
+Figures = dict[str, int]
+
+
+def system_arguments(
+    settings: Settings, policy: Policy, epoch: int, pages: int, dram_pages: int
+) -> dict[str, object]:
+    """The arguments that configure the design, for `pages` used pages."""
+    nvm = settings.nvm
+    dram_frames = pages if policy.all_dram else dram_pages
+    return {
+        "used_pages": pages,
+        "pages": max(pages, dram_frames),
+        "dram_frames": dram_frames,
+        "policy.kind": policy.kind,
+        "policy.top": policy.top,
+        "epoch": epoch,
+        "nvm.bank_bits": nvm.banks.bit_length() - 1,
+        "nvm.open": nvm.open_cycles,
+        "nvm.write": nvm.write_cycles,
+        "nvm.link": nvm.link_cycles,
+        "nvm.read_line": devices.line_cost(nvm.read_gb_per_s),
+        "nvm.write_line": devices.line_cost(nvm.write_gb_per_s),
+        "watchdog": settings.check.watchdog_cycles,
+        "inject.corrupt": settings.check.corrupt_nvm_at,
+        "inject.stall": settings.check.stall_nvm_at,
+    }
+
+
+@dataclass
+class Outcome:
+    """A finished testbench's reports by kind, and the design's failure if there was one."""
+
+    reports: dict[str, list[Figures]] = field(default_factory=dict)
+    failure: str | None = None
+
+    def last(self, kind: str) -> Figures:
+        """The last report of a kind."""
+        return self.reports[kind][-1]
+
+
+class Launcher:
+    """Runs testbenches from any thread. Leaving its `with` block ends those still running."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._processes: list[subprocess.Popen[str]] = []
+        self._closed = False
+
+    def __enter__(self) -> "Launcher":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._processes:
+                process.kill()
+
+    def run(
+        self,
+        program: Path,
+        arguments: Arguments,
+        on_progress: Callable[[Figures], None] = lambda _: None,
+    ) -> Outcome:
+        """Run one testbench to its end. Arguments that are None are left out."""
+        command = [str(program), *(f"{k}={v}" for k, v in arguments.items() if v is not None)]
+        outcome = Outcome()
+        with tempfile.TemporaryFile("w+", errors="replace") as complaints:
+            with self._lock:
+                if self._closed:
+                    raise TandemError("interrupted")
+                process = subprocess.Popen(
+                    command, stdout=subprocess.PIPE, stderr=complaints, text=True, errors="replace"
+                )
+                self._processes.append(process)
+            remarks = []  # Verilator prints failed assertions among the reports
+            with process:
+                for line in process.stdout or ():
+                    if not line.startswith("{"):
+                        remarks.append(line.strip())
+                        continue
+                    figures = json.loads(line)
+                    if (kind := figures.pop("kind")) == "progress":
+                        on_progress(figures)
+                    else:
+                        outcome.reports.setdefault(kind, []).append(figures)
+            complaints.seek(0)
+            reason = "\n".join([complaints.read().strip(), *remarks[:3]]).strip()
+
+        if process.returncode == 1:
+            outcome.failure = reason
+        elif process.returncode < 0:
+            raise TandemError(f"the simulator was ended by signal {-process.returncode}. {reason}")
+        elif process.returncode:
+            raise TandemError(reason)
+        return outcome

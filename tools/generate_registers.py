@@ -1,0 +1,116 @@
+"""Generate the register block, the C header and the manual from rtl/regs/tandem.rdl.
+
+The results are committed, so that the RTL builds without Python. `--check` fails if they are stale.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from peakrdl_cheader.exporter import CHeaderExporter
+from peakrdl_regblock import RegblockExporter
+from peakrdl_regblock.cpuif.axi4lite import AXI4Lite_Cpuif_flattened
+from peakrdl_regblock.udps import ALL_UDPS
+from systemrdl.compiler import RDLCompiler
+from systemrdl.node import AddrmapNode, FieldNode, Node, RegfileNode, RegNode
+
+ROOT = Path(__file__).parent.parent
+SOURCE = "rtl/regs/tandem.rdl"
+NOTICE = f"Generated from {SOURCE} by `make regs`. Do not edit."
+# In the files themselves, so that every tool that reads tandem.f gets the waivers.
+WAIVED = ["WIDTHEXPAND", "UNUSEDSIGNAL", "UNUSEDPARAM", "MULTIDRIVEN", "SYMRSVDWORD"]
+
+
+def rtl(top: AddrmapNode, scratch: Path) -> dict[str, str]:
+    """The register block and its package."""
+    RegblockExporter().export(
+        top,
+        str(scratch),
+        cpuif_cls=AXI4Lite_Cpuif_flattened,
+        module_name="tandem_regblock",
+        package_name="tandem_regblock_pkg",
+        address_width=16,
+        reuse_hwif_typedefs=False,
+        retime_read_response=True,
+    )
+    waivers = "".join(f"// verilator lint_off {warning}\n" for warning in WAIVED)
+    return {
+        f"rtl/regs/{path.name}": f"// {NOTICE}\n// verilator lint_save\n{waivers}"
+        f"{path.read_text()}// verilator lint_restore\n"
+        for path in sorted(scratch.glob("*.sv"))
+    }
+
+
+def header(top: AddrmapNode, scratch: Path) -> str:
+    """The C header."""
+    path = scratch / "tandem_regs.h"
+    CHeaderExporter().export(top, str(path), reuse_typedefs=False)
+    return f"// {NOTICE}\n{path.read_text()}"
+
+
+def describe(node: Node) -> str:
+    """A node's description, on one line."""
+    return " ".join((node.get_property("desc") or "").split())
+
+
+def field_cells(field: FieldNode) -> str:
+    """A field's bits, name, access and reset value, as table cells."""
+    bits = str(field.lsb) if field.width == 1 else f"{field.msb}:{field.lsb}"
+    access = "w1c" if field.get_property("woclr") else field.get_property("sw").name
+    reset = field.get_property("reset")
+    if isinstance(reset, int):
+        shown = str(reset) if reset < 1 << 16 else f"{reset:#x}"
+    else:
+        shown = "" if reset is None else "parameter"
+    return f"{bits} | {field.inst_name} | {access} | {shown}"
+
+
+def rows(register: RegNode, section: Node) -> Iterator[str]:
+    """One table row for each field. A register's own text goes on its first row."""
+    name = register.get_rel_path(register.owning_addrmap or section)
+    holders = [n for n in (register.parent, register) if n not in (section, section.parent)]
+    lead = " ".join(describe(n) for n in holders) if register.inst_name != "high" else ""
+    place = f"{register.absolute_address:#05x} | `{name}`"
+    for field in register.fields():
+        meaning = f"{lead} {describe(field)}".strip()
+        yield f"| {place} | {field_cells(field)} | {meaning} |"
+        place, lead = " | ", ""
+
+
+def manual(top: AddrmapNode) -> str:
+    """The register manual, as Markdown."""
+    lines = [f"<!-- {NOTICE} -->", "", "# Registers", "", describe(top)]
+    for section in top.children():
+        if not isinstance(section, RegNode | RegfileNode):
+            continue
+        lines += ["", f"## {section.inst_name}", "", describe(section), ""]
+        lines += ["| offset | register | bits | field | access | reset | meaning |"]
+        lines += ["|---" * 7 + "|"]
+        for node in [section, *section.descendants()]:
+            if isinstance(node, RegNode):
+                lines += rows(node, section)
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    """Write the generated files, or with --check compare them."""
+    compiler = RDLCompiler()
+    for udp in ALL_UDPS:
+        compiler.register_udp(udp)
+    compiler.compile_file(str(ROOT / SOURCE))
+    top = compiler.elaborate().top
+    with tempfile.TemporaryDirectory() as scratch:
+        files = rtl(top, Path(scratch))
+        files["firmware/driver/tandem_regs.h"] = header(top, Path(scratch))
+    files["docs/registers.md"] = manual(top)
+
+    if "--check" not in sys.argv:
+        for name, text in files.items():
+            (ROOT / name).write_text(text)
+    elif stale := [name for name, text in files.items() if (ROOT / name).read_text() != text]:
+        sys.exit(f"stale, run `make regs`: {', '.join(stale)}")
+
+
+if __name__ == "__main__":
+    main()
