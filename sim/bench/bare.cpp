@@ -32,9 +32,10 @@ public:
 
     void tick() {
         for (unsigned index = 0; index < lanes_.size(); ++index) drive(index);
-        chips_.step(pins_);
+        chips_.drive(pins_);
         pins_.sys_clk = 0;
         pins_.eval();  // cmd_ready depends on the address
+        chips_.sample(pins_);
         for (unsigned index = 0; index < lanes_.size(); ++index) sample(index);
         pins_.sys_clk = 1;
         pins_.eval();

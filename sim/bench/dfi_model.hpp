@@ -15,16 +15,19 @@ public:
 
     SparseMemory& cells() { return cells_; }
 
-    // Call once a cycle, before the clock edge.
+    // Each cycle, call `drive` and then, once the write data has settled, `sample`.
     template <typename Pins>
-    void step(Pins& pins) {
-        for (unsigned phase = 0; phase < 4; ++phase) decode(pins.dfi_commands[phase]);
+    void drive(Pins& pins) {
+        auto& data = reads_[now_ % kSlots];
+        if (data) put(pins.dfi_rddata.data(), *data);
+        data.reset();
+    }
 
+    template <typename Pins>
+    void sample(const Pins& pins) {
+        for (unsigned phase = 0; phase < 4; ++phase) decode(pins.dfi_commands[phase]);
         if (const auto line = std::exchange(writes_[now_ % kSlots], std::nullopt)) {
             cells_.write(*line, get(pins.dfi_wrdata.data()), ~pins.dfi_wrmask);
-        }
-        if (const auto line = std::exchange(reads_[now_ % kSlots], std::nullopt)) {
-            put(pins.dfi_rddata.data(), cells_.at(*line));
         }
         ++now_;
     }
@@ -47,14 +50,14 @@ private:
             if (command == kWrite) {
                 writes_[(now_ + kDfiWriteLatency) % kSlots] = line;
             } else {
-                reads_[(now_ + kDfiReadLatency) % kSlots] = line;
+                reads_[(now_ + kDfiReadLatency) % kSlots] = cells_.at(line);
             }
         }
     }
 
     SparseMemory cells_{"DRAM"};
     std::array<uint64_t, 1 << kBankBits> rows_{};
-    std::array<std::optional<uint64_t>, kSlots> reads_{};
+    std::array<std::optional<Line>, kSlots> reads_{};
     std::array<std::optional<uint64_t>, kSlots> writes_{};
     uint64_t now_ = 0;
 };

@@ -21,7 +21,7 @@ public:
         uint64_t seen = 0;
         for (uint64_t value = 0; value < counts_.size(); ++value) {
             seen += counts_[value];
-            if (seen * 1000 >= samples_ * share) return value;
+            if (seen != 0 && seen * 1000 >= samples_ * share) return value;
         }
         return 0;
     }

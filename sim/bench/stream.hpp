@@ -34,6 +34,6 @@ void run_stream(Memory& memory, const Options& options) {
                       {"requests", requests},
                       {"reads", memory.read_latency().samples()},
                       {"latency_sum", memory.read_latency().sum()},
-                      {"p50", memory.read_latency().per_mille(500)},
+                      {"latency_least", memory.read_latency().per_mille(0)},
                       {"microseconds", static_cast<uint64_t>(took.count())}});
 }

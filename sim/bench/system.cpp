@@ -109,7 +109,8 @@ void System::edge(bool level) {
 
 void System::tick() {
     for (Tenant& each : tenants_) each.step(pins_, cycle_);
-    dram_.step(pins_);
+    dram_.drive(pins_);
+    dram_.sample(pins_);
     if (cycle_ == corrupt_at_) nvm_.corrupt_reads();
     if (cycle_ == stall_at_) nvm_.stop_answering();
     nvm_.step(pins_);

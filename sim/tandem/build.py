@@ -44,10 +44,12 @@ def _cached(name: str, recipe: Sequence[str], inputs: Sequence[Path], notify: No
 
 
 def _run(recipe: Sequence[str], folder: Path) -> None:
-    environment = paths.tool_environment() | {"MAKEFLAGS": f"-j{paths.cpu_count()}"}
+    # What depends on the machine is added here, and so is no part of the cache's key.
+    launchers = {"python": [sys.executable], "verilator": ["verilator", "-j", str(paths.cpu_count())]}
+    command, environment = [*launchers[recipe[0]], *recipe[1:]], paths.tool_environment()
     log = folder / "build.log"
     with log.open("w") as stream:
-        status = subprocess.call(recipe, cwd=folder, env=environment, stdout=stream, stderr=stream)
+        status = subprocess.call(command, cwd=folder, env=environment, stdout=stream, stderr=stream)
     if status:
         lines = log.read_text().splitlines()
         errors = [line for line in lines if line.startswith("%") or "error" in line] or lines[-10:]
@@ -57,7 +59,7 @@ def _run(recipe: Sequence[str], folder: Path) -> None:
 def _litedram(notify: Notify) -> Path:
     generator = Path(__file__).with_name("dram.py")
     versions = [version(package) for package in ("litedram", "litex", "migen")]
-    recipe = [sys.executable, "-m", "tandem.dram", ".", *versions]  # they only key the cache
+    recipe = ["python", "-m", "tandem.dram", ".", *versions]  # they only key the cache
     return _cached("litedram", recipe, [generator], notify)
 
 

@@ -1,0 +1,67 @@
+"""Measures the data path with synthetic streams, on one port of Tandem or on bare LiteDRAM."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tandem import build, devices, policies, settings
+from tandem.errors import DesignError
+from tandem.experiment import DEFAULT_EPOCH
+from tandem.testbench import Arguments, Launcher, system_arguments
+from tandem.traces.spool import LINE_BYTES
+
+_NATIVE_PORTS = 8
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Requests for whole lines. The default span is as many pages as the table's cache holds."""
+
+    requests: int = 200_000
+    lines: int = 2048 * 64
+    outstanding: int = 32
+    sequential: bool = False
+    write_percent: int = 0
+    spacing: int = 0  # least cycles from one request to the next
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What a stream achieved."""
+
+    throughput: float  # lines a cycle
+    latency: float  # mean cycles of a read
+    least_latency: int
+    mcycles_per_s: float
+
+
+def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
+    stream_arguments = {f"stream.{key}": int(value) for key, value in asdict(stream).items()}
+    with Launcher() as launcher:
+        outcome = launcher.run(program, {**arguments, **stream_arguments})
+    if outcome.failure:
+        raise DesignError(outcome.failure)
+    figures = outcome.last("stream")
+    return Measured(
+        throughput=figures["requests"] / figures["cycles"],
+        latency=figures["latency_sum"] / max(figures["reads"], 1),
+        least_latency=figures["latency_least"],
+        mcycles_per_s=figures["cycles"] / figures["microseconds"],
+    )
+
+
+def on_litedram(stream: Stream, notify: build.Notify, all_ports: bool = False) -> Measured:
+    """Drive one native port, or steer by bank over all that the simulation has."""
+    lanes = _NATIVE_PORTS if all_ports else 1
+    return _measure(build.bare_litedram(notify), stream, {"lanes": lanes})
+
+
+def on_tandem(
+    stream: Stream, notify: build.Notify, device: str | None = None, changes: Sequence[str] = ()
+) -> Measured:
+    """Drive one AXI port, with every page's entry cached: in DRAM, or else in `device`."""
+    chosen = settings.resolve(devices.load(device or "pcm"), changes)
+    pages = -(-stream.lines * LINE_BYTES // chosen.map.page_bytes)
+    policy = policies.NONE if device else policies.ALL_DRAM
+    arguments = system_arguments(chosen, policy, DEFAULT_EPOCH, pages, dram_pages=0)
+    return _measure(build.simulator(chosen.map.parameters(), False, notify), stream, arguments)
