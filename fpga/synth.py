@@ -57,7 +57,7 @@ def synthesize(folder: Path, parameters: dict[str, int]) -> Area:
     overrides = " ".join(f"-G {name}=64'd{value}" for name, value in parameters.items())
     script = (
         f"read_slang -j 1 -F {ROOT / 'rtl' / 'tandem.f'} --top tandem_axi {overrides}; "
-        "synth_ecp5 -top tandem_axi -json core.json"
+        "synth_ecp5 -nowidelut -top tandem_axi -json core.json"  # wide LUTs cost a tenth more area
     )
     run(folder, "yosys.log", "yosys", "-p", script)
     pack = ["--json", "core.json", "--out-of-context", "--pack-only"]
