@@ -75,7 +75,7 @@ module tandem_map_commit
   lookup_t              check_lookup_q;
   logic                 in_window, is_a, is_b;
   progress_t            media_line;
-  line_offset_t         first;
+  line_offset_t         first, span;
 
   always_comb begin
     check = check_q & ~retry_o;
@@ -89,6 +89,7 @@ module tandem_map_commit
     is_b       = swap_i.active && check_lookup_q.key == {SpaceVolatile, swap_i.page_b};
     media_line = progress_t'(check_lookup_q.first >> MediaLineBits);
     first      = line_offset_t'(check_lookup_q.first[MediaLineBits-1:0]);
+    span       = (check_lookup_q.last - first) & line_offset_t'(MediaLineBytes - 1);
   end
 
   // Cycle 2
@@ -164,7 +165,7 @@ module tandem_map_commit
     key_o       <= check_lookup_q.key;
     offset_q    <= check_lookup_q.first;
     slot_q      <= check_lookup_q.slot;
-    len_q       <= beat_t'(MediaLineBits'(check_lookup_q.last - first) >> WordBits);
+    len_q       <= beat_t'(span >> WordBits);
     lines_q     <= lines_t'(check_lookup_q.last >> LineBits) - lines_t'(first >> LineBits) +
                    lines_t'(!check_lookup_q.recount);
     in_window_q <= in_window;

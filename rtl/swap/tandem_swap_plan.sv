@@ -1,5 +1,5 @@
-// After each epoch, pairs hot with cold candidates for as long as the hot one was used more, and
-// hands out as many of the pairs as the policy allows: all of the first N, or the model's choice.
+// After each epoch, pairs hot with cold candidates wherever the hot one was used more, and hands
+// out as many of the pairs as the policy allows: all of the first N, or the model's choice.
 //
 // A new plan drops what is left of the old one. If an epoch ends while pairs are still being
 // gathered, the plan is settled with those it has and that epoch gets none of its own.
@@ -49,7 +49,7 @@ module tandem_swap_plan
 
   state_e             state_q;
   policy_e            policy_q;
-  logic               exhausted_q, enough, modelled;
+  logic               exhausted_q, unpaired_cold_q, enough, modelled;
   logic [PlaceBits:0] gathered_q, handed_q;
   logic [17:0]        margin_q;  // hot less cold, signed
 
@@ -62,7 +62,7 @@ module tandem_swap_plan
   assign model_start_o = restart_o && modelled;
   assign gain_valid_o  = state_q == Decide && model_ask_i && enough;
   assign hot_next_o    = state_q == Decide && !enough && (!modelled || model_ask_i);
-  assign cold_next_o   = hot_done_i && hot_found_i;
+  assign cold_next_o   = hot_done_i && hot_found_i && !unpaired_cold_q;
 
   logic                useful;
   logic [PageBits-1:0] hot, cold;
@@ -96,14 +96,17 @@ module tandem_swap_plan
         exhausted_q  <= 1'b0;
         if (policy_i inside {PolicyTop, PolicyQueue}) state_q <= Settle;
       end
-      Settle: if (restart_o) state_q <= Decide;
+      Settle: begin
+        unpaired_cold_q <= 1'b0;
+        if (restart_o) state_q <= Decide;
+      end
       Decide: begin
         if (hot_next_o) state_q <= Hot;
         else if (modelled ? !model_busy_i : enough) state_q <= Idle;
       end
       Hot: if (hot_done_i) begin
         if (!hot_found_i) exhausted_q <= 1'b1;
-        state_q <= hot_found_i ? Cold : Decide;
+        state_q <= !hot_found_i ? Decide : unpaired_cold_q ? Weigh : Cold;
       end
       Cold: if (cold_done_i) state_q <= Weigh;
       Weigh: begin
@@ -114,10 +117,12 @@ module tandem_swap_plan
         if (useful) begin
           gathered_q <= gathered_q + 1'b1;
           gain_o     <= gain_o + epoch_count_t'(margin_q[16:0]);
-        end else begin
+        end else if (!cold_found_i || hot_count_i <= cold_count_i >> 1) begin
+          // Hot pages come in order only to within a factor of two; beyond that none can follow.
           exhausted_q <= 1'b1;
         end
-        state_q <= Decide;
+        unpaired_cold_q <= !useful;
+        state_q         <= Decide;
       end
       default: state_q <= Idle;
     endcase

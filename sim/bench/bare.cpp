@@ -26,7 +26,8 @@ public:
     const Histogram& read_latency() const { return latency_; }
 
     void request(uint64_t line, bool write) {
-        lanes_[(line >> DfiModel::kColumnBits) % lanes_.size()].commands.push_back({line, cycle_, write});
+        lanes_[(line >> DfiModel::kColumnBits) % lanes_.size()].commands.push_back(
+            {line, cycle_, write});
         ++outstanding_;
     }
 
@@ -81,7 +82,8 @@ private:
     void sample(unsigned index) {
         Lane& lane = lanes_[index];
         if ((pins_.cmd_valid & pins_.cmd_ready) >> index & 1) {
-            (lane.commands.front().write ? lane.writes : lane.reads).push_back(lane.commands.front());
+            (lane.commands.front().write ? lane.writes : lane.reads)
+                .push_back(lane.commands.front());
             lane.commands.pop_front();
         }
         if (pins_.wdata_ready >> index & 1) {

@@ -9,7 +9,8 @@ namespace {
 class CachedPort {
 public:
     explicit CachedPort(const Options& options) : system_(options) {
-        for (uint64_t line = 0; line < options.number("stream.lines"); line += system_.lines_per_page()) {
+        for (uint64_t line = 0; line < options.number("stream.lines");
+             line += system_.lines_per_page()) {
             request(line, false);
             while (!system_.idle()) tick();
         }
@@ -31,7 +32,8 @@ public:
 
     void finish() {
         system_.finish();
-        if (system_.scoreboard().errors() != 0) throw DesignFailure(system_.scoreboard().first_error());
+        if (system_.scoreboard().errors() != 0)
+            throw DesignFailure(system_.scoreboard().first_error());
     }
 
 private:

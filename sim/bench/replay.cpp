@@ -38,7 +38,8 @@ public:
             step();
             for (Slot& slot : cores_) score(slot);
         }
-        const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - started;
+        const std::chrono::duration<double, std::micro> took =
+            std::chrono::steady_clock::now() - started;
         report_measurements(static_cast<uint64_t>(took.count()));
 
         system_.finish();
@@ -46,7 +47,8 @@ public:
         getrusage(RUSAGE_SELF, &usage);
         report("end", {{"data_errors", system_.scoreboard().errors()},
                        {"peak_kib", static_cast<uint64_t>(usage.ru_maxrss)}});
-        if (system_.scoreboard().errors() != 0) throw DesignFailure(system_.scoreboard().first_error());
+        if (system_.scoreboard().errors() != 0)
+            throw DesignFailure(system_.scoreboard().first_error());
     }
 
     // The profile that the oracle placement is made from.
@@ -106,12 +108,14 @@ private:
     uint64_t measured_cycles() const { return system_.cycle() - start_; }
 
     bool all_finished() const {
-        return std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.core.finished(); });
+        return std::all_of(cores_.begin(), cores_.end(),
+                           [](const Slot& s) { return s.core.finished(); });
     }
 
     // Without a limit the run includes its last posted writes.
     bool all_done() {
-        if (!std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.scored; })) return false;
+        if (!std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.scored; }))
+            return false;
         return instructions_ != kNever || system_.idle();
     }
 
@@ -126,7 +130,8 @@ private:
                        {"writes", system_.traffic().writes},
                        {"dram_requests", media.dram_requests - media_before_.dram_requests},
                        {"nvm_requests", media.nvm_requests - media_before_.nvm_requests},
-                       {"swaps", system_.swaps(media.copy_writes) - system_.swaps(media_before_.copy_writes)},
+                       {"swaps", system_.swaps(media.copy_writes) -
+                                     system_.swaps(media_before_.copy_writes)},
                        {"cell_writes", media.cell_writes - media_before_.cell_writes},
                        {"latency_sum", latency.sum()},
                        {"p50", latency.per_mille(500)},

@@ -6,7 +6,8 @@
 #include <initializer_list>
 #include <utility>
 
-inline void report(const char* kind, std::initializer_list<std::pair<const char*, uint64_t>> values) {
+inline void report(const char* kind,
+                   std::initializer_list<std::pair<const char*, uint64_t>> values) {
     std::printf("{\"kind\": \"%s\"", kind);
     for (const auto& [key, value] : values) {
         std::printf(", \"%s\": %llu", key, static_cast<unsigned long long>(value));

@@ -1,5 +1,5 @@
-// Reads a trace that the Python package has parsed and spooled (see tandem/traces/spool.py), and puts its
-// pages where the placement says.
+// Reads a trace that the Python package has parsed and spooled (see tandem/traces/spool.py), and
+// puts its pages where the placement says.
 #pragma once
 
 #include <fstream>

@@ -29,7 +29,8 @@ void run_stream(Memory& memory, const Options& options) {
             ++issued;
         }
     }
-    const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - started;
+    const std::chrono::duration<double, std::micro> took =
+        std::chrono::steady_clock::now() - started;
     report("stream", {{"cycles", memory.cycle() - start},
                       {"requests", requests},
                       {"reads", memory.read_latency().samples()},

@@ -13,7 +13,8 @@ constexpr uint64_t kRegisterPatience = 16;
 
 System::System(const Options& options) : patience_(options.number("watchdog")) {
     context_.fatalOnError(false);
-    for (unsigned port = 0; port < kTenants; ++port) tenants_.emplace_back(port, scoreboard_, traffic_);
+    for (unsigned port = 0; port < kTenants; ++port)
+        tenants_.emplace_back(port, scoreboard_, traffic_);
 #if VM_TRACE
     context_.traceEverOn(true);
     pins_.trace(&waves_, 99);
@@ -47,7 +48,8 @@ System::System(const Options& options) : patience_(options.number("watchdog")) {
     write_register(REG(emulator.read_line), options.number("nvm.read_line"));
     write_register(REG(emulator.write_line), options.number("nvm.write_line"));
     write_register(REG(command), TANDEM__COMMAND__START_bm);
-    await_status(TANDEM__STATUS__READY_bm, patience_ + 65536 + 16 * options.number("pages"), "ready");
+    await_status(TANDEM__STATUS__READY_bm, patience_ + 65536 + 16 * options.number("pages"),
+                 "ready");
 
     cycle_ = 0;
     corrupt_at_ = options.number("inject.corrupt", kNever);
@@ -91,7 +93,8 @@ void System::set_sizes(const Options& options) {
     }
 
     // Each page starts in its home frame. The table's place is left full of other lines' data.
-    dram_.cells().install(dram_pages * lines_per_page_, [](uint64_t line) { return contents(line, 0); });
+    dram_.cells().install(dram_pages * lines_per_page_,
+                          [](uint64_t line) { return contents(line, 0); });
     nvm_.cells().install(nvm_pages * lines_per_page_, nvm_home);
     scoreboard_.cover(options.number("used_pages") * lines_per_page_);
 }

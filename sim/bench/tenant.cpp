@@ -88,7 +88,8 @@ void Tenant::send_write(Vtandem_sim& pins, uint64_t cycle) {
 
 void Tenant::take_data(const Vtandem_sim& pins, uint64_t cycle) {
     const unsigned id = part(pins.s_axi_rid, port_, kIdBits);
-    if (id >= kOutstanding || reads_[id].since == kNever) fail("got read data that nobody asked for");
+    if (id >= kOutstanding || reads_[id].since == kNever)
+        fail("got read data that nobody asked for");
     Read& request = reads_[id];
     if (part(pins.s_axi_rresp, port_, 2) != 0 || !part(pins.s_axi_rlast, port_)) {
         fail("got a bad response to the read of " + hex(request.line * kLineBytes));
@@ -124,8 +125,9 @@ void Tenant::watch(uint64_t cycle, uint64_t patience) const {
              " (ID " + std::to_string(id) + "), issued at cycle " + std::to_string(since) +
              ", has no answer at cycle " + std::to_string(cycle));
     };
-    const auto oldest = std::min_element(reads_.begin(), reads_.end(),
-                                         [](const Read& a, const Read& b) { return a.since < b.since; });
+    const auto oldest =
+        std::min_element(reads_.begin(), reads_.end(),
+                         [](const Read& a, const Read& b) { return a.since < b.since; });
     check("read", oldest->line, static_cast<unsigned>(oldest - reads_.begin()), oldest->since);
     if (!writes_.empty()) {
         check("write", writes_.front().line, write_id(writes_.front().line), writes_.front().since);

@@ -1,5 +1,5 @@
-// An AXI manager on one of the core's ports. It reads and writes whole lines, has every read checked
-// by the scoreboard, and takes latency at the pins: from ARVALID to the data.
+// An AXI manager on one of the core's ports. It reads and writes whole lines, has every read
+// checked by the scoreboard, and takes latency at the pins: from ARVALID to the data.
 #pragma once
 
 #include <array>

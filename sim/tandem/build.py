@@ -18,9 +18,10 @@ Notify = Callable[[str], None]
 # The simulator and its baseline are built alike, so that their speeds compare.
 VERILATOR_FLAGS = [
     *("--cc", "--exe", "--build", "-Wall", "--assert", "-O3", "--x-assign", "fast"),
-    *("--timescale", "1ps/1ps", "--no-timing", "-o", "program"),
+    *("--timescale", "1ps/1ps", "--no-timing"),
     *("-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"),
 ]
+BLOCK_WAIVER = "-Wno-UNUSEDPARAM"  # one block alone does not use all of the package
 
 
 def _cached(name: str, recipe: Sequence[str], inputs: Sequence[Path], notify: Notify) -> Path:
@@ -45,7 +46,10 @@ def _cached(name: str, recipe: Sequence[str], inputs: Sequence[Path], notify: No
 
 def _run(recipe: Sequence[str], folder: Path) -> None:
     # What depends on the machine is added here, and so is no part of the cache's key.
-    launchers = {"python": [sys.executable], "verilator": ["verilator", "-j", str(paths.cpu_count())]}
+    launchers = {
+        "python": [sys.executable],
+        "verilator": ["verilator", "-j", str(paths.cpu_count())],
+    }
     command, environment = [*launchers[recipe[0]], *recipe[1:]], paths.tool_environment()
     log = folder / "build.log"
     with log.open("w") as stream:
@@ -56,7 +60,8 @@ def _run(recipe: Sequence[str], folder: Path) -> None:
         raise TandemError("\n".join([f"the build failed (see {log}):", *errors[:10]]))
 
 
-def _litedram(notify: Notify) -> Path:
+def litedram(notify: Notify) -> Path:
+    """The folder of the generated LiteDRAM."""
     generator = Path(__file__).with_name("dram.py")
     versions = [version(package) for package in ("litedram", "litex", "migen")]
     recipe = ["python", "-m", "tandem.dram", ".", *versions]  # they only key the cache
@@ -71,20 +76,20 @@ def verilate(
     if not packages:
         raise TandemError(f"Verilator is not installed: run `make setup` in {paths.ROOT}")
     recipe = [
-        *("verilator", *VERILATOR_FLAGS, "--Mdir", ".", "--top-module", top, *flags),
+        *("verilator", *VERILATOR_FLAGS, "--Mdir", ".", "--top-module", top, "-o", top, *flags),
         *("-CFLAGS", f"-I{paths.BENCH} -I{paths.DRIVER} -I{paths.TOOLS / 'include'}"),
         *map(str, sources),
     ]
     headers = [*sorted(paths.BENCH.glob("*.hpp")), *sorted(paths.DRIVER.glob("*.h"))]
-    return _cached(name, recipe, [*sources, *headers, *packages], notify) / "program"
+    return _cached(name, recipe, [*sources, *headers, *packages], notify) / top
 
 
 def _with_litedram(
     name: str, top: str, sources: Sequence[Path], flags: Sequence[str], notify: Notify
 ) -> Path:
-    litedram = _litedram(notify)
-    everything = [paths.BENCH / "litedram.vlt", *sources, litedram / "litedram.v"]
-    return verilate(name, top, everything, [*flags, "-CFLAGS", f"-I{litedram}"], notify)
+    generated = litedram(notify)
+    everything = [paths.BENCH / "litedram.vlt", *sources, generated / "litedram.v"]
+    return verilate(name, top, everything, [*flags, "-CFLAGS", f"-I{generated}"], notify)
 
 
 def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Path:
@@ -100,3 +105,9 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
 def bare_litedram(notify: Notify) -> Path:
     """The testbench around LiteDRAM alone."""
     return _with_litedram("baseline", "litedram", [paths.BENCH / "bare.cpp"], [], notify)
+
+
+def queuing_model(notify: Notify) -> Path:
+    """The testbench around the queuing model alone."""
+    sources = [*paths.rtl_sources(), paths.BENCH / "model.cpp"]
+    return verilate("model", "tandem_swap_model", sources, [BLOCK_WAIVER], notify)

@@ -64,7 +64,9 @@ class Experiment:
         _within("--epoch", self.epoch, MIN_EPOCH, MAX_EPOCH)
         _within("--seed", self.seed, 0, 2**64 - 1)
         if self.dram_bytes and self.dram_bytes < self.settings.map.page_bytes:
-            raise TandemError(f"--dram-size of {self.dram_bytes} bytes is less than a page: add a unit")
+            raise TandemError(
+                f"--dram-size of {self.dram_bytes} bytes is less than a page: add a unit"
+            )
 
     def runs(self) -> list[Policy]:
         """The policies to run, each once; `none` goes first if it was not asked for."""

@@ -24,7 +24,9 @@ def _ratio(numerator: float | None, denominator: float | None) -> float | None:
 
 
 def _rates(outcome: Outcome) -> list[float | None]:
-    return [_ratio(core["instructions"], core["cycles"]) for core in outcome.reports.get("core", [])]
+    return [
+        _ratio(core["instructions"], core["cycles"]) for core in outcome.reports.get("core", [])
+    ]
 
 
 def _speedup(outcome: Outcome, baseline: Outcome) -> float | None:

@@ -48,7 +48,10 @@ class Check(Model):
         1_000_000, ge=1000, le=10**8, description="A request that takes longer is a hang."
     )
     corrupt_nvm_at: int | None = Field(
-        None, ge=0, le=MAX_CYCLES, description="Tests the scoreboard: NVM flips bits from this cycle."
+        None,
+        ge=0,
+        le=MAX_CYCLES,
+        description="Tests the scoreboard: NVM flips bits from this cycle.",
     )
     stall_nvm_at: int | None = Field(
         None, ge=0, le=MAX_CYCLES, description="Tests the watchdog: NVM is silent from this cycle."
@@ -82,7 +85,9 @@ class Settings:
             raise TandemError(f"unknown setting {key!r}{suggestion(key, known)}")
         group, _, name = key.partition(".")
         model = getattr(self, group)
-        changed = validate(type(model), model.model_dump() | {name: value}, lambda _: f"--set {key}")
+        changed = validate(
+            type(model), model.model_dump() | {name: value}, lambda _: f"--set {key}"
+        )
         return replace(self, **{group: changed})
 
 

@@ -38,7 +38,9 @@ def validate(
     """Build a model. `where` says, for a key, where the user wrote it."""
     for key in values:
         if key not in model.model_fields:
-            raise TandemError(f"{where(key)}: unknown key{suggestion(key, list(model.model_fields))}")
+            raise TandemError(
+                f"{where(key)}: unknown key{suggestion(key, list(model.model_fields))}"
+            )
     try:
         return model.model_validate(values, strict=strict)
     except ValidationError as error:

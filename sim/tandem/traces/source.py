@@ -16,7 +16,12 @@ from tandem.errors import TandemError
 
 MAX_LINE_CHARACTERS = 4096
 _HEAD_BYTES = 512
-_UNSUPPORTED = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bzip2", b"PK\x03\x04": "zip"}
+_UNSUPPORTED = {
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"BZh": "bzip2",
+    b"PK\x03\x04": "zip",
+}
 
 
 class _Rewound(io.RawIOBase):

@@ -1,0 +1,89 @@
+# Every target works in a fresh clone, without root, given make, g++ and Python 3.11 or later.
+PYTHON ?= python3
+VENV   := .venv/bin
+TOOLS  := .tools/bin
+
+DEMO_TRACES   := $(sort $(wildcard sim/traces/*.trace.gz))
+DEMO_POLICIES := none top:100 queue all-dram
+PYTEST        := $(VENV)/pytest -n auto
+WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
+
+.DEFAULT_GOAL := help
+.PHONY: help setup run test formal lint lint-rtl lint-python lint-c format synth bench regs traces \
+        lock clean
+
+help: ## list these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 9
+
+setup: .tools/installed ## install the tandem command in .venv and the EDA tools in .tools
+
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(VENV)/pip install --quiet --require-hashes -r requirements.lock
+	$(VENV)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+.tools/installed: tools/install_eda.py .venv/installed
+	$(VENV)/python tools/install_eda.py .tools
+	@touch $@
+
+run: setup ## replay the demo traces through the RTL under several policies
+	$(VENV)/tandem run $(DEMO_TRACES) $(DEMO_POLICIES:%=--policy %) --cycles 3000000
+
+test: setup ## run every test and proof
+	$(PYTEST)
+
+formal: setup ## run the proofs alone
+	$(PYTEST) tests/formal
+
+lint: lint-rtl lint-python lint-c ## lint all code, and check that generated files are current
+
+lint-rtl: setup
+	$(VENV)/python tools/generate_registers.py --check
+	$(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f --top-module tandem_axi
+	for proof in tests/formal/*_proof.sv; do \
+	  $(TOOLS)/verilator --quiet --lint-only -Wall --assert tests/formal/proofs.vlt -F rtl/tandem.f \
+	    tests/formal/stream_rules.sv $$proof --top-module $$(basename $$proof .sv) || exit 1; \
+	done
+
+lint-python: setup
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+
+C_SOURCES := $(wildcard sim/bench/*.[ch]pp tools/*.c)
+
+# Building the models lints their RTL, and yields the headers that the C++ needs.
+lint-c: setup
+	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES)
+	$(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
+	  --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
+	  -I firmware/driver $(filter %.c %.cpp,$(C_SOURCES))
+	gcc -fsyntax-only $(WARNINGS) tools/*.c
+	includes=$$($(VENV)/python tools/model_includes.py) && \
+	  g++ -std=c++17 -fsyntax-only $(WARNINGS) $$includes $(filter %.cpp,$(C_SOURCES))
+
+format: setup ## format the Python, C and C++
+	$(VENV)/ruff check --quiet --fix-only
+	$(VENV)/ruff format --quiet
+	$(VENV)/clang-format -i $(C_SOURCES)
+
+synth: setup ## area and Fmax on an ECP5-85F (SEED=N picks the placer's seed)
+	$(VENV)/python fpga/synth.py $(SEED:%=--seed %)
+
+bench: setup ## measure the data path; with TRACES=DIR also the policies and the simulator
+	$(VENV)/python benchmarks/bench.py $(if $(TRACES),"$(TRACES)")
+
+regs: setup ## regenerate the register block, C header and manual from rtl/regs/tandem.rdl
+	$(VENV)/python tools/generate_registers.py
+
+traces: setup ## capture the demo traces again (needs valgrind)
+	$(VENV)/python tools/capture_traces.py
+
+lock: ## update requirements.lock from pyproject.toml (needs uv)
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --generate-hashes \
+	  --no-header --no-annotate pyproject.toml -o requirements.lock
+
+clean: ## remove builds; the tools stay
+	rm -rf build

@@ -1,0 +1,202 @@
+"""Registers, start-up, draining, interrupts and fail-stop."""
+
+import cocotb
+from cocotbext.axi import AxiResp
+from systemrdl.node import FieldNode
+
+from bench import PAGE, WORD, Bench, P, case, finish, together
+from registers import address_map
+
+SIZES, TABLE, COPY = 1, 2, 3
+
+
+async def expect_fail_stop(bench, fault):
+    await bench.cycles(5)
+    assert bench.dut.irq.value and not bench.dut.ready.value
+    assert (await bench.regs.fields("status"))["fault"] == fault
+    for port in bench.ports:
+        for address in (bench.address(0), bench.address(70), P["PersistBase"]):
+            read = await port.read(bench.line(address))
+            assert set(read.responses) == {AxiResp.SLVERR}
+            assert not any(value for beat in read.data for value in beat.values())
+            assert (await port.write(bench.line(address).fill())).response == AxiResp.SLVERR
+    assert await bench.regs.query(0) is None
+    assert not await bench.regs.swap(0, 1)
+    await bench.regs.write("irq_status", fault=1)
+    await bench.cycles(3)
+    assert not bench.dut.irq.value
+
+
+@case
+async def registers_answer_from_reset_and_describe_the_build(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    assert (await bench.regs.value("id")).to_bytes(4, "little") == b"TNDM"
+    features = await bench.regs.fields("features")
+    assert features["ports"] == P["NumPorts"] and features["outstanding"] == P["Outstanding"]
+    assert (1 << features["word_bits"], 1 << features["page_bits"]) == (WORD, PAGE)
+    assert features["emulator"] == P["EmulateNvm"]
+    assert await bench.regs.value("epoch.length") == P["EpochCycles"]
+    assert await bench.regs.value("status") == 0
+    assert await bench.regs.bus.read_dword(0xFFFC) == 0
+    for node in address_map().descendants():
+        reset = node.get_property("reset") if isinstance(node, FieldNode) else None
+        if isinstance(reset, int) and node.is_sw_readable:
+            fields = await bench.regs.fields(node.parent.get_rel_path(address_map()))
+            assert fields[node.inst_name] == reset
+
+    records = (2 * P["DramBytes"] + P["NvmBytes"]) // PAGE
+    assert bench.frames == (P["DramBytes"] - 16 * records) // PAGE
+    assert bench.pages == bench.frames + (P["NvmBytes"] - P["PersistBytes"]) // PAGE
+
+
+@case
+async def sizes_can_be_set_until_the_start_and_not_after(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    for name, pages in [("dram", 9), ("nvm", 20), ("persistent", 3)]:
+        await bench.regs.write(f"size.{name}", pages)
+    await bench.cycles(8)
+    await bench.read_layout()
+    assert (bench.frames, bench.pages) == (8, 25)
+    beyond = [bytes(bench.dram.cells[9 * PAGE :]), bytes(bench.nvm.cells[20 * PAGE :])]
+    if not P["AutoStart"]:
+        dut.media_ready.value = 1
+        await bench.cycles(500)
+        assert await bench.regs.value("status") == 0
+    await bench.start()
+    await bench.regs.write("size.nvm", 5)
+    assert await bench.regs.value("size.nvm") == 20
+
+    assert await bench.regs.swap(7, 24)
+    await bench.traffic([bench.address(7), bench.address(24), P["PersistBase"] + 2 * PAGE], 40)
+    assert (await bench.ports[0].read(bench.line(bench.address(25)))).response == AxiResp.DECERR
+    assert beyond == [bench.dram.cells[9 * PAGE :], bench.nvm.cells[20 * PAGE :]]
+
+
+@case
+@cocotb.parametrize(
+    (
+        ("name", "pages"),
+        [
+            ("dram", 0),
+            ("dram", P["DramBytes"] // PAGE + 1),
+            ("nvm", 1 << 27 | 40),
+            ("persistent", P["NvmBytes"] // PAGE + 1),
+        ],
+    )
+)
+async def impossible_sizes_are_refused_before_any_medium_is_touched(dut, name, pages):
+    bench = Bench(dut)
+    await bench.reset()
+    before = bytes(bench.dram.cells)
+    waiting = bench.ports[0].read(bench.line(bench.address(0)))
+    await bench.regs.write(f"size.{name}", pages)
+    dut.media_ready.value = 1
+    await bench.regs.write("command", start=1)
+    assert (await waiting).response == AxiResp.SLVERR
+    await expect_fail_stop(bench, SIZES)
+    assert bench.dram.cells == before
+
+
+@case
+async def a_media_error_while_clearing_the_table_stops_the_core(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    bench.dram.bad_writes = range(P["DramBytes"] - WORD, P["DramBytes"])
+    dut.media_ready.value = 1
+    await bench.regs.write("command", start=1)
+    await dut.irq.rising_edge
+    await expect_fail_stop(bench, TABLE)
+
+
+@case
+@cocotb.parametrize(failing=["bad_reads", "bad_writes"])
+async def a_media_error_on_the_table_stops_the_core(dut, failing):
+    bench = await Bench.running(dut)
+    setattr(bench.dram, failing, range(bench.frames * PAGE, P["DramBytes"]))
+    reads = [
+        bench.ports[0].read(bench.line(bench.address(n))) for n in range(2 * P["CacheEntries"])
+    ]
+    for read in await finish(reads):
+        assert read.response == AxiResp.SLVERR or read.data[0][read.address] == bench.byte(
+            read.address
+        )
+    assert reads[-1].response == AxiResp.SLVERR
+    await expect_fail_stop(bench, TABLE)
+
+
+@case
+@cocotb.parametrize(failing=["bad_reads", "bad_writes"], tier=["dram", "nvm"])
+async def a_media_error_in_a_swap_never_turns_into_wrong_data(dut, failing, tier):
+    bench = await Bench.running(dut)
+    addresses = [bench.address(0, 256), bench.nvm_address(0, 256)]
+    await together(bench.read(bench.line(address)) for address in addresses)
+    setattr(getattr(bench, tier), failing, range(256, 256 + WORD))
+    await bench.regs.start_swap(0, bench.frames)
+    while not dut.irq.value:
+        for read in await finish([bench.ports[0].read(bench.line(a)) for a in addresses * 2]):
+            if read.response == AxiResp.OKAY:
+                assert all(bench.byte(a) == value for a, value in read.data[0].items())
+    assert (await bench.regs.until("order_busy", 0))["order_refused"]
+    await expect_fail_stop(bench, COPY)
+
+
+@case
+async def a_drain_waits_for_committed_requests_and_holds_back_new_ones(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("irq_enable", drained=1)
+    bench.nvm.pause()
+    committed = cocotb.start_soon(bench.write(bench.line(bench.nvm_address()).fill()))
+    await bench.cycles(200)
+    await bench.regs.write("control", drain=1)
+    held = cocotb.start_soon(bench.read(bench.line(bench.address(0))))
+    await bench.cycles(200)
+    assert not (await bench.regs.fields("status"))["drained"] and not dut.irq.value
+    bench.nvm.pause(False)
+    await dut.irq.rising_edge
+    await committed
+    assert (await bench.regs.fields("status"))["drained"] and not held.done()
+    await bench.regs.write("control", drain=0)
+    await held
+
+
+@case
+async def only_enabled_events_raise_the_interrupt(dut):
+    bench = await Bench.running(dut)
+    assert await bench.regs.swap(0, 1)
+    await bench.regs.end_epoch()
+    assert await bench.regs.fields("irq_status") == {
+        "fault": 0,
+        "epoch": 1,
+        "order": 1,
+        "drained": 0,
+    }
+    for event in ("epoch", "order"):
+        assert not dut.irq.value
+        await bench.regs.write("irq_enable", **{event: 1})
+        await bench.cycles(3)
+        assert dut.irq.value
+        await bench.regs.write("irq_status", **{event: 1})
+        await bench.cycles(3)
+
+
+@case
+async def counters_read_as_one_snapshot_while_traffic_goes_on(dut):
+    bench = await Bench.running(dut)
+
+    async def alternate():
+        while True:
+            await bench.read(bench.line(bench.address(0)))
+            await bench.write(bench.line(bench.nvm_address()).fill())
+
+    cocotb.start_soon(alternate())
+    earlier = 0
+    for _ in range(5):
+        await bench.cycles(300)
+        reads, cycles = await bench.regs.counters("dram_reads", "cycles")
+        await bench.cycles(300)
+        assert reads - await bench.regs.counter("nvm_writes") in (0, 1)
+        assert await bench.regs.counter("cycles") == cycles
+        assert reads > earlier
+        earlier = reads

@@ -1,0 +1,75 @@
+"""The registers by name, from their SystemRDL source."""
+
+from functools import cache
+
+from cocotbext.axi import AxiLiteBus, AxiLiteMaster
+from systemrdl.compiler import RDLCompiler
+
+from tandem import paths
+
+
+@cache
+def address_map():
+    compiler = RDLCompiler()
+    compiler.compile_file(str(paths.RTL / "regs" / "tandem.rdl"))
+    return compiler.elaborate().top
+
+
+class Registers:
+    def __init__(self, dut):
+        self.bus = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk, dut.rst)
+
+    async def fields(self, path):
+        register = address_map().find_by_path(path)
+        word = await self.bus.read_dword(register.absolute_address)
+        return {f.inst_name: word >> f.lsb & (1 << f.width) - 1 for f in register.fields()}
+
+    async def value(self, path):
+        return await self.bus.read_dword(address_map().find_by_path(path).absolute_address)
+
+    async def write(self, path, word=0, **fields):
+        register = address_map().find_by_path(path)
+        for name, value in fields.items():
+            word |= value << register.get_child_by_name(name).lsb
+        await self.bus.write_dword(register.absolute_address, word)
+
+    async def until(self, flag, level=1):
+        while (status := await self.fields("status"))[flag] != level:
+            pass
+        return status
+
+    async def counters(self, *names):
+        await self.write("command", snapshot=1)
+        return [await self.counter(name) for name in names]
+
+    async def counter(self, name):
+        low, high = [await self.value(f"counters.{name}.{half}") for half in ("low", "high")]
+        return high << 32 | low
+
+    async def start_swap(self, page_a, page_b):
+        await self.write("order.page_a", page_a)
+        await self.write("order.page_b", page_b)
+        await self.write("command", swap=1)
+
+    async def swap(self, page_a, page_b):
+        """Whether the swap was carried out."""
+        await self.start_swap(page_a, page_b)
+        return not (await self.until("order_busy", 0))["order_refused"]
+
+    async def query(self, page, persistent=0):
+        """The page's frame, and its (reads, writes) of this epoch and the last; None if refused."""
+        await self.write("query.page", page=page, persistent=persistent)
+        await self.write("command", query=1)
+        if (await self.until("query_busy", 0))["query_refused"]:
+            return None
+        entry = await self.fields("query.frame")
+        for epoch in ("now", "last"):
+            counts = await self.fields(f"query.{epoch}")
+            entry[epoch] = counts["reads"], counts["writes"]
+        return entry
+
+    async def end_epoch(self):
+        await self.write("irq_status", epoch=1)
+        await self.write("command", end_epoch=1)
+        while not (await self.fields("irq_status"))["epoch"]:
+            pass

@@ -1,0 +1,181 @@
+"""Per-page counters, epochs, the policies and the swap engine."""
+
+import random
+
+import cocotb
+
+from bench import MEDIA_LINE, NONE, PAGE, QUEUE, TOP, WORD, Bench, P, case, together
+from manager import FIXED, Burst
+
+
+async def touch(bench, page, times):
+    """Read one line of a page this many times."""
+    bursts = [min(16, times - done) for done in range(0, times, 16)]
+    await together(bench.read(Burst(bench.address(page), beats, 1, FIXED)) for beats in bursts)
+
+
+async def settle(bench):
+    """Wait until the plan has run out."""
+    quiet = 0
+    while quiet < 12:
+        quiet = 0 if (await bench.regs.fields("status"))["swapping"] else quiet + 1
+        await bench.cycles(200)
+
+
+async def in_dram(bench, pages):
+    return {page for page in pages if not (await bench.regs.query(page))["nvm"]}
+
+
+@case
+async def page_counters_equal_the_testbench_counts_through_evictions_and_swaps(dut):
+    bench = await Bench.running(dut)
+    pages = [*range(10), *range(bench.frames, bench.frames + 10)]
+    keys = {bench.address(page): (page, 0) for page in pages} | {P["PersistBase"] + PAGE: (1, 1)}
+    last, lines = {}, [0, 0]
+    for _ in range(3):
+        bench.counts.clear()
+        stop = bench.keep_swapping(pages)
+        await bench.traffic(random.sample(list(keys), 16), bursts=200)
+        assert await stop() >= 2
+        for address, key in keys.items():
+            entry = await bench.regs.query(*key)
+            assert entry["now"] == tuple(bench.counts[address])
+            assert entry["last"] == last.get(address, (0, 0))
+        last = {address: tuple(counts) for address, counts in bench.counts.items()}
+        lines = [lines[kind] + sum(counts[kind] for counts in last.values()) for kind in (0, 1)]
+        await bench.regs.end_epoch()
+    names = ["dram_reads", "nvm_reads", "dram_writes", "nvm_writes", "table_misses"]
+    totals = await bench.regs.counters(*names)
+    assert [sum(totals[:2]), sum(totals[2:4])] == lines
+    assert totals[4] > 3 * P["CacheEntries"]
+
+
+@case
+async def old_counts_never_come_back_when_the_stamp_wraps(dut):
+    bench = await Bench.running(dut)
+    await touch(bench, 7, 5)
+    await bench.read(bench.line(P["PersistBase"]))
+    for _ in range(2):
+        for _ in range(1 << P["StampBits"]):
+            await bench.regs.end_epoch()
+        for key in [(7, 0), (0, 1)]:
+            entry = await bench.regs.query(*key)
+            assert entry["now"] == entry["last"] == (0, 0)
+
+
+@case
+async def an_epoch_measures_its_length_accesses_and_access_times(dut):
+    bench = await Bench.running(dut)
+    await touch(bench, 0, 3)
+    await bench.regs.end_epoch()
+    await bench.cycles(3000)  # the stamp walk uses DRAM too
+    for _ in range(3):
+        await touch(bench, 0, 1)
+    bench.nvm.r.pause = True
+    slow = cocotb.start_soon(touch(bench, bench.frames, 1))
+    await dut.m_axi_nvm_arvalid.rising_edge
+    await bench.cycles(500)
+    bench.nvm.r.pause = False
+    await slow
+    await bench.regs.end_epoch()
+    assert [await bench.regs.value(f"epoch.{tier}_lines") for tier in ("dram", "nvm")] == [3, 1]
+    times = [await bench.regs.value(f"epoch.{tier}_time") / 64 for tier in ("dram", "nvm")]
+    assert 3 <= times[0] <= 12 and 500 <= times[1] <= 515
+
+    await bench.regs.write("epoch.length", 5000)
+    await bench.cycles(10_500)
+    assert await bench.regs.value("epoch.elapsed") == 5000
+    assert await bench.regs.value("epoch.nvm_lines") == 0
+    assert await bench.regs.value("epoch.nvm_time") == times[1] * 64
+
+
+@case
+async def top_promotes_the_hottest_pages_in_place_of_unused_ones(dut):
+    bench = await Bench.running(dut, TOP, top=3)
+    heat = {bench.frames + n: times for n, times in enumerate([2, 70, 5, 17, 1, 33])}
+    for page, times in [*heat.items(), (0, 1), (2, 1)]:
+        await touch(bench, page, times)
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await in_dram(bench, heat) == {page for page, times in heat.items() if times >= 17}
+    assert await in_dram(bench, range(6)) == {0, 2, 5}
+    await bench.check_media()
+
+
+@case
+async def top_leaves_alone_persistent_pages_and_pages_no_hotter_than_dram(dut):
+    bench = await Bench.running(dut, TOP, top=3)
+    for page in [*range(16), bench.frames]:
+        await touch(bench, page, 2)
+    await touch(bench, bench.frames + 1, 3)
+    await together(bench.read(bench.line(P["PersistBase"])) for _ in range(20))
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await in_dram(bench, [bench.frames, bench.frames + 1]) == {bench.frames + 1}
+    assert await bench.regs.counters("swaps") == [1]
+    await bench.check_media()
+
+
+@case
+async def none_never_swaps(dut):
+    bench = await Bench.running(dut, NONE)
+    await touch(bench, bench.frames, 100)
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await bench.regs.counters("swaps") == [0]
+
+
+@case
+async def queue_swaps_nothing_when_the_gain_is_too_small(dut):
+    bench = await Bench.running(dut, QUEUE)
+    for page in range(40):  # of 160 accesses, ten swaps would move 40
+        await touch(bench, bench.frames + page, 4)
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await bench.regs.value("epoch.choice") == 0
+    assert await bench.regs.counters("swaps") == [0]
+
+
+@cocotb.skipif(not P["AutoStart"])
+@case
+async def from_reset_with_no_register_written_a_hot_page_moves_to_dram(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    bench.nvm.r.set_pause_generator(n % 4 for n in range(10**6))
+    await bench.start()
+    for _ in range(P["EpochCycles"] // 100):
+        await touch(bench, bench.frames + 3, 64)
+    assert bench.expected[bench.nvm_address(3)] in bench.dram.cells
+    await bench.check_media()
+
+
+@case
+async def a_page_in_mid_swap_is_served_except_for_the_lines_in_flight(dut):
+    bench = await Bench.running(dut)
+    await touch(bench, 0, 1)
+    bench.nvm.pause()
+    await bench.regs.start_swap(0, bench.frames)
+    await bench.cycles(400)
+    window = P["CopyWindow"] * MEDIA_LINE
+    await bench.write(Burst(bench.address(0, window), 1, WORD).fill())
+    await bench.read(Burst(bench.address(0, PAGE - WORD), 1, WORD))
+    locked = cocotb.start_soon(bench.write(Burst(bench.address(0, window - WORD), 1, WORD).fill()))
+    await bench.cycles(200)
+    assert not locked.done()
+    bench.nvm.pause(False)
+    await locked
+    await bench.regs.until("order_busy", 0)
+    assert (await bench.regs.query(0))["now"] == (2, 2)  # counted once, however often retried
+    await bench.check_media()
+
+
+@case
+async def bad_orders_and_queries_are_refused_and_move_nothing(dut):
+    bench = await Bench.running(dut)
+    for pair in [(3, 3), (bench.pages, 0), (0, bench.pages), (1 << 27, 1), (1, (1 << 28) - 1)]:
+        assert not await bench.regs.swap(*pair)
+    for key in [(bench.pages, 0), (bench.persistent_pages, 1), (1 << 27, 0)]:
+        assert await bench.regs.query(*key) is None
+    assert await bench.regs.counters("swaps") == [0]
+    assert await bench.regs.swap(0, bench.pages - 1)
+    await bench.check_media()

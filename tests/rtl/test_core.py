@@ -1,0 +1,60 @@
+"""The cocotb suites on tandem_axi. SEED in the environment changes their random choices."""
+
+import pytest
+
+from harness import run_on_core
+
+# Small devices and a tiny cache, so that misses, evictions and wrap-arounds are common.
+BASE = {
+    "AddrWidth": 32,
+    "IdWidth": 4,
+    "PageBytes": 4096,
+    "MediaLineBytes": 256,
+    "DramBytes": 256 << 10,
+    "NvmBytes": 256 << 10,
+    "PersistBytes": 16 << 10,
+    "VolatileBase": 0,
+    "PersistBase": 0x4000_0000,
+    "DramBase": 0,
+    "NvmBase": 0,
+    "EpochCycles": 4000,
+    "AutoStart": 1,
+    "Outstanding": 8,
+    "CacheEntries": 8,
+    "CopyWindow": 4,
+    "StampBits": 3,
+    "EmulateNvm": 0,
+}
+MOVED = {"VolatileBase": 0x1234_5000, "PersistBase": 0x3000, "DramBase": 0x7000, "NvmBase": 1 << 30}
+
+BUILDS = {
+    f"{ports}x{width}": BASE | {"NumPorts": ports, "DataWidth": width} | changes
+    for ports, width, changes in [
+        (1, 32, {"PageBytes": 1024, "MediaLineBytes": 64, "Outstanding": 2, "CopyWindow": 1}),
+        (4, 32, {"PageBytes": 2048, "IdWidth": 2, "AutoStart": 0}),
+        (1, 128, MOVED | {"EmulateNvm": 1, "AutoStart": 0, "CacheEntries": 16}),
+        (4, 128, MOVED),
+        (1, 512, {"MediaLineBytes": 64, "AddrWidth": 40, "IdWidth": 8}),
+        (4, 512, {"Outstanding": 32, "MediaLineBytes": 512}),
+    ]
+}
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_data(build, tmp_path):
+    run_on_core("data_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.parametrize("build", ["1x128", "4x128", "4x512"])
+def test_axi(build, tmp_path):
+    run_on_core("axi_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.parametrize("build", ["4x32", "4x128", "1x512"])
+def test_swapping(build, tmp_path):
+    run_on_core("swap_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.parametrize("build", ["1x128", "4x128"])
+def test_control(build, tmp_path):
+    run_on_core("control_cases", BUILDS[build], tmp_path)

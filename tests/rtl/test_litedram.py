@@ -1,0 +1,12 @@
+"""The LiteDRAM adapter at boards' widths. `tandem run` tests it at 512 bits, on LiteDRAM itself."""
+
+import pytest
+
+from harness import run_on_block
+
+
+@pytest.mark.parametrize(("width", "lanes"), [(32, 1), (128, 4)])
+def test_native_ports(width, lanes, tmp_path):
+    parameters = {"DataWidth": width, "Lanes": lanes, "AddrBits": 20, "BankShift": 7}
+    parameters |= {"LaneCommands": 2, "LaneReads": 4, "WriteWords": 4}
+    run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)

@@ -1,0 +1,45 @@
+"""Bad parameters stop elaboration with a message, and the legal extremes pass the lint."""
+
+import subprocess
+
+import pytest
+
+from tandem import paths
+
+
+def lint(*parameters):
+    command = ["verilator", "--lint-only", "-Wall", "--assert", "--top-module", "tandem_axi"]
+    command += ["-F", str(paths.RTL / "tandem.f"), *(f"-G{each}" for each in parameters)]
+    return subprocess.run(command, env=paths.tool_environment(), capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        *("NumPorts=0", "NumPorts=9", "DataWidth=16", "DataWidth=96", "DataWidth=1024"),
+        *("AddrWidth=16", "IdWidth=0", "PageBytes=3000", "PageBytes=128", "MediaLineBytes=32"),
+        *("DramBytes=131072", "DramBytes=1000000", "NvmBytes=0", "PersistBytes=100"),
+        *("PersistBytes=1073741824", "VolatileBase=100", "PersistBase=4096", "DramBase=64"),
+        *("NvmBase=64'd4294963200", "EpochCycles=16777216", "AutoStart=2", "AutoFormat=2"),
+        *("GapInterval=0", "Outstanding=3", "CacheEntries=4", "StampBits=2", "CopyWindow=3"),
+    ],
+)
+def test_a_bad_value_is_named(parameter):
+    result = lint(parameter)
+    messages = [line for line in result.stderr.splitlines() if "USERFATAL" in line]
+    assert result.returncode != 0
+    assert any(parameter.partition("=")[0] in message for message in messages), result.stderr
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        "NumPorts=8 DataWidth=256 Outstanding=64 IdWidth=1 MediaLineBytes=1024 CopyWindow=32",
+        "NumPorts=3 DataWidth=64 PageBytes=512 MediaLineBytes=512 MaxSwaps=2 PersistBytes=0",
+        "AddrWidth=20 DramBytes=262144 NvmBytes=262144 PageBytes=65536 CacheEntries=65536",
+        "AddrWidth=64 DramBytes=64'h400000000 NvmBytes=64'h8000000000 EmulateNvm=1 MaxSwaps=4096",
+    ],
+)
+def test_legal_extremes_are_lint_clean(parameters):
+    result = lint(*parameters.split())
+    assert result.returncode == 0, result.stderr

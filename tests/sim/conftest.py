@@ -1,0 +1,48 @@
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TANDEM = Path(sys.executable).with_name("tandem")
+
+
+class Command:
+    """The installed `tandem`, run as a user would."""
+
+    path = TANDEM
+
+    def __call__(self, *arguments, status=0, stdin=None):
+        result = subprocess.run([TANDEM, *map(str, arguments)], capture_output=True, input=stdin)
+        result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+        assert result.returncode == status, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def runs(self, *arguments, **options):
+        return {run["policy"]: run for run in self.json("run", *arguments, **options)["runs"]}
+
+
+@pytest.fixture(scope="session")
+def tandem():
+    return Command()
+
+
+@pytest.fixture(scope="session")
+def skewed(tmp_path_factory):
+    """6,000 reads with a gap of 50, and 2,000 writebacks. Of 200 pages, 16 take most of them."""
+    rng = random.Random(1)
+
+    def address(n):
+        page = n if n < 200 else rng.randrange(200) if rng.random() < 0.1 else 184 + n % 16
+        return (1 << 46) + page * 3 * 4096 + rng.randrange(4096)
+
+    lines = [f"50 {address(n)}" + (f" {address(n + 1)}" if n % 3 == 0 else "") for n in range(6000)]
+    path = tmp_path_factory.mktemp("traces") / "skewed.trace"
+    path.write_text("\n".join(lines) + "\n")
+    return path

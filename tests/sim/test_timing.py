@@ -1,0 +1,62 @@
+"""Cycle counts of the data path, and of the NVM emulator under each profile."""
+
+import pytest
+
+from tandem.streams import Stream, on_litedram, on_tandem
+
+IDLE = Stream(requests=300, lines=4096, outstanding=1, spacing=101)
+GB_PER_S = 64 * 0.3  # of one line a cycle
+PIPELINE = 6  # what Tandem adds to a medium's own latency
+
+
+def test_an_idle_dram_read_takes_six_cycles_more_than_on_a_bare_port():
+    assert on_tandem(IDLE, print).least_latency == on_litedram(IDLE, print).least_latency + PIPELINE
+
+
+@pytest.mark.parametrize(("sequential", "ratio"), [(True, 0.95), (False, 3)])
+def test_read_throughput_against_a_bare_port(sequential, ratio):
+    stream = Stream(requests=10_000, sequential=sequential)
+    assert on_tandem(stream, print).throughput >= ratio * on_litedram(stream, print).throughput
+
+
+def test_writes_go_at_nearly_a_line_a_cycle():
+    stream = Stream(requests=10_000, lines=4096, sequential=True, write_percent=100)
+    assert on_tandem(stream, print).throughput > 0.85
+
+
+@pytest.mark.parametrize(
+    ("device", "link", "opening"),
+    [("pcm", 18, 60), ("optane", 44, 45), ("stt-mram", 18, 14), ("reram", 18, 14), ("cxl", 63, 14)],
+)
+def test_an_idle_nvm_read_takes_the_link_and_once_in_four_the_opening(device, link, opening):
+    stream = Stream(requests=256, lines=256, outstanding=1, sequential=True)
+    measured = on_tandem(stream, print, device, ["nvm.banks=1"])
+    assert measured.least_latency == PIPELINE + link + 1
+    assert measured.latency == measured.least_latency + opening / 4
+
+
+def test_a_dirty_line_is_written_back_before_the_next_is_opened():
+    stream = Stream(requests=2000, lines=4096, sequential=True, write_percent=100)
+    cycles = 4 / on_tandem(stream, print, "pcm", ["nvm.banks=1"]).throughput
+    assert cycles == pytest.approx(60 + 150 + 4, rel=0.005)
+
+
+def test_banks_work_in_parallel():
+    stream = Stream(requests=2000, lines=4096, sequential=True)
+    rates = [on_tandem(stream, print, "pcm", [f"nvm.banks={n}"]).throughput for n in (1, 4)]
+    assert rates[1] / rates[0] == pytest.approx(4, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("device", "changes", "write_percent", "gb_per_s"),
+    [
+        ("optane", [], 0, 6.6),
+        ("optane", [], 100, 2.3),
+        ("stt-mram", ["nvm.read_gb_per_s=3"], 0, 3),
+        ("stt-mram", ["nvm.write_gb_per_s=5"], 100, 5),
+    ],
+)
+def test_bandwidth_is_the_profiles(device, changes, write_percent, gb_per_s):
+    stream = Stream(requests=4000, lines=4096, sequential=True, write_percent=write_percent)
+    measured = on_tandem(stream, print, device, changes)
+    assert measured.throughput * GB_PER_S == pytest.approx(gb_per_s, rel=0.05)
