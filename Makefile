@@ -5,7 +5,7 @@ TOOLS  := .tools/bin
 
 DEMO_TRACES   := $(sort $(wildcard sim/traces/*.trace.gz))
 DEMO_POLICIES := none top:100 queue all-dram
-PYTEST        := $(VENV)/pytest -n auto
+PYTEST        := $(VENV)/pytest -n auto --dist worksteal
 WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 
 .DEFAULT_GOAL := help

@@ -9,6 +9,7 @@ host/tandem_host_window.sv
 host/tandem_host_write.sv
 lib/tandem_arbiter.sv
 lib/tandem_cam.sv
+lib/tandem_decode.sv
 lib/tandem_divide.sv
 lib/tandem_encode.sv
 lib/tandem_fifo.sv

@@ -128,7 +128,7 @@ module tandem
   localparam page_t DramPages    = page_t'(DramBytes >> $clog2(PageBytes));
   localparam page_t NvmPages     = page_t'(NvmBytes >> $clog2(PageBytes));
   localparam int    PageBits     = $clog2(int'(DramPages) + int'(NvmPages));  // the tables use some
-  localparam int    ProbeClients = 5;  // the swap unit's three, the stamp walk, software
+  localparam int    ProbeClients = 5;  // from 0: hot, cold, the swap engine, the stamp walk, software
 
   // The table has two requests in flight at most, and a swap two for each place in its window.
   localparam int Reserved = 2 + 2 * CopyWindow;
@@ -141,7 +141,7 @@ module tandem
   layout_t layout;
   fault_e  fault;
   logic    sizes_legal, start, frozen, clear, cleared, drain, drained, failed;
-  logic    serve_probes, serve_tenants, table_error, copy_error, lookups_idle, media_idle, swapping;
+  logic    serve_probes, serve_tenants, table_error, copy_error, map_idle, media_idle, swapping;
 
   // Requests, and the buses that carry their data and answers
   logic [2*NumPorts-1:0] lookup_valid, lookup_grant;
@@ -157,7 +157,7 @@ module tandem
   logic [StrbWidth-1:0]  port_strb[NumPorts], table_strb;
 
   // Counting and swapping
-  logic [ProbeClients-1:0] probe_valid, probe_done;
+  logic [ProbeClients-1:0] probe_valid, probe_enable, probe_done;
   probe_t                  probes[ProbeClients];
   probe_result_t           probe_result;
   commit_t                 commit;
@@ -171,6 +171,9 @@ module tandem
   page_t                   order_a, order_b;
   logic                    tick, measured, end_epoch, fill, retry, swapped;
   logic                    order_valid, order_done, order_refused;
+
+  // A drain holds back planning and the stamp walk; a running swap and software's queries go on.
+  assign probe_enable = serve_tenants ? '1 : 5'b10100;
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_port
     tandem_host #(
@@ -207,9 +210,9 @@ module tandem
   ) u_map (
     .clk_i(clk), .rst_i(rst), .layout_i(layout), .start_i(clear), .cleared_o(cleared),
     .serve_probes_i(serve_probes), .serve_tenants_i(serve_tenants), .failed_i(failed),
-    .yield_i(yield), .tenants_idle_o(lookups_idle),
+    .yield_i(yield), .idle_o(map_idle),
     .lookup_valid_i(lookup_valid), .lookups_i(lookups), .lookup_grant_o(lookup_grant),
-    .replies_o(replies), .probe_valid_i(probe_valid), .probes_i(probes),
+    .replies_o(replies), .probe_valid_i(probe_valid & probe_enable), .probes_i(probes),
     .probe_done_o(probe_done), .probe_result_o(probe_result),
     .stamp_i(stamp), .last_stamp_i(last_stamp), .swap_i(swap),
     .copy_valid_i(copy_valid), .copy_ready_o(copy_ready), .copy_nvm_i(copy_nvm), .copy_i(copy_req),
@@ -263,7 +266,8 @@ module tandem
   );
 
   tandem_regs_layout #(
-    .PageBytes(PageBytes), .PageBits(PageBits), .MaxDramPages(DramPages), .MaxNvmPages(NvmPages)
+    .AddrWidth(AddrWidth), .PageBytes(PageBytes), .PageBits(PageBits), .MaxDramPages(DramPages),
+    .MaxNvmPages(NvmPages), .VolatileBase(VolatileBase), .PersistBase(PersistBase)
   ) u_layout (
     .clk_i(clk), .dram_pages_i(dram_pages), .nvm_pages_i(nvm_pages),
     .persistent_pages_i(persistent_pages), .layout_o(layout), .legal_o(sizes_legal)
@@ -272,7 +276,7 @@ module tandem
   tandem_regs_control #(.AutoStart(AutoStart != 0)) u_control (
     .clk_i(clk), .rst_i(rst), .media_ready_i(media_ready), .start_i(start), .frozen_o(frozen),
     .sizes_legal_i(sizes_legal), .clear_o(clear), .cleared_i(cleared), .ready_o(ready),
-    .drain_i(drain), .idle_i(lookups_idle && media_idle && !swapping), .drained_o(drained),
+    .drain_i(drain), .idle_i(map_idle && media_idle && !swapping), .drained_o(drained),
     .serve_probes_o(serve_probes), .serve_tenants_o(serve_tenants),
     .table_error_i(table_error), .copy_error_i(copy_error), .failed_o(failed), .fault_o(fault)
   );

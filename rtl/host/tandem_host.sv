@@ -80,7 +80,7 @@ module tandem_host
   assign ack   = ack_valid_i && ack_i.tag.source == Source;
   assign fetch = fetch_valid_i && fetch_i.tag.source == Source;
 
-  logic                read_add, read_done_ready, read_done_last;
+  logic                read_add, read_next_error, read_done_ready, read_done_last;
   logic [SlotBits-1:0] read_add_slot, read_next_slot, read_done_slot;
   piece_t              read_piece;
   resp_e               read_resp;
@@ -98,7 +98,8 @@ module tandem_host
     .lookup_grant_i(lookup_grant_i[0]), .reply_i(read_reply_i),
     .finish_i(rsp && rsp_i.last), .error_i(rsp && rsp_i.error),
     .finish_slot_i(SlotBits'(rsp_i.tag.slot)),
-    .next_slot_o(read_next_slot), .done_valid_o(rvalid_o), .done_ready_i(read_done_ready),
+    .next_slot_o(read_next_slot), .next_error_o(read_next_error),
+    .done_valid_o(rvalid_o), .done_ready_i(read_done_ready),
     .done_slot_o(read_done_slot), .done_id_o(rid_o), .done_last_o(read_done_last),
     .done_resp_o(read_resp)
   );
@@ -109,12 +110,13 @@ module tandem_host
     .clk_i, .add_i(read_add), .add_slot_i(read_add_slot), .add_piece_i(read_piece),
     .word_valid_i(rsp), .word_slot_i(SlotBits'(rsp_i.tag.slot)),
     .word_beat_i(BeatBits'(rsp_i.beat)), .word_i(rsp_data_i),
-    .next_slot_i(read_next_slot), .done_valid_i(rvalid_o), .done_ready_o(read_done_ready),
+    .next_slot_i(read_next_slot), .next_error_i(read_next_error),
+    .done_valid_i(rvalid_o), .done_ready_o(read_done_ready),
     .done_slot_i(read_done_slot), .done_last_i(read_done_last), .done_resp_i(read_resp),
     .rready_i, .rdata_o, .rlast_o
   );
 
-  logic                write_add, write_complete, write_done, write_done_last;
+  logic                write_add, write_complete, write_done, write_done_last, unused_next_error;
   logic [SlotBits-1:0] write_add_slot, unused_next_slot, unused_done_slot;
   piece_t              write_piece;
   resp_e               write_resp;
@@ -132,7 +134,7 @@ module tandem_host
     .lookup_valid_o(lookup_valid_o[1]), .lookup_o(write_lookup_o),
     .lookup_grant_i(lookup_grant_i[1]), .reply_i(write_reply_i),
     .finish_i(ack), .error_i(ack && ack_i.error), .finish_slot_i(SlotBits'(ack_i.tag.slot)),
-    .next_slot_o(unused_next_slot), .done_valid_o(write_done),
+    .next_slot_o(unused_next_slot), .next_error_o(unused_next_error), .done_valid_o(write_done),
     .done_ready_i(bready_i || !write_done_last), .done_slot_o(unused_done_slot),
     .done_id_o(bid_o), .done_last_o(write_done_last), .done_resp_o(write_resp)
   );

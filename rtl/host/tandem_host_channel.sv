@@ -48,6 +48,7 @@ module tandem_host_channel
 
   // Finished pieces, as in tandem_host_order.
   output logic [SlotBits-1:0]  next_slot_o,
+  output logic                 next_error_o,
   output logic                 done_valid_o,
   input  logic                 done_ready_i,
   output logic [SlotBits-1:0]  done_slot_o,
@@ -104,8 +105,8 @@ module tandem_host_channel
     .finish_i, .error_i, .finish_slot_i,
     .reject_i(reply_i.accept && reply_i.resp != RespOkay),
     .reject_decerr_i(reply_i.resp == RespDecerr), .reject_slot_i(SlotBits'(reply_i.slot)),
-    .next_slot_o, .valid_o(done_valid_o), .ready_i(done_ready_i), .slot_o(done_slot_o),
-    .id_o(done_id_o), .last_o(done_last_o), .resp_o(done_resp_o)
+    .next_slot_o, .next_error_o, .valid_o(done_valid_o), .ready_i(done_ready_i),
+    .slot_o(done_slot_o), .id_o(done_id_o), .last_o(done_last_o), .resp_o(done_resp_o)
   );
 
   logic unused_slot_bits;

@@ -36,6 +36,7 @@ module tandem_host_order
 
   // The piece that will be at the output in the next cycle, if there is room there.
   output logic [SlotBits-1:0] next_slot_o,
+  output logic                next_error_o,
 
   output logic                valid_o,
   input  logic                ready_i,
@@ -55,9 +56,15 @@ module tandem_host_order
   slots_t added, same_id, linked, eligible, pick, taken, released, answered, rejected;
   logic   take, pick_error, pick_decerr, hand_on;
 
-  assign added    = slots_t'(add_i) << add_slot_i;
-  assign answered = slots_t'(1) << finish_slot_i;
-  assign rejected = slots_t'(reject_i) << reject_slot_i;
+  tandem_decode #(.Width(Slots)) u_added (
+    .valid_i(add_i), .index_i(add_slot_i), .onehot_o(added)
+  );
+  tandem_decode #(.Width(Slots)) u_answered (
+    .valid_i(finish_i || error_i), .index_i(finish_slot_i), .onehot_o(answered)
+  );
+  tandem_decode #(.Width(Slots)) u_rejected (
+    .valid_i(reject_i), .index_i(reject_slot_i), .onehot_o(rejected)
+  );
 
   tandem_cam #(.Width(IdWidth), .Entries(Slots)) u_ids (
     .clk_i, .write_i(added), .write_key_i(add_id_i), .key_i(add_id_i), .match_o(same_id)
@@ -81,11 +88,15 @@ module tandem_host_order
     .clk_i, .rst_i, .request_i(eligible), .advance_i(take), .grant_o(pick), .index_o(next_slot_o)
   );
 
-  assign taken       = take ? pick : '0;
-  assign released    = slots_t'(|(taken & ~tail_q)) << successors_q[next_slot_o];
-  assign pick_error  = |(pick & error_q);
-  assign pick_decerr = |(pick & decerr_q);
-  assign hand_on     = Write && |(pick & ~last_q);
+  assign taken        = take ? pick : '0;
+  assign pick_error   = |(pick & error_q);
+  assign pick_decerr  = |(pick & decerr_q);
+  assign hand_on      = Write && |(pick & ~last_q);
+  assign next_error_o = pick_error || failed_i;
+
+  tandem_decode #(.Width(Slots)) u_released (
+    .valid_i(|(taken & ~tail_q)), .index_i(successors_q[next_slot_o]), .onehot_o(released)
+  );
 
   always_ff @(posedge clk_i) begin
     if (add_i) begin
@@ -108,7 +119,7 @@ module tandem_host_order
       slot_o <= next_slot_o;
       id_o   <= ids_q[next_slot_o];
       last_o <= |(pick & last_q);
-      resp_o <= pick_decerr ? RespDecerr : pick_error || failed_i ? RespSlverr : RespOkay;
+      resp_o <= pick_decerr ? RespDecerr : next_error_o ? RespSlverr : RespOkay;
     end
 
     if (rst_i) begin

@@ -24,6 +24,7 @@ module tandem_host_read
   input  logic [DataWidth-1:0] word_i,
 
   input  logic [SlotBits-1:0]  next_slot_i,
+  input  logic                 next_error_i,
   input  logic                 done_valid_i,
   output logic                 done_ready_o,
   input  logic [SlotBits-1:0]  done_slot_i,
@@ -43,7 +44,6 @@ module tandem_host_read
   piece_t               piece_q;  // `first` follows the beat on the bus
   line_offset_t         beat_end;
   logic [BeatBits-1:0]  word_q, next_word;
-  logic [DataWidth-1:0] word;
   logic                 piece_ends, step, load;
 
   assign beat_end   = piece_q.first | line_offset_t'(piece_q.size_mask);
@@ -54,13 +54,12 @@ module tandem_host_read
   assign load         = !done_valid_i || piece_ends;
   assign done_ready_o = rready_i && piece_ends;
   assign rlast_o      = done_last_i && piece_ends;
-  assign rdata_o      = done_resp_i == RespOkay ? word : '0;
 
   tandem_ram #(.Width(DataWidth), .AddrBits(SlotBits + BeatBits)) u_buffer (
     .clk_i,
     .write_i(word_valid_i), .write_addr_i({word_slot_i, word_beat_i}), .write_data_i(word_i),
     .read_i(step), .read_addr_i(load ? {next_slot_i, BeatBits'(0)} : {done_slot_i, next_word}),
-    .read_data_o(word)
+    .read_zero_i(load ? next_error_i : done_resp_i != RespOkay), .read_data_o(rdata_o)
   );
 
   always_ff @(posedge clk_i) begin

@@ -17,7 +17,7 @@ module tandem_pool #(
   input  logic [SlotBits-1:0] give_slot_i
 );
 
-  logic [Slots-1:0]    free_q, lowest, unused_above;
+  logic [Slots-1:0]    free_q, given, lowest, unused_above;
   logic [SlotBits-1:0] lowest_slot;
   logic                refill;
 
@@ -25,11 +25,14 @@ module tandem_pool #(
     .bits_i(free_q), .lowest_o(lowest), .above_o(unused_above)
   );
   tandem_encode #(.Width(Slots)) u_slot (.onehot_i(lowest), .index_o(lowest_slot));
+  tandem_decode #(.Width(Slots)) u_given (
+    .valid_i(give_i), .index_i(give_slot_i), .onehot_o(given)
+  );
 
   assign refill = !valid_o || take_i;
 
   always_ff @(posedge clk_i) begin
-    free_q <= (refill ? free_q & ~lowest : free_q) | (Slots'(give_i) << give_slot_i);
+    free_q <= (refill ? free_q & ~lowest : free_q) | given;
     if (refill) begin
       valid_o <= |free_q;
       slot_o  <= lowest_slot;

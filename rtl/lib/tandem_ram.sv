@@ -15,6 +15,7 @@ module tandem_ram #(
 
   input  logic                read_i,
   input  logic [AddrBits-1:0] read_addr_i,
+  input  logic                read_zero_i,  // read zeros instead, through the RAM's output reset
   output logic [Width-1:0]    read_data_o
 );
 
@@ -23,7 +24,7 @@ module tandem_ram #(
   (* no_rw_check *) logic [Width-1:0] words_q[2**AddrBits];
 
   always_ff @(posedge clk_i) begin
-    if (read_i) read_data_o <= words_q[read_addr_i];
+    if (read_i) read_data_o <= read_zero_i ? '0 : words_q[read_addr_i];
     if (|write_i) begin
       for (int lane = 0; lane < Lanes; lane++) begin
         if (write_i[lane]) begin

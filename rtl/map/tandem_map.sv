@@ -24,7 +24,7 @@ module tandem_map
   input  logic                    serve_tenants_i,
   input  logic                    failed_i,
   input  logic                    yield_i,  // grant nothing in this cycle
-  output logic                    tenants_idle_o,
+  output logic                    idle_o,   // no lookup, probe or table access is under way
 
   input  logic [2*NumPorts-1:0]   lookup_valid_i,
   input  lookup_t                 lookups_i[2*NumPorts],
@@ -106,7 +106,7 @@ module tandem_map
   assign fill_o  = retry_o && verdict == VerdictWaitFill;
 
   logic         hit, is_probe, miss, count, pipeline_empty;
-  logic         tag_write, tag_clear, table_count;
+  logic         tag_write, tag_clear, table_count, table_quiet, probes_idle;
   way_t         way, table_way;
   key_t         key;
   frame_t       cached_frame, frame, counted_frame;
@@ -124,6 +124,7 @@ module tandem_map
   );
 
   assign copy_ready_o = own_ready && !table_valid;
+  assign idle_o       = pipeline_empty && !commit_o.valid && table_quiet && probes_idle;
 
   tandem_map_commit #(
     .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
@@ -140,7 +141,7 @@ module tandem_map
     .own_nvm_i(!table_valid && copy_nvm_i), .own_i(table_valid ? table_req : copy_i),
     .push_o, .req_o,
     .accept_o(accept), .retry_o(retry), .verdict_o(verdict), .slot_o(reply_slot), .commit_o,
-    .empty_o(pipeline_empty), .tenants_idle_o
+    .empty_o(pipeline_empty)
   );
 
   tandem_map_counters #(.IndexBits($clog2(CacheEntries))) u_counters (
@@ -158,7 +159,7 @@ module tandem_map
     .clk_i, .rst_i, .layout_i, .start_i, .cleared_o,
     .miss_i(miss), .key_i(key), .hit_i(hit), .way_i(way), .victim_i(victim),
     .is_probe_i(is_probe), .probe_op_i(probe.op), .probe_frame_i(probe.frame), .busy_o(table_busy),
-    .hold_o(table_hold), .pipeline_empty_i(pipeline_empty),
+    .quiet_o(table_quiet), .hold_o(table_hold), .pipeline_empty_i(pipeline_empty),
     .tag_write_o(tag_write), .tag_clear_o(tag_clear), .way_o(table_way), .entry_o(table_entry),
     .count_o(table_count), .count_op_o(table_count_op), .fill_o(fill),
     .evicted_i(notify == NotifyEvict), .evicted_history_i(history),
@@ -170,7 +171,7 @@ module tandem_map
 
   tandem_map_probe #(.Clients(ProbeClients)) u_probe (
     .clk_i, .rst_i, .failed_i, .valid_i(probe_valid_i), .probes_i, .done_o(probe_done_o),
-    .result_o(probe_result_o),
+    .result_o(probe_result_o), .idle_o(probes_idle),
     .lookup_valid_o(probe_valid), .probe_o(probe), .lookup_grant_i(grant[Probe]),
     .retry_i(retry[Probe]), .reject_i(accept[Probe] && resp != RespOkay),
     .answer_i(notify == NotifyProbe), .answer_frame_i(counted_frame),

@@ -58,8 +58,7 @@ module tandem_map_commit
   output slot_t                 slot_o,
   output commit_t               commit_o,
 
-  output logic                  empty_o,  // no lookup in cycles 1 and 2
-  output logic                  tenants_idle_o
+  output logic                  empty_o  // no lookup in cycles 1 and 2
 );
 
   localparam int WordBits      = $clog2(DataWidth / 8);
@@ -188,8 +187,7 @@ module tandem_map_commit
     end
   end
 
-  assign empty_o        = check_q == '0 && !valid_q;
-  assign tenants_idle_o = check_q[Probe-1:0] == '0 && !(valid_q && !probe_o) && !commit_o.valid;
+  assign empty_o = check_q == '0 && !valid_q;
 
 `ifndef SYNTHESIS
   PersistentStaysInNvm_A: assert property (@(posedge clk_i)

@@ -41,7 +41,8 @@ module tandem_map_counters
 
   tandem_ram #(.Width($bits(history_t)), .AddrBits(IndexBits)) u_histories (
     .clk_i, .write_i(update_q.op.store), .write_addr_i(update_q.index), .write_data_i(updated),
-    .read_i(1'b1), .read_addr_i(read_q.index), .read_data_o(stored)
+    .read_i(1'b1), .read_addr_i(read_q.index),
+    .read_zero_i(1'b0), .read_data_o(stored)
   );
 
   function automatic count_t add_saturating(count_t count, lines_t lines);

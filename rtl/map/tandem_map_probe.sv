@@ -14,6 +14,7 @@ module tandem_map_probe
   input  probe_t             probes_i[Clients],
   output logic [Clients-1:0] done_o,
   output probe_result_t      result_o,
+  output logic               idle_o,
 
   output logic               lookup_valid_o,
   output probe_t             probe_o,
@@ -31,7 +32,8 @@ module tandem_map_probe
   logic [index_bits(Clients)-1:0] index;
   logic                           start, finish, rejected_q;
 
-  assign start  = client_q == '0 && |valid_i;
+  assign idle_o = client_q == '0;
+  assign start  = idle_o && |valid_i;
   assign finish = answer_i || rejected_q;
 
   tandem_arbiter #(.Width(Clients)) u_arbiter (

@@ -29,6 +29,7 @@ module tandem_map_table
   input  probe_op_e              probe_op_i,     // these two hold until the probe is answered
   input  frame_t                 probe_frame_i,
   output logic                   busy_o,
+  output logic                   quiet_o,        // it has no business with DRAM
 
   output logic                   hold_o,
   input  logic                   pipeline_empty_i,
@@ -112,6 +113,7 @@ module tandem_map_table
   logic allocate, act;
   assign allocate = !peek && !owner;
   assign busy_o   = state_q != Idle;
+  assign quiet_o  = state_q inside {Off, Idle};
   assign hold_o   = state_q inside {Evict, Install};
   assign act      = hold_o && pipeline_empty_i;
 

@@ -66,7 +66,8 @@ module tandem_map_tags
     tandem_ram #(.Width($bits(tag_entry_t)), .AddrBits(SetBits)) u_tags (
       .clk_i, .write_i(write_i && (write_set_i || write_way_i == way)),
       .write_addr_i(write_set), .write_data_i(written),
-      .read_i(1'b1), .read_addr_i(set), .read_data_o(stored[way])
+      .read_i(1'b1), .read_addr_i(set),
+      .read_zero_i(1'b0), .read_data_o(stored[way])
     );
   end
 
@@ -85,7 +86,8 @@ module tandem_map_tags
   tandem_ram #(.Width(3), .AddrBits(SetBits), .Lanes(3)) u_tree (
     .clk_i, .write_i(tree_lanes), .write_addr_i(write_i ? write_set : used_set_q),
     .write_data_i(~{recent[1], recent[0], recent[0]}),
-    .read_i(1'b1), .read_addr_i(set), .read_data_o(tree)
+    .read_i(1'b1), .read_addr_i(set),
+    .read_zero_i(1'b0), .read_data_o(tree)
   );
 
   always_ff @(posedge clk_i) begin

@@ -156,9 +156,23 @@ module tandem_media_axi
   assign {araddr_o, arlen_o, arsize_o, arburst_o} = {addr_q, len_q, Size, BurstIncr};
   assign arcache_o = 4'b0011;
 
-  assign {wvalid_o, wstrb_o, wlast_o} = {wdata_valid_i, wstrb_i, wlast_i};
+  // Write data waits until its address is on offer. A subordinate that turns to a write on seeing
+  // WVALID would otherwise never answer the read that the address is waiting for.
+  logic [$clog2(Outstanding):0] addressed_q;
+  logic                         addressed, finished;
+
+  assign addressed     = issue && req_q.write;
+  assign finished      = wvalid_o && wready_i && wlast_i;
+  assign wvalid_o      = wdata_valid_i && addressed_q != 0;
+  assign wdata_ready_o = wready_i && addressed_q != 0;
   assign wdata_o       = wdata_i;
-  assign wdata_ready_o = wready_i;
+  assign wstrb_o       = wstrb_i;
+  assign wlast_o       = wlast_i;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) addressed_q <= '0;
+    else if (addressed != finished) addressed_q <= addressed ? addressed_q + 1'b1 : addressed_q - 1'b1;
+  end
 
   logic unused_inputs;
   assign unused_inputs = ^{bid_i, rid_i, bresp_i[0], rresp_i[0]};

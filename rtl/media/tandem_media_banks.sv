@@ -57,17 +57,18 @@ module tandem_media_banks
   logic [LineAddrBits-1:0] evicted2_q;
   bank_t                   bank2_q, sweep_q;
   logic [13:0]             service2_q;
-  time_t                   start, finish, finish_q;
+  time_t                   free_at, start, finish, finish_q;
   logic [11:0]             link_q;
 
-  function automatic logic has_passed(time_t moment);
-    time_t remaining = moment - now_i;
+  function automatic logic has_passed(time_t moment, time_t now);
+    time_t remaining = moment - now;
     return remaining[TimeBits-1];
   endfunction
 
-  assign start  = busy_q[bank2_q] && !has_passed(free_at_q[bank2_q]) ? free_at_q[bank2_q] : now_i;
-  assign finish = start + time_t'(service2_q);
-  assign due_o  = finish_q + time_t'(link_q);
+  assign free_at = free_at_q[bank2_q];
+  assign start   = busy_q[bank2_q] && !has_passed(free_at, now_i) ? free_at : now_i;
+  assign finish  = start + time_t'(service2_q);
+  assign due_o   = finish_q + time_t'(link_q);
 
   always_ff @(posedge clk_i) begin
     link_q <= timing_i.link_cycles > 12'(Overhead) ? timing_i.link_cycles - 12'(Overhead) : 12'd1;
@@ -95,7 +96,7 @@ module tandem_media_banks
 
     // A sweep marks idle banks before the clock wraps and their times look like the future again.
     sweep_q <= sweep_q + 1'b1;
-    if (has_passed(free_at_q[sweep_q])) busy_q[sweep_q] <= 1'b0;
+    if (has_passed(free_at_q[sweep_q], now_i)) busy_q[sweep_q] <= 1'b0;
     if (valid2_q) begin
       free_at_q[bank2_q] <= finish;
       busy_q[bank2_q]    <= 1'b1;

@@ -113,7 +113,9 @@ module tandem_media_emulator
     .valid_o(timed), .slot_o(timed_slot), .due_o(due), .evicts_o(evicts), .evicted_o(evicted)
   );
 
-  assign timed_slots = slots_t'(timed) << timed_slot;
+  tandem_decode #(.Width(Slots)) u_timed (
+    .valid_i(timed), .index_i(timed_slot), .onehot_o(timed_slots)
+  );
 
   tandem_cam #(.Width(TimeBits), .Entries(Slots)) u_due (
     .clk_i, .write_i(timed_slots), .write_key_i(due), .key_i(now_q), .match_o(due_now)
@@ -125,7 +127,7 @@ module tandem_media_emulator
 
   job_t                job_q;
   line_t               evicted_q;
-  logic                valid_q, evicts_q, error, take, word, load;
+  logic                valid_q, evicts_q, failed_q, take, word, load;
   logic [BeatBits-1:0] beat_q;
   slots_t              pick, taken, read_slot, written_slot;
   index_t              pick_slot;
@@ -143,11 +145,10 @@ module tandem_media_emulator
   assign cell_write_o = valid_q && (evicts_q || job_q.flushes);
   assign cell_addr_o  = addr_t'({evicts_q ? evicted_q : job_q.line, MediaLineBits'(0)});
 
-  assign error       = error_q[slot_q];
   assign ack_valid_o = valid_q && job_q.write && !(evicts_q && job_q.flushes);
-  assign ack_o       = '{tag: job_q.tag, error: error};
+  assign ack_o       = '{tag: job_q.tag, error: failed_q};
   assign rsp_valid_o = valid_q && !job_q.write && read_open;
-  assign rsp_o       = '{tag: job_q.tag, beat: beat_t'(beat_q), last: beat_q == job_q.len, error: error};
+  assign rsp_o       = '{tag: job_q.tag, beat: beat_t'(beat_q), last: beat_q == job_q.len, error: failed_q};
 
   assign word   = rsp_valid_o && rsp_ready_i;
   assign retire = (word && rsp_o.last) || (ack_valid_o && ack_ready_i);
@@ -159,11 +160,16 @@ module tandem_media_emulator
     .clk_i, .write_i(store_rsp_valid_i),
     .write_addr_i({index_t'(store_rsp_i.tag.slot), BeatBits'(store_rsp_i.beat)}),
     .write_data_i(store_rdata_i), .read_i(take || word),
-    .read_addr_i(load ? {pick_slot, BeatBits'(0)} : {slot_q, beat_q + 1'b1}), .read_data_o(rdata_o)
+    .read_addr_i(load ? {pick_slot, BeatBits'(0)} : {slot_q, beat_q + 1'b1}),
+    .read_zero_i(1'b0), .read_data_o(rdata_o)
   );
 
-  assign read_slot    = slots_t'(store_rsp_valid_i) << index_t'(store_rsp_i.tag.slot);
-  assign written_slot = slots_t'(store_ack_valid_i) << index_t'(store_ack_i.tag.slot);
+  tandem_decode #(.Width(Slots)) u_read (
+    .valid_i(store_rsp_valid_i), .index_i(index_t'(store_rsp_i.tag.slot)), .onehot_o(read_slot)
+  );
+  tandem_decode #(.Width(Slots)) u_written (
+    .valid_i(store_ack_valid_i), .index_i(index_t'(store_ack_i.tag.slot)), .onehot_o(written_slot)
+  );
 
   always_ff @(posedge clk_i) begin
     now_q <= now_q + 1'b1;
@@ -173,7 +179,7 @@ module tandem_media_emulator
     timing_q <= (timing_q & ~due_now) | timed_slots;
     ripe_q   <= (ripe_q & ~taken) | (timing_q & due_now);
     stored_q <= (stored_q & ~taken) | (store_rsp_i.last ? read_slot : '0) | written_slot;
-    error_q  <= (error_q & ~(slots_t'(retire) << slot_q)) |
+    error_q  <= (error_q & ~taken) |
                 (store_rsp_i.error ? read_slot : '0) | (store_ack_i.error ? written_slot : '0);
 
     if (evicts_q) evicts_q <= 1'b0;
@@ -181,6 +187,7 @@ module tandem_media_emulator
     if (word) beat_q <= beat_q + 1'b1;
     if (load) begin
       valid_q               <= take;
+      failed_q              <= |(pick & error_q);
       slot_q                <= pick_slot;
       job_q                 <= jobs_q[pick_slot];
       {evicts_q, evicted_q} <= evictions_q[pick_slot];

@@ -191,9 +191,11 @@ module tandem_regs
     if (rst_i) {order_valid_o, query_valid_o, order_refused_q, answer_q.error, irq_o} <= '0;
   end
 
-  function automatic lines_t lines_if(logic nvm, logic write);
-    return commit_i.valid && commit_i.nvm == nvm && commit_i.write == write ? commit_i.lines : '0;
-  endfunction
+  lines_t lines[2][2];  // by tier (DRAM, NVM) and kind (read, write)
+  always_comb begin
+    lines = '{default: '0};
+    if (commit_i.valid) lines[commit_i.nvm][commit_i.write] = commit_i.lines;
+  end
 
   logic snapshot;
   assign snapshot = sw.command.snapshot.value;
@@ -207,19 +209,19 @@ module tandem_regs
     .low_o(hw.counters.epochs.low.value.next), .high_o(hw.counters.epochs.high.value.next)
   );
   tandem_regs_counter #(.StepBits($bits(lines_t))) u_dram_reads (
-    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines_if(1'b0, 1'b0)),
+    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines[0][0]),
     .low_o(hw.counters.dram_reads.low.value.next), .high_o(hw.counters.dram_reads.high.value.next)
   );
   tandem_regs_counter #(.StepBits($bits(lines_t))) u_dram_writes (
-    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines_if(1'b0, 1'b1)),
+    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines[0][1]),
     .low_o(hw.counters.dram_writes.low.value.next), .high_o(hw.counters.dram_writes.high.value.next)
   );
   tandem_regs_counter #(.StepBits($bits(lines_t))) u_nvm_reads (
-    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines_if(1'b1, 1'b0)),
+    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines[1][0]),
     .low_o(hw.counters.nvm_reads.low.value.next), .high_o(hw.counters.nvm_reads.high.value.next)
   );
   tandem_regs_counter #(.StepBits($bits(lines_t))) u_nvm_writes (
-    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines_if(1'b1, 1'b1)),
+    .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(lines[1][1]),
     .low_o(hw.counters.nvm_writes.low.value.next), .high_o(hw.counters.nvm_writes.high.value.next)
   );
   tandem_regs_counter u_swaps (

@@ -1,14 +1,17 @@
 // Works out the layout from the size registers, and whether they are legal. The tables take the
 // top of DRAM: a record for every page, then one for every DRAM frame.
 //
-// The outputs settle within five cycles of a change.
+// The outputs settle within six cycles of a change.
 module tandem_regs_layout
   import tandem_pkg::*;
 #(
-  parameter int    PageBytes    = 4096,
-  parameter int    PageBits     = 15,
-  parameter page_t MaxDramPages = 4096,
-  parameter page_t MaxNvmPages  = 12288
+  parameter int          AddrWidth    = 32,
+  parameter int          PageBytes    = 4096,
+  parameter int          PageBits     = 15,
+  parameter page_t       MaxDramPages = 4096,
+  parameter page_t       MaxNvmPages  = 12288,
+  parameter logic [63:0] VolatileBase = 64'h0,
+  parameter logic [63:0] PersistBase  = 64'h8000_0000
 ) (
   input  logic    clk_i,
   input  page_t   dram_pages_i,
@@ -21,12 +24,23 @@ module tandem_regs_layout
   localparam int PerPageBits = $clog2(PageBytes / RecordBytes);
   localparam int IndexBits   = $clog2(64'(MaxDramPages) + 1) + PerPageBits;
 
+  // A window must end before the other one starts, and within the address space.
+  localparam logic [64:0] Top            = 65'd1 << AddrWidth;
+  localparam bit          PersistOnTop   = PersistBase >= VolatileBase;
+  localparam logic [64:0] VolatileRoom   = (PersistOnTop ? 65'(PersistBase) : Top) - 65'(VolatileBase);
+  localparam logic [64:0] PersistentRoom = (PersistOnTop ? Top : 65'(VolatileBase)) - 65'(PersistBase);
+
   typedef logic [PageBits-1:0]  pages_t;
   typedef logic [IndexBits-1:0] index_t;
 
   pages_t            dram, nvm, persistent, table_pages_q, frames_q, movable_nvm_q, volatile_q;
   logic [PageBits:0] records_q;
   index_t            volatile_base, persistent_base_q, owner_base_q;
+
+  function automatic logic within_room(pages_t pages, logic [64:0] bytes);
+    logic [64:0] room = bytes >> $clog2(PageBytes);
+    return |(room >> PageBits) || pages <= pages_t'(room);
+  endfunction
 
   assign dram          = pages_t'(dram_pages_i);
   assign nvm           = pages_t'(nvm_pages_i);
@@ -43,7 +57,9 @@ module tandem_regs_layout
     persistent_base_q <= volatile_base + index_t'(volatile_q);
     owner_base_q      <= volatile_base + index_t'(pages_t'(frames_q + nvm));
     legal_o           <= dram_pages_i <= MaxDramPages && nvm_pages_i <= MaxNvmPages &&
-                         persistent_pages_i <= page_t'(nvm) && table_pages_q <= dram;
+                         persistent_pages_i <= page_t'(nvm) && table_pages_q <= dram &&
+                         within_room(volatile_q, VolatileRoom) &&
+                         within_room(persistent, PersistentRoom);
   end
 
   assign layout_o = '{

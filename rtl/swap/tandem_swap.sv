@@ -58,6 +58,7 @@ module tandem_swap
   logic   restart, hot_next, hot_done, hot_found, cold_next, cold_done, cold_found;
   page_t  hot_page, cold_page;
   total_t hot_count, cold_count;
+  swaps_t wanted;
 
   tandem_swap_hot #(.PageBits(PageBits), .MaxSwaps(MaxSwaps)) u_hot (
     .clk_i, .rst_i, .access_i, .tick_i, .epoch_i, .restart_i(restart), .next_i(hot_next),
@@ -68,6 +69,7 @@ module tandem_swap
 
   tandem_swap_cold #(.PageBits(PageBits)) u_cold (
     .clk_i, .rst_i, .dram_frames_i, .restart_i(restart), .next_i(cold_next),
+    .wanted_i(wanted), .hot_count_i(hot_count),
     .done_o(cold_done), .found_o(cold_found), .page_o(cold_page), .count_o(cold_count),
     .probe_valid_o(probe_valid_o[1]), .probe_o(probes_o[1]), .probe_done_i(probe_done_i[1]),
     .probe_result_i
@@ -90,7 +92,7 @@ module tandem_swap
 
   tandem_swap_plan #(.PageBits(PageBits), .MaxSwaps(MaxSwaps)) u_plan (
     .clk_i, .rst_i, .policy_i, .top_i, .tick_i, .measured_i, .swapping_i(busy_o),
-    .restart_o(restart),
+    .restart_o(restart), .wanted_o(wanted),
     .hot_next_o(hot_next), .hot_done_i(hot_done), .hot_found_i(hot_found), .hot_page_i(hot_page),
     .hot_count_i(hot_count),
     .cold_next_o(cold_next), .cold_done_i(cold_done), .cold_found_i(cold_found),

@@ -2,7 +2,8 @@
 //
 // The hand stops at the first page that the last epoch did not use. Failing that within Patience
 // frames, it offers the least used of them. It goes round at most once after a restart, so no page
-// is offered twice. A page that has just been promoted lies right behind the hand.
+// is offered twice. Where one round is too short for that much patience, it also stops at a page
+// used a quarter as much as the hot one. A page just promoted lies right behind the hand.
 module tandem_swap_cold
   import tandem_pkg::*;
 #(
@@ -15,6 +16,8 @@ module tandem_swap_cold
 
   input  logic          restart_i,
   input  logic          next_i,
+  input  swaps_t        wanted_i,   // candidates in this round
+  input  total_t        hot_count_i,
   output logic          done_o,     // answers `next_i`; the rest holds until the next one
   output logic          found_o,
   output page_t         page_o,
@@ -32,7 +35,7 @@ module tandem_swap_cold
   logic [PageBits-1:0]       hand_q, start_q, page_q, coldest_q, next_hand;
   logic                      lapped_q;
   logic [$clog2(Patience):0] looked_q;
-  total_t                    count_q;
+  total_t                    count_q, enough_q;
 
   assign next_hand     = hand_q + 1'b1;
   assign page_o        = page_t'(coldest_q);
@@ -54,12 +57,13 @@ module tandem_swap_cold
         if (next_i) begin
           found_o  <= 1'b0;
           looked_q <= '0;
+          enough_q <= dram_frames_i >> $clog2(Patience) < page_t'(wanted_i) ? hot_count_i >> 2 : '0;
           state_q  <= Step;
         end
       end
       Step: begin
         state_q <= Owner;
-        if (lapped_q || int'(looked_q) == Patience || (found_o && count_o == 0)) begin
+        if (lapped_q || int'(looked_q) == Patience || (found_o && count_o <= enough_q)) begin
           done_o  <= 1'b1;
           state_q <= Idle;
         end

@@ -3,7 +3,7 @@
 // When a page's count reaches a power of two, the page is appended to that power's list. There are
 // two sets of lists: one fills while the other, last epoch's, is read from the top list down. A
 // page is on every list that it passed, so each is looked up and offered only from its highest.
-// A list that overflows loses nothing that matters: it already holds MaxSwaps pages as hot.
+// A list keeps the first MaxSwaps pages to reach it, some of which may have been promoted since.
 module tandem_swap_hot
   import tandem_pkg::*;
 #(
@@ -58,8 +58,10 @@ module tandem_swap_hot
   length_t             fill_length;
   logic                append;
 
-  assign fill_length = length_of(fill_list_q);
-  assign append      = valid_q[2] && !fill_length[PlaceBits];
+  always_comb begin
+    fill_length = length_of(fill_list_q);
+    append      = valid_q[2] && !fill_length[PlaceBits];
+  end
 
   always_ff @(posedge clk_i) begin
     valid_q[0] <= access_i.valid && access_i.lines != 0;
@@ -102,7 +104,8 @@ module tandem_swap_hot
   tandem_ram #(.Width(PageBits), .AddrBits($bits(list_t) + PlaceBits)) u_lists (
     .clk_i, .write_i(append), .write_addr_i({fill_list_q, fill_length[PlaceBits-1:0]}),
     .write_data_i(pages_q[2]),
-    .read_i(state_q == Seek), .read_addr_i({list_q, place_q[PlaceBits-1:0]}), .read_data_o(page)
+    .read_i(state_q == Seek), .read_addr_i({list_q, place_q[PlaceBits-1:0]}),
+    .read_zero_i(1'b0), .read_data_o(page)
   );
 
   assign page_o        = page_t'(page);

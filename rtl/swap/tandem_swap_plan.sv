@@ -18,6 +18,7 @@ module tandem_swap_plan
   input  logic         swapping_i,
 
   output logic         restart_o,
+  output swaps_t       wanted_o,
   output logic         hot_next_o,
   input  logic         hot_done_i,
   input  logic         hot_found_i,
@@ -54,8 +55,8 @@ module tandem_swap_plan
   logic [17:0]        margin_q;  // hot less cold, signed
 
   assign modelled = policy_q == PolicyQueue;
-  assign enough   = exhausted_q || gathered_q[PlaceBits] ||
-                    swaps_t'(gathered_q) >= (modelled ? model_ask_swaps_i : top_i);
+  assign wanted_o = modelled ? model_ask_swaps_i : top_i;
+  assign enough   = exhausted_q || gathered_q[PlaceBits] || swaps_t'(gathered_q) >= wanted_o;
 
   // A page in mid-swap would be judged by the frame that it is leaving.
   assign restart_o     = state_q == Settle && !swapping_i;
@@ -72,7 +73,8 @@ module tandem_swap_plan
   tandem_ram #(.Width(2 * PageBits), .AddrBits(PlaceBits)) u_pairs (
     .clk_i, .write_i(state_q == Pair && useful), .write_addr_i(gathered_q[PlaceBits-1:0]),
     .write_data_i({PageBits'(hot_page_i), PageBits'(cold_page_i)}),
-    .read_i(1'b1), .read_addr_i(handed_q[PlaceBits-1:0]), .read_data_o({hot, cold})
+    .read_i(1'b1), .read_addr_i(handed_q[PlaceBits-1:0]),
+    .read_zero_i(1'b0), .read_data_o({hot, cold})
   );
 
   assign pair_hot_o  = page_t'(hot);

@@ -74,6 +74,9 @@ def _read(path: Path) -> Device:
                 return f"{path}:{number}: {key}"
         return f"{path}: {key}"
 
+    if huge := re.search(r"[0-9a-fA-F_]{1000}", text):  # Python refuses to print such a number
+        line = text.count("\n", 0, huge.start()) + 1
+        raise TandemError(f"{path}:{line}: this number is far too long")
     version = values.pop("version", None)
     if type(version) is not int or version != PROFILE_VERSION:
         found = "it is missing" if version is None else f"it is {version!r}"

@@ -30,10 +30,10 @@ def _rates(outcome: Outcome) -> list[float | None]:
 
 
 def _speedup(outcome: Outcome, baseline: Outcome) -> float | None:
-    """Over the cores that made progress in both runs."""
-    pairs = zip(_rates(outcome), _rates(baseline), strict=False)
+    """None unless every core made progress in both runs: leaving one out would bias the mean."""
+    pairs = list(zip(_rates(outcome), _rates(baseline), strict=False))
     ratios = [rate / base for rate, base in pairs if rate and base]
-    return geometric_mean(ratios) if ratios else None
+    return geometric_mean(ratios) if ratios and len(ratios) == len(pairs) else None
 
 
 def _run(experiment: Experiment, policy: Policy, outcome: Outcome, baseline: Outcome) -> Result:

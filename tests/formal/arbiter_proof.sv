@@ -11,8 +11,9 @@ module arbiter_proof (
   logic rst = 1'b1;
   always_ff @(posedge clk_i) rst <= 1'b0;
 
-  logic [Width-1:0] grant;
-  logic [2:0]       index, passed_q[Width];
+  logic [Width-1:0]      grant;
+  logic [2:0]            index;
+  logic [Width-1:0][2:0] passed_q;
 
   tandem_arbiter #(.Width(Width)) dut (
     .clk_i, .rst_i(rst), .request_i, .advance_i, .grant_o(grant), .index_o(index)

@@ -25,7 +25,7 @@ module order_proof
   logic [Slots-1:0] older_q[Slots];  // the pieces of the same ID that were there first
   logic [1:0]       slot, unused_next, burst_failed_q;
   logic             in_burst_q, burst_id_q, out_burst_q, out_id_q;
-  logic             add, add_id, finish, valid, id, last, leave;
+  logic             add, add_id, finish, valid, id, last, leave, unused_next_error;
   resp_e            resp;
 
   assign add    = add_i && !used_q[add_slot_i];
@@ -37,7 +37,8 @@ module order_proof
     .clk_i, .rst_i(rst), .failed_i(1'b0), .add_i(add), .add_slot_i, .add_id_i(add_id),
     .add_first_i(!in_burst_q), .add_last_i, .finish_i(finish), .error_i(finish && error_i),
     .finish_slot_i, .reject_i(1'b0), .reject_decerr_i(1'b0), .reject_slot_i(2'd0),
-    .next_slot_o(unused_next), .valid_o(valid), .ready_i, .slot_o(slot), .id_o(id), .last_o(last),
+    .next_slot_o(unused_next), .next_error_o(unused_next_error),
+    .valid_o(valid), .ready_i, .slot_o(slot), .id_o(id), .last_o(last),
     .resp_o(resp)
   );
 

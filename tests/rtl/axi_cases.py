@@ -177,3 +177,17 @@ async def no_port_starves_for_the_table_or_for_room(dut, scarce):
     progress = [sum(read.done.is_set() for read in mine) for mine in reads]
     assert min(progress) >= each // 8, progress
     await finish(mine[-1] for mine in reads)
+
+
+@case
+async def write_data_is_not_offered_to_a_medium_before_its_address(dut):
+    bench = await Bench.running(dut)
+    bench.nvm.r.pause = True
+    read = bench.ports[0].read(bench.line(bench.nvm_address()))
+    await dut.m_axi_nvm_arvalid.rising_edge
+    write = issue(bench, True, bench.line(bench.nvm_address(0, 64)))  # waits for that read
+    for _ in range(100):
+        await bench.cycles(1)
+        assert not dut.m_axi_nvm_awvalid.value and not dut.m_axi_nvm_wvalid.value
+    bench.nvm.r.pause = False
+    await finish([read, write])

@@ -4,7 +4,7 @@ import cocotb
 from cocotbext.axi import AxiResp
 from systemrdl.node import FieldNode
 
-from bench import PAGE, WORD, Bench, P, case, finish, together
+from bench import PAGE, TOP, WORD, Bench, P, case, finish, together
 from registers import address_map
 
 SIZES, TABLE, COPY = 1, 2, 3
@@ -200,3 +200,29 @@ async def counters_read_as_one_snapshot_while_traffic_goes_on(dut):
         assert await bench.regs.counter("cycles") == cycles
         assert reads > earlier
         earlier = reads
+
+
+@cocotb.skipif(P["PersistBase"] > P["VolatileBase"])
+@case
+async def a_window_that_would_grow_into_the_other_is_refused(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    await bench.regs.write("size.persistent", (P["VolatileBase"] - P["PersistBase"]) // PAGE + 1)
+    dut.media_ready.value = 1
+    await bench.regs.write("command", start=1)
+    await bench.cycles(20)
+    await expect_fail_stop(bench, SIZES)
+
+
+@case
+async def once_drained_the_media_stay_quiet_while_epochs_pass(dut):
+    bench = await Bench.running(dut, TOP, epoch=1000)
+    await bench.traffic([bench.nvm_address(page) for page in range(12)], bursts=60)
+    await bench.drain()
+    valids = [
+        getattr(dut, f"m_axi_{t}_{c}valid") for t in ("dram", "nvm") for c in ("ar", "aw", "r", "b")
+    ]
+    for _ in range(2500):
+        await bench.cycles(1)
+        assert not any(valid.value for valid in valids)
+    await bench.check_media()

@@ -179,3 +179,15 @@ async def bad_orders_and_queries_are_refused_and_move_nothing(dut):
     assert await bench.regs.counters("swaps") == [0]
     assert await bench.regs.swap(0, bench.pages - 1)
     await bench.check_media()
+
+
+@case
+async def a_small_dram_whose_pages_are_all_in_use_still_gives_enough_cold_ones(dut):
+    wanted = P["DramBytes"] // PAGE // 8 + 2
+    bench = await Bench.running(dut, TOP, top=wanted)
+    await together(touch(bench, page, 1) for page in range(bench.frames))
+    for page in range(wanted):
+        await touch(bench, bench.frames + page, 4)
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await bench.regs.counters("swaps") == [wanted]

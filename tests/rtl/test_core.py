@@ -25,7 +25,12 @@ BASE = {
     "StampBits": 3,
     "EmulateNvm": 0,
 }
-MOVED = {"VolatileBase": 0x1234_5000, "PersistBase": 0x3000, "DramBase": 0x7000, "NvmBase": 1 << 30}
+MOVED = {
+    "VolatileBase": 0x1234_5000,
+    "PersistBase": 0x1233_F000,
+    "DramBase": 0x7000,
+    "NvmBase": 1 << 30,
+}
 
 BUILDS = {
     f"{ports}x{width}": BASE | {"NumPorts": ports, "DataWidth": width} | changes

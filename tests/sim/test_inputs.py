@@ -86,6 +86,7 @@ def test_a_profile_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("= 30", "= 30 ns", r"d.toml: not valid TOML.*line 3"),
         ("banks = 8\n", "", r"d.toml: banks: this key is missing"),
         ("version = 1", "version = 2", r"d.toml:1: version: must be 1, but it is 2"),
+        pytest.param("= 30", "= 0x" + "f" * 5000, r"d.toml:3: this number is far", id="huge"),
         ("version = 1", "", r"version: must be 1, but it is missing"),
     ],
 )
