@@ -98,7 +98,7 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
     sources = [*paths.rtl_sources(), *(paths.BENCH / name for name in names)]
     flags = [f"-G{name}={value}" for name, value in sorted(parameters.items())]
     if waves:
-        flags += ["--trace-fst", "--trace-structs"]
+        flags += ["--trace-fst", "--trace-structs", "-MAKEFLAGS", "OPT_FAST=-O1"]
     return _with_litedram("simulator", "tandem_sim", sources, flags, notify)
 
 

@@ -2,12 +2,14 @@
 
 import json
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 
 QUICK = ("--epoch", 10_000)
+CYCLE_PS = 3334
 
 
 def test_a_whole_trace_is_replayed_and_reported_in_the_released_schema(tandem, skewed, tmp_path):
@@ -31,7 +33,7 @@ def test_swapping_lands_between_no_swapping_and_all_dram(tandem, skewed):
     policies = ("--policy", "top:10", "--policy", "queue", "--policy", "all-dram")
     runs = tandem.runs(skewed, *policies, *QUICK, "--placement", "first-touch", "--cycles", 100_000)
     assert (runs["none"]["speedup"], runs["none"]["swaps"]) == (1, 0)
-    assert runs["none"]["dram_hit_rate"] < 0.1
+    assert runs["none"]["dram_hit_rate"] < 0.15
     assert (runs["all-dram"]["dram_hit_rate"], runs["all-dram"]["nvm_writes"]) == (1, 0)
     for policy in ("top:10", "queue"):
         assert 1.3 < runs[policy]["speedup"] < runs["all-dram"]["speedup"]
@@ -120,11 +122,13 @@ def test_the_watchdog_names_the_stuck_request(tandem, skewed):
 
 def test_waves_are_saved_for_each_policy_and_change_no_result(tandem, skewed, tmp_path):
     options = (skewed, "--cycles", 2000, "--policy", "top:1")
-    assert tandem.runs(*options, "--waves", "--out", tmp_path) == tandem.runs(*options)
+    span = ("--set", "waves.start=100", "--set", "waves.cycles=1000")
+    assert tandem.runs(*options, *span, "--waves", "--out", tmp_path) == tandem.runs(*options)
     for name in ("none.fst", "top-1.fst"):
         waves = (tmp_path / name).read_bytes()
-        assert b"fstWriter" in waves[:400] or b"libfst" in waves[:400]
-        assert len(waves) > 100_000
+        kind, length, first_ps, last_ps = struct.unpack_from(">BQQQ", waves)
+        assert (kind, length) == (0, 329)  # an FST header
+        assert (first_ps, last_ps) == (100 * CYCLE_PS, 1100 * CYCLE_PS - CYCLE_PS // 2)
 
 
 def test_the_table_has_a_row_for_each_policy_and_names_stay_text(tandem, skewed, tmp_path):

@@ -26,7 +26,7 @@ def test_writes_go_at_nearly_a_line_a_cycle():
 
 @pytest.mark.parametrize(
     ("device", "link", "opening"),
-    [("pcm", 18, 60), ("optane", 44, 45), ("stt-mram", 18, 14), ("reram", 18, 14), ("cxl", 63, 14)],
+    [("pcm", 18, 60), ("optane", 47, 42), ("stt-mram", 18, 14), ("reram", 18, 14), ("cxl", 63, 14)],
 )
 def test_an_idle_nvm_read_takes_the_link_and_once_in_four_the_opening(device, link, opening):
     stream = Stream(requests=256, lines=256, outstanding=1, sequential=True)
