@@ -128,7 +128,7 @@ def memory_growth() -> list[Target]:
                 for n in range(lines):
                     print(10, n % 2**16 * 64, n % 2**15 * 64, file=stream)
             # Through a small launcher, because a process inherits its parent's peak.
-            command = [Path(sys.executable).with_name("tandem"), "run", trace, "--dram-share", "1"]
+            command = [f"{Path(sys.executable).parent}/tandem", "run", str(trace), "--dram-share=1"]
             peak = subprocess.check_output([sys.executable, "-c", PEAK_OF, *command])
             peaks.append(int(peak) / 1024)
     print(f"Peak MiB: {peaks[0]:.1f} for 100,000 lines, {peaks[1]:.1f} for 1,000,000\n")

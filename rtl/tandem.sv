@@ -127,7 +127,8 @@ module tandem
   localparam int    StrbWidth    = DataWidth / 8;
   localparam page_t DramPages    = page_t'(DramBytes >> $clog2(PageBytes));
   localparam page_t NvmPages     = page_t'(NvmBytes >> $clog2(PageBytes));
-  localparam int    PageBits     = $clog2(int'(DramPages) + int'(NvmPages));  // the tables use some
+  // The tables take at least a page, so all ones is never a page's number.
+  localparam int    PageBits     = $clog2(int'(DramPages) + int'(NvmPages));
   localparam int    ProbeClients = 5;  // from 0: hot, cold, the swap engine, the stamp walk, software
 
   // The table has two requests in flight at most, and a swap two for each place in its window.

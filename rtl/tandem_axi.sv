@@ -260,8 +260,9 @@ module tandem_axi
   end else begin : gen_direct
     assign {store_req_valid, store_req, nvm_req_ready} = {nvm_req_valid, nvm_req, store_req_ready};
     assign {store_wdata_valid, nvm_wdata_ready}        = {nvm_wdata_valid, store_wdata_ready};
-    assign {nvm_rsp_valid, nvm_rsp, store_rsp_ready}   = {store_rsp_valid, store_rsp, nvm_rsp_ready};
-    assign {nvm_ack_valid, nvm_ack, store_ack_ready}   = {store_ack_valid, store_ack, nvm_ack_ready};
+    assign {nvm_rsp_valid, nvm_rsp}                    = {store_rsp_valid, store_rsp};
+    assign {nvm_ack_valid, nvm_ack}                    = {store_ack_valid, store_ack};
+    assign {store_rsp_ready, store_ack_ready}          = {nvm_rsp_ready, nvm_ack_ready};
     assign nvm_rdata                                   = store_rdata;
 
     // What buffers the medium has is not known, so every write is taken to reach the cells.

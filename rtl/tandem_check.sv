@@ -25,7 +25,7 @@ module tandem_check
   localparam logic [63:0] Page          = 64'd1 << $clog2(PageBytes);
   localparam logic [63:0] AllPages      = (DramBytes + NvmBytes) / Page;
   localparam logic [63:0] TableBytes    = (AllPages + DramBytes / Page) * 64'(RecordBytes);
-  localparam logic [63:0] VolatileBytes = (DramBytes + NvmBytes - PersistBytes - TableBytes) & -Page;
+  localparam logic [63:0] VolatileBytes = (AllPages * Page - PersistBytes - TableBytes) & -Page;
 
   function automatic bit power_within(int value, int least, int most);
     return is_power_of_two(64'(value)) && value >= least && value <= most;
@@ -54,8 +54,9 @@ module tandem_check
   if (!power_within(MediaLineBytes, LineBytes, MaxMediaLineBytes)) begin : gen_bad_media_line
     $fatal(1, "MediaLineBytes must be a power of two from 64 to 1024");
   end
-  if (!power_within(PageBytes, 512, MaxPageBytes) || PageBytes < MediaLineBytes) begin : gen_bad_page
-    $fatal(1, "PageBytes must be a power of two from 512 to 65536, and at least MediaLineBytes");
+  if (!power_within(PageBytes, 512, MaxPageBytes) || PageBytes < MediaLineBytes)
+  begin : gen_bad_page
+    $fatal(1, "PageBytes must be a power of two from 512 to 65536, at least MediaLineBytes");
   end
   if (!device_size(DramBytes)) begin : gen_bad_dram
     $fatal(1, "DramBytes must be a whole number of pages, from 256 KiB to 512 GiB");
@@ -72,14 +73,17 @@ module tandem_check
   if (!whole_pages(PersistBytes) || PersistBytes > NvmBytes) begin : gen_bad_persist
     $fatal(1, "PersistBytes must be a whole number of pages, at most NvmBytes");
   end
-  if (!whole_pages(VolatileBase) || !fits(VolatileBase, VolatileBytes, AddrWidth)) begin : gen_bad_volatile_base
+  if (!whole_pages(VolatileBase) || !fits(VolatileBase, VolatileBytes, AddrWidth))
+  begin : gen_bad_volatile_base
     $fatal(1, "VolatileBase must be a page boundary, with the window above it within AddrWidth");
   end
-  if (!whole_pages(PersistBase) || !fits(PersistBase, PersistBytes, AddrWidth)) begin : gen_bad_persist_base
+  if (!whole_pages(PersistBase) || !fits(PersistBase, PersistBytes, AddrWidth))
+  begin : gen_bad_persist_base
     $fatal(1, "PersistBase must be a page boundary, with the window above it within AddrWidth");
   end
   if (PersistBase >= VolatileBase ? PersistBase - VolatileBase < VolatileBytes :
-                                    VolatileBase - PersistBase < PersistBytes) begin : gen_bad_overlap
+                                    VolatileBase - PersistBase < PersistBytes)
+  begin : gen_bad_overlap
     $fatal(1, "The windows overlap: move PersistBase or VolatileBase, or raise AddrWidth");
   end
   if (EpochCycles < 0 || EpochCycles >= 2 ** $bits(epoch_cycles_t)) begin : gen_bad_epoch

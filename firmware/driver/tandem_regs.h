@@ -320,7 +320,7 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__EMULATOR__LINK__CYCLES_bm 0xfff
 #define TANDEM__EMULATOR__LINK__CYCLES_bp 0
 #define TANDEM__EMULATOR__LINK__CYCLES_bw 12
-#define TANDEM__EMULATOR__LINK__CYCLES_reset 0x12
+#define TANDEM__EMULATOR__LINK__CYCLES_reset 0xb
 
 // reg - tandem.emulator.read_line
 #define TANDEM__EMULATOR__READ_LINE__COST_bm 0xfff

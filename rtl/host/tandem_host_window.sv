@@ -16,9 +16,10 @@ module tandem_host_window
   output key_t             key_o
 );
 
+  localparam int          Shift        = $clog2(PageBytes);
   localparam bit          PersistOnTop = PersistBase >= VolatileBase;
-  localparam logic [63:0] LowerBase    = (PersistOnTop ? VolatileBase : PersistBase) / 64'(PageBytes);
-  localparam logic [63:0] UpperBase    = (PersistOnTop ? PersistBase : VolatileBase) / 64'(PageBytes);
+  localparam logic [63:0] LowerBase    = (PersistOnTop ? VolatileBase : PersistBase) >> Shift;
+  localparam logic [63:0] UpperBase    = (PersistOnTop ? PersistBase : VolatileBase) >> Shift;
 
   // Only the bits from a base's lowest set bit up take part in subtracting it, so the usual,
   // well-aligned bases cost next to nothing. The top bit of the result is the borrow.

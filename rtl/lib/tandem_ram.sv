@@ -28,7 +28,8 @@ module tandem_ram #(
     if (|write_i) begin
       for (int lane = 0; lane < Lanes; lane++) begin
         if (write_i[lane]) begin
-          words_q[write_addr_i][lane*LaneWidth+:LaneWidth] <= write_data_i[lane*LaneWidth+:LaneWidth];
+          words_q[write_addr_i][lane*LaneWidth+:LaneWidth] <=
+              write_data_i[lane*LaneWidth+:LaneWidth];
         end
       end
     end

@@ -191,7 +191,7 @@ module tandem_map_commit
 
 `ifndef SYNTHESIS
   PersistentStaysInNvm_A: assert property (@(posedge clk_i)
-                                           rst_i || !(push_o[0] && valid_q && key_o.space != SpaceVolatile));
+      rst_i || !(push_o[0] && valid_q && key_o.space != SpaceVolatile));
 `endif
 
 endmodule

@@ -47,7 +47,7 @@ module tandem_map_record
     assign fetch_strb_o = '1;
   end
 
-  logic unused_at_some_widths;
-  assign unused_at_some_widths = ^{word_beat_i, fetch_beat_i, read_lane_i, write_lane_i, write_all_i};
+  logic unused_by_width;
+  assign unused_by_width = ^{word_beat_i, fetch_beat_i, read_lane_i, write_lane_i, write_all_i};
 
 endmodule

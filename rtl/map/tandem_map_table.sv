@@ -74,16 +74,18 @@ module tandem_map_table
   cache_entry_t       victim_q;
   logic               probe_q, hit_q, reading_q, writing_q;
   logic [SetBits-1:0] sweep_q;
-  index_t             index_q, base;
-  logic [LaneBits-1:0] read_lane_q;
+  index_t             index_q, base, dram_end;
   record_t            fill, spill_q;
   frame_t             home_q;
+
+  logic [LaneBits-1:0] read_lane_q;
 
   logic remap, peek, owner, clearing;
   assign remap    = probe_q && probe_op_i == ProbeRemap;
   assign peek     = probe_q && probe_op_i == ProbePeek;
   assign owner    = key_q.space == SpaceOwner;
   assign clearing = !cleared_o;
+  assign dram_end = index_t'({layout_i.dram_pages, $clog2(PageBytes / RecordBytes)'(0)});
 
   assign located = state_q == Collect ? victim_q.key : key_q;
   always_comb begin
@@ -172,7 +174,7 @@ module tandem_map_table
         state_q <= ClearWait;
       end
       ClearWait: if (ack_valid_i) begin
-        if (index_q == index_t'(record_index_t'(layout_i.dram_pages) << $clog2(PageBytes / RecordBytes))) begin
+        if (index_q == dram_end) begin
           cleared_o <= 1'b1;
           state_q   <= Idle;
         end else begin

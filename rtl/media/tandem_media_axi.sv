@@ -130,7 +130,8 @@ module tandem_media_axi
       durable_q <= req_q.durable;
     end
 
-    if (rready_o) {r_held_q, r_last_q, r_error_q, rdata_o} <= {rvalid_i, rlast_i, rresp_i[1], rdata_i};
+    if (rready_o) {r_held_q, r_last_q, r_error_q} <= {rvalid_i, rlast_i, rresp_i[1]};
+    if (rready_o) rdata_o <= rdata_i;
     if (bready_o) {b_held_q, b_error_q} <= {bvalid_i, bresp_i[1]};
     if (rsp_valid_o && rsp_ready_i) begin
       beat_q <= r_last_q ? '0 : (beat_q + 1'b1) & beat_t'(MediaLineBytes * 8 / DataWidth - 1);
@@ -171,7 +172,8 @@ module tandem_media_axi
 
   always_ff @(posedge clk_i) begin
     if (rst_i) addressed_q <= '0;
-    else if (addressed != finished) addressed_q <= addressed ? addressed_q + 1'b1 : addressed_q - 1'b1;
+    else if (addressed && !finished) addressed_q <= addressed_q + 1'b1;
+    else if (finished && !addressed) addressed_q <= addressed_q - 1'b1;
   end
 
   logic unused_inputs;

@@ -76,7 +76,8 @@ module tandem_media_banks
     valid1_q   <= valid_i;
     slot1_q    <= slot_i;
     line1_q    <= line_i;
-    bank1_q    <= bank_t'(line_i) & ~({BankBits{1'b1}} << timing_i.bank_bits) & bank_t'(MaxBanks - 1);
+    bank1_q    <= bank_t'(line_i) & ~({BankBits{1'b1}} << timing_i.bank_bits) &
+                  bank_t'(MaxBanks - 1);
     write1_q   <= write_i;
     durable1_q <= write_i && durable_i;
 

@@ -2,8 +2,8 @@
 //
 // Each request goes to the store at once, which keeps the order of accesses to an address. Its
 // answer is held until the time that tandem_media_banks gives, or until the store has answered if
-// that is later. An idle access thus takes link_cycles + 1 cycles plus the bank's work, with a floor
-// of 5 on link_cycles. The store's answers cannot be stalled, and need not be.
+// that is later. An idle access thus takes link_cycles + 1 cycles plus the bank's work, with a
+// floor of 5 on link_cycles. The store's answers cannot be stalled, and need not be.
 //
 // `cell_write_o` reports each write of a media line to the cells, no later than the answer to the
 // request that caused it.
@@ -148,7 +148,9 @@ module tandem_media_emulator
   assign ack_valid_o = valid_q && job_q.write && !(evicts_q && job_q.flushes);
   assign ack_o       = '{tag: job_q.tag, error: failed_q};
   assign rsp_valid_o = valid_q && !job_q.write && read_open;
-  assign rsp_o       = '{tag: job_q.tag, beat: beat_t'(beat_q), last: beat_q == job_q.len, error: failed_q};
+  assign rsp_o       = '{
+    tag: job_q.tag, beat: beat_t'(beat_q), last: beat_q == job_q.len, error: failed_q
+  };
 
   assign word   = rsp_valid_o && rsp_ready_i;
   assign retire = (word && rsp_o.last) || (ack_valid_o && ack_ready_i);

@@ -36,7 +36,7 @@ module tandem_media_litedram
   output logic                      ack_valid_o,
   output ack_t                      ack_o,
 
-  // Write and read data are shared by all the ports. Tie each one's wdata.valid and rdata.ready high.
+  // The ports share write and read data. Tie each one's wdata.valid and rdata.ready high.
   output logic [Lanes-1:0]          cmd_valid_o,
   input  logic [Lanes-1:0]          cmd_ready_i,
   output logic [Lanes-1:0]          cmd_we_o,
@@ -142,7 +142,7 @@ module tandem_media_litedram
 
 `ifndef SYNTHESIS
   OneWordEachWay_A: assert property (@(posedge clk_i) rst_i ||
-                                     ($countones(rdata_valid_i) <= 1 && $countones(wdata_ready_i) <= 1));
+      ($countones(rdata_valid_i) <= 1 && $countones(wdata_ready_i) <= 1));
 `endif
 
 endmodule

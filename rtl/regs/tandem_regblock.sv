@@ -1394,7 +1394,7 @@ module tandem_regblock (
     end
     always_ff @(posedge clk) begin
         if(rst) begin
-            field_storage.emulator.link.cycles.value <= 12'h12;
+            field_storage.emulator.link.cycles.value <= 12'hb;
         end else begin
             if(field_combo.emulator.link.cycles.load_next) begin
                 field_storage.emulator.link.cycles.value <= field_combo.emulator.link.cycles.next;

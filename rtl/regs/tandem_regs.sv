@@ -230,7 +230,8 @@ module tandem_regs
   );
   tandem_regs_counter u_table_misses (
     .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(fill_i),
-    .low_o(hw.counters.table_misses.low.value.next), .high_o(hw.counters.table_misses.high.value.next)
+    .low_o(hw.counters.table_misses.low.value.next),
+    .high_o(hw.counters.table_misses.high.value.next)
   );
   tandem_regs_counter u_retries (
     .clk_i, .rst_i, .snapshot_i(snapshot), .step_i(retry_i),

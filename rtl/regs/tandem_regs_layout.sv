@@ -25,10 +25,9 @@ module tandem_regs_layout
   localparam int IndexBits   = $clog2(64'(MaxDramPages) + 1) + PerPageBits;
 
   // A window must end before the other one starts, and within the address space.
-  localparam logic [64:0] Top            = 65'd1 << AddrWidth;
-  localparam bit          PersistOnTop   = PersistBase >= VolatileBase;
-  localparam logic [64:0] VolatileRoom   = (PersistOnTop ? 65'(PersistBase) : Top) - 65'(VolatileBase);
-  localparam logic [64:0] PersistentRoom = (PersistOnTop ? Top : 65'(VolatileBase)) - 65'(PersistBase);
+  localparam logic [64:0] Top           = 65'd1 << AddrWidth;
+  localparam logic [64:0] VolatileEnd   = PersistBase >= VolatileBase ? 65'(PersistBase) : Top;
+  localparam logic [64:0] PersistentEnd = PersistBase >= VolatileBase ? Top : 65'(VolatileBase);
 
   typedef logic [PageBits-1:0]  pages_t;
   typedef logic [IndexBits-1:0] index_t;
@@ -48,7 +47,7 @@ module tandem_regs_layout
   assign volatile_base = index_t'(frames_q) << PerPageBits;
 
   always_ff @(posedge clk_i) begin
-    // Counted as if the tables' own pages needed records too, which wastes under a hundredth of them.
+    // Counted as if the tables' own pages needed records too, which saves a division.
     records_q         <= {dram, 1'b0} + {1'b0, nvm} - 1'b1;
     table_pages_q     <= pages_t'(records_q >> PerPageBits) + 1'b1;
     frames_q          <= dram - table_pages_q;
@@ -58,8 +57,8 @@ module tandem_regs_layout
     owner_base_q      <= volatile_base + index_t'(pages_t'(frames_q + nvm));
     legal_o           <= dram_pages_i <= MaxDramPages && nvm_pages_i <= MaxNvmPages &&
                          persistent_pages_i <= page_t'(nvm) && table_pages_q <= dram &&
-                         within_room(volatile_q, VolatileRoom) &&
-                         within_room(persistent, PersistentRoom);
+                         within_room(volatile_q, VolatileEnd - 65'(VolatileBase)) &&
+                         within_room(persistent, PersistentEnd - 65'(PersistBase));
   end
 
   assign layout_o = '{

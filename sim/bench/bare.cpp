@@ -109,11 +109,11 @@ private:
     uint64_t outstanding_ = 0;
 };
 
+void measure(const Options& options) {
+    BareDram dram(options);
+    run_stream(dram, options);
+}
+
 }  // namespace
 
-int main(int argc, char** argv) {
-    return run_program(argc, argv, [](const Options& options) {
-        BareDram dram(options);
-        run_stream(dram, options);
-    });
-}
+int main(int argc, char** argv) { return run_program(argc, argv, measure); }

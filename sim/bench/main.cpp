@@ -40,16 +40,16 @@ private:
     System system_;
 };
 
+void stream_or_replay(const Options& options) {
+    if (options.has("stream.lines")) {
+        CachedPort port(options);
+        run_stream(port, options);
+        port.finish();
+    } else {
+        replay(options);
+    }
+}
+
 }  // namespace
 
-int main(int argc, char** argv) {
-    return run_program(argc, argv, [](const Options& options) {
-        if (options.has("stream.lines")) {
-            CachedPort port(options);
-            run_stream(port, options);
-            port.finish();
-        } else {
-            replay(options);
-        }
-    });
-}
+int main(int argc, char** argv) { return run_program(argc, argv, stream_or_replay); }

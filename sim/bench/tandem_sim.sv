@@ -158,11 +158,13 @@ module tandem_sim
   );
 
   logic unused_durable;
-  assign {store_req_addr, store_req_len, store_req_write, unused_durable, store_req_tag} = store_req;
+  assign {store_req_addr, store_req_len, store_req_write, unused_durable, store_req_tag} =
+      store_req;
 
   logic [1:0] accepted;
   assign accepted       = {nvm_req_valid && nvm_req_ready, dram_req_valid && dram_req_ready};
-  assign tenant_request = accepted & {is_tenant(nvm_req.tag.source), is_tenant(dram_req.tag.source)};
+  assign tenant_request = accepted & {is_tenant(nvm_req.tag.source),
+                                      is_tenant(dram_req.tag.source)};
   assign copy_write     = accepted & {nvm_req.write && nvm_req.tag.source == SourceCopy,
                                       dram_req.write && dram_req.tag.source == SourceCopy};
 

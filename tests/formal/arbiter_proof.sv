@@ -20,7 +20,8 @@ module arbiter_proof (
   );
 
   always_ff @(posedge clk_i) begin
-    if (!rst) assert (request_i == 0 ? grant == 0 : grant == Width'(1) << index && request_i[index]);
+    if (!rst && request_i == 0) assert (grant == 0);
+    if (!rst && request_i != 0) assert (grant == Width'(1) << index && request_i[index]);
     for (int r = 0; r < Width; r++) begin
       if (rst || !request_i[r] || (advance_i && grant[r])) passed_q[r] <= '0;
       else passed_q[r] <= passed_q[r] + 3'(advance_i);

@@ -44,7 +44,9 @@ module split_proof
       left_q    <= left_q - 1'b1;
       opening_q <= opening_q && !piece_ends;
       if (burst_q == BurstIncr) expected_q <= next;
-      if (burst_q == BurstWrap) expected_q <= (next & (window_q - 1'b1)) == 0 ? next - window_q : next;
+      if (burst_q == BurstWrap) begin
+        expected_q <= (next & (window_q - 1'b1)) == 0 ? next - window_q : next;
+      end
     end
     if (ready) begin
       expected_q <= addr_i >> size_i << size_i;

@@ -52,7 +52,8 @@ def outcome(proof, mode, folder, planted=False):
     solver = "" if mode == "cover" else "aigsmt yices\n"  # to replay a counterexample
     override = f"-G {parameter}" if parameter else ""
     (folder / "proof.sby").write_text(
-        f"[options]\nmode {mode}\ndepth {BOUNDED.get(name, 12)}\ntimeout 300\n{solver}[engines]\n{ENGINES[mode]}\n"
+        f"[options]\nmode {mode}\ndepth {BOUNDED.get(name, 12)}\ntimeout 300\n{solver}"
+        f"[engines]\n{ENGINES[mode]}\n"
         f"[script]\nread_slang -j 1 --no-synthesis-define --top {name}_proof {override} {files}\n"
         f"prep -top {name}_proof\n"
     )

@@ -1,6 +1,7 @@
 """Ordering, overtaking and errors on the AXI ports."""
 
 import cocotb
+from cocotb.utils import get_sim_time
 from cocotbext.axi import AxiResp
 
 from bench import IDS, MEDIA_LINE, PAGE, WORD, Bench, P, case, finish, together
@@ -191,3 +192,42 @@ async def write_data_is_not_offered_to_a_medium_before_its_address(dut):
         assert not dut.m_axi_nvm_awvalid.value and not dut.m_axi_nvm_wvalid.value
     bench.nvm.r.pause = False
     await finish([read, write])
+
+
+@cocotb.skipif(P["NumPorts"] == 1)
+@case
+async def a_flood_of_dram_reads_does_not_shut_out_nvm(dut):
+    bench = await Bench.running(dut)
+    await cache(bench, bench.address(0), bench.nvm_address())
+    flood = [
+        port.read(Burst(bench.address(0), MEDIA_LINE // WORD, WORD))
+        for port in bench.ports[1:]
+        for _ in range(300 * 4 * WORD // MEDIA_LINE)
+    ]
+    await bench.cycles(200)
+    await bench.read(Burst(bench.nvm_address(), 1, WORD))
+    assert sum(read.done.is_set() for read in flood) < len(flood) / 2
+    await finish(flood)
+
+
+@cocotb.skipif(not P["EmulateNvm"])
+@case
+async def the_emulator_writes_cells_on_eviction_and_before_it_answers_a_persistent_write(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("emulator.banks", 0)
+    await bench.regs.write("emulator.write", 1000)
+    first, second = bench.nvm_address(), bench.nvm_address(0, MEDIA_LINE)
+    total = 0
+    for address, write, cell_writes in [
+        (first, True, 0),
+        (first + 64, True, 0),  # joins the dirty buffer
+        (second, False, 1),  # evicts it
+        (P["PersistBase"], True, 1),
+        (first, True, 0),  # the persistent line is clean
+        (P["PersistBase"], True, 2),
+    ]:
+        start = get_sim_time("ns")
+        await issue(bench, write, bench.line(address))
+        assert (get_sim_time("ns") - start) // 1000 == cell_writes
+        total += cell_writes
+        assert await bench.regs.counters("cell_writes") == [total]

@@ -26,7 +26,7 @@ def test_writes_go_at_nearly_a_line_a_cycle():
 
 @pytest.mark.parametrize(
     ("device", "link", "opening"),
-    [("pcm", 18, 60), ("optane", 47, 42), ("stt-mram", 18, 14), ("reram", 18, 14), ("cxl", 63, 14)],
+    [("pcm", 11, 60), ("optane", 41, 42), ("stt-mram", 11, 14), ("reram", 11, 14), ("cxl", 56, 14)],
 )
 def test_an_idle_nvm_read_takes_the_link_and_once_in_four_the_opening(device, link, opening):
     stream = Stream(requests=256, lines=256, outstanding=1, sequential=True)
@@ -60,3 +60,8 @@ def test_bandwidth_is_the_profiles(device, changes, write_percent, gb_per_s):
     stream = Stream(requests=4000, lines=4096, sequential=True, write_percent=write_percent)
     measured = on_tandem(stream, print, device, changes)
     assert measured.throughput * GB_PER_S == pytest.approx(gb_per_s, rel=0.05)
+
+
+def test_an_open_nvm_buffer_is_as_near_as_an_open_dram_row():
+    stream = Stream(requests=64, lines=64, outstanding=1, sequential=True)
+    assert on_tandem(stream, print, "pcm").least_latency == on_tandem(stream, print).least_latency
