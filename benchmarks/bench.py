@@ -9,11 +9,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
-from tandem import devices, policies, results, settings, tables
+from tandem import devices, paths, policies, results, settings, tables
 from tandem.errors import DesignError, TandemError
 from tandem.experiment import Experiment
 from tandem.progress import Progress
@@ -104,13 +105,24 @@ def policy_table(mixes: dict[str, Replayed]) -> list[Target]:
     ]
 
 
-def simulator_speed(mixes: Iterable[Replayed], baselines: list[float]) -> list[Target]:
-    """The simulator's rate and memory over all of the benchmark's runs."""
+def litedram_speed(copies: int, progress: Progress) -> float:
+    """Mcycles a second of LiteDRAM by itself, while this many copies of it run at once."""
+    loaded = Stream(requests=400_000, write_percent=30)
+    with ThreadPoolExecutor(copies) as pool:
+        runs = pool.map(lambda _: on_litedram(loaded, progress.say, all_ports=True), range(copies))
+        return fmean(run.mcycles_per_s for run in runs)
+
+
+def simulator_speed(mixes: Iterable[Replayed], baseline: float, lone: float) -> list[Target]:
+    """The simulator's rate and memory over all of the benchmark's runs.
+
+    Those keep every core busy, which slows each of them, so the baseline is taken under the same
+    load. Its rate on an otherwise idle machine is shown too.
+    """
     outcomes = [outcome for mix in mixes for outcome in mix.outcomes.values()]
     cycles = sum(outcome.last("run")["simulated_cycles"] for outcome in outcomes)
     rate = cycles / sum(outcome.last("run")["microseconds"] for outcome in outcomes)
-    baseline = sum(baselines) / len(baselines)
-    print(f"Mcycles/s: simulator {rate:.3f}, LiteDRAM alone with the same ports {baseline:.3f}\n")
+    print(f"Mcycles/s: simulator {rate:.3f}, LiteDRAM {baseline:.3f} (machine idle: {lone:.3f})\n")
     peak_mib = max(outcome.last("end")["peak_kib"] for outcome in outcomes) / 1024
     return [
         Target("simulator's speed / LiteDRAM's", rate / baseline, least=0.4),
@@ -137,7 +149,7 @@ def memory_growth() -> list[Target]:
 
 def benchmark(folder: Path, progress: Progress) -> list[Target]:
     """Replay the three mixes under every policy."""
-    mixes, baselines = {}, []
+    mixes, baselines, lone_baselines = {}, [], []
     for name, files in MIXES.items():
         experiment = Experiment(
             traces=tuple(folder / file for file in files),
@@ -149,10 +161,12 @@ def benchmark(folder: Path, progress: Progress) -> list[Target]:
         mixes[name] = replay(experiment, progress)
         if failures := [o.failure for o in mixes[name].outcomes.values() if o.failure]:
             raise DesignError(f"mix {name}: {failures[0]}")
-        # Beside each mix, so that both see the machine in the same state.
-        loaded = Stream(requests=400_000, write_percent=30)
-        baselines.append(on_litedram(loaded, progress.say, all_ports=True).mcycles_per_s)
-    return policy_table(mixes) + simulator_speed(mixes.values(), baselines)
+        # After each mix, so that both see the machine in the same state.
+        baselines.append(litedram_speed(min(paths.cpu_count(), len(POLICIES)), progress))
+        lone_baselines.append(litedram_speed(1, progress))
+    return policy_table(mixes) + simulator_speed(
+        mixes.values(), fmean(baselines), fmean(lone_baselines)
+    )
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ Notify = Callable[[str], None]
 VERILATOR_FLAGS = [
     *("--cc", "--exe", "--build", "-Wall", "--assert", "-O3", "--x-assign", "fast"),
     *("--timescale", "1ps/1ps", "--no-timing"),
+    "-fno-ico-change-detect",  # comparing the wide inputs costs more than the logic behind them
     *("-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"),
 ]
 BLOCK_WAIVER = "-Wno-UNUSEDPARAM"  # one block alone does not use all of the package
