@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV   := .venv/bin
 TOOLS  := .tools/bin
 
-DEMO_TRACES   := $(sort $(wildcard sim/traces/*.trace.gz))
+DEMO_TRACES   := sim/traces/sort.trace.gz
 DEMO_POLICIES := none top:100 queue all-dram
 PYTEST        := $(VENV)/pytest -n auto --dist worksteal
 WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
@@ -28,7 +28,7 @@ setup: .tools/installed ## install the tandem command in .venv and the EDA tools
 	$(VENV)/python tools/install_eda.py .tools
 	@touch $@
 
-run: setup ## replay the demo traces through the RTL under several policies
+run: setup ## replay a demo trace through the RTL under several policies
 	$(VENV)/tandem run $(DEMO_TRACES) $(DEMO_POLICIES:%=--policy %) --cycles 3000000
 
 test: setup ## run every test and proof
