@@ -3,6 +3,7 @@ fail once a bug is planted. The blocks' own assertions are proved along with it.
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,7 +58,9 @@ def outcome(proof, mode, folder, planted=False):
         f"[script]\nread_slang -j 1 --no-synthesis-define --top {name}_proof {override} {files}\n"
         f"prep -top {name}_proof\n"
     )
-    search = f"{paths.ROOT / '.tools' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    # Yosys's helper scripts take the first python3 that they find, and need this one's packages.
+    folders = [paths.ROOT / ".tools" / "bin", Path(sys.executable).parent, os.environ["PATH"]]
+    search = os.pathsep.join(map(str, folders))
     tools = ["--yosys", "yosys", "--abc", "yosys-abc", "--smtbmc", "yosys-smtbmc"]
     command = ["sby", *tools, "--witness", "yosys-witness", "-f", "proof.sby"]
     subprocess.run(command, cwd=folder, env=os.environ | {"PATH": search}, check=False)

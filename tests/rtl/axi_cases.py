@@ -231,3 +231,18 @@ async def the_emulator_writes_cells_on_eviction_and_before_it_answers_a_persiste
         assert (get_sim_time("ns") - start) // 1000 == cell_writes
         total += cell_writes
         assert await bench.regs.counters("cell_writes") == [total]
+
+
+@case
+async def a_read_of_a_medium_waits_for_the_b_of_a_write_to_its_line(dut):
+    bench = await Bench.running(dut)
+    bench.nvm.b.pause = True
+    write = issue(bench, True, bench.line(bench.nvm_address()))
+    await dut.m_axi_nvm_awvalid.rising_edge
+    read = bench.ports[0].read(bench.line(bench.nvm_address()))
+    for _ in range(100):
+        await bench.cycles(1)
+        assert not dut.m_axi_nvm_arvalid.value
+    bench.nvm.b.pause = False
+    await finish([write, read])
+    assert all(bench.byte(address) == value for address, value in read.data[0].items())

@@ -35,10 +35,12 @@ def test_swapping_lands_between_no_swapping_and_all_dram(tandem, skewed):
     assert (runs["none"]["speedup"], runs["none"]["swaps"]) == (1, 0)
     assert runs["none"]["dram_hit_rate"] < 0.15
     assert (runs["all-dram"]["dram_hit_rate"], runs["all-dram"]["nvm_writes"]) == (1, 0)
+    # One round of ten swaps moves 10/16 of the hot 90%, for nine of the ten epochs.
     for policy in ("top:10", "queue"):
         assert 1.3 < runs[policy]["speedup"] < runs["all-dram"]["speedup"]
-        assert runs[policy]["dram_hit_rate"] > 0.7 and runs[policy]["cycles"] == 100_000
-    assert 16 <= runs["queue"]["swaps"] < runs["top:10"]["swaps"] <= 90
+        assert runs[policy]["dram_hit_rate"] > 10 / 16 * 0.9 * 0.9
+        assert runs[policy]["cycles"] == 100_000
+    assert 10 <= runs["queue"]["swaps"] < runs["top:10"]["swaps"] <= 90
 
 
 def test_the_same_seed_gives_the_same_bytes_and_another_does_not(tandem, skewed):
