@@ -45,6 +45,10 @@ lint: lint-rtl lint-python lint-c ## lint all code, and check that generated fil
 lint-rtl: setup
 	$(VENV)/python tools/generate_registers.py --check
 	$(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f --top-module tandem_axi
+	for variant in "" "-GSpiNvm=1 -GDataWidth=32 -GPortWidth=16 -GPortAddrBits=26"; do \
+	  $(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f \
+	    --top-module tandem_litedram $$variant || exit 1; \
+	done
 	$(TOOLS)/verilator --quiet --lint-only -Wall -Wno-UNUSEDPARAM -F rtl/tandem.f \
 	  --top-module tandem_traffic
 	for proof in tests/formal/*_proof.sv; do \
@@ -57,13 +61,13 @@ lint-python: setup
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 
-C_SOURCES := $(wildcard sim/bench/*.[ch]pp tests/power/*.[ch]pp tools/*.c)
+C_SOURCES := $(wildcard sim/bench/*.[ch]pp sim/soc/*.[ch]pp tests/power/*.[ch]pp tools/*.c)
 FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c))
 
 # Building the models lints their RTL, and yields the headers that the C++ needs.
 lint-c: setup
 	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(FIRMWARE)
-	for programs in sim/bench tests/power tools firmware tests/firmware; do \
+	for programs in sim/bench sim/soc tests/power tools firmware tests/firmware; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
 	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench $$programs || exit 1; \

@@ -37,6 +37,8 @@ media/tandem_media_litedram.sv
 media/tandem_media_litedram_lane.sv
 media/tandem_media_pace.sv
 media/tandem_media_queue.sv
+media/tandem_media_spi.sv
+media/tandem_media_spi_shift.sv
 qos/tandem_qos.sv
 qos/tandem_qos_bucket.sv
 qos/tandem_qos_latency.sv
@@ -50,6 +52,7 @@ schedule/tandem_schedule_fair.sv
 schedule/tandem_schedule_pick.sv
 schedule/tandem_schedule_window.sv
 swap/tandem_swap.sv
+swap/tandem_swap_absent.sv
 swap/tandem_swap_cold.sv
 swap/tandem_swap_copy.sv
 swap/tandem_swap_engine.sv
@@ -89,3 +92,4 @@ traffic/tandem_traffic.sv
 tandem_check.sv
 tandem.sv
 tandem_axi.sv
+tandem_litedram.sv

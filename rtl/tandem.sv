@@ -19,7 +19,10 @@ module tandem
   parameter int          EpochCycles    = 300_000,
   parameter int          AutoStart      = 1,
   parameter int          AutoFormat     = 1,
-  parameter int          Leveling       = 2,
+  parameter int          HasSwap        = 1,
+  parameter int          HasWear        = 1,
+  parameter int          HasQos         = 1,
+  parameter int          Leveling       = HasWear != 0 ? 2 : 0,
   parameter int          GapInterval    = 100,
   parameter int          RegionLines    = 50_000,
   parameter int          Outstanding    = 8,
@@ -128,7 +131,7 @@ module tandem
     .NvmBytes(NvmBytes), .PersistBytes(PersistBytes), .VolatileBase(VolatileBase),
     .PersistBase(PersistBase), .EpochCycles(EpochCycles), .AutoStart(AutoStart),
     .AutoFormat(AutoFormat), .Leveling(Leveling), .GapInterval(GapInterval),
-    .RegionLines(RegionLines),
+    .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits)
   ) u_check ();
@@ -215,11 +218,9 @@ module tandem
   logic [31:0]           tenant_data;
   range_t                ranges[NumPorts];
   arrival_t              read_arrivals[NumPorts], write_arrivals[NumPorts];
-  weight_t               weights[NumPorts+1];
   costs_t                costs;
   schedule_t             schedule;
   usage_t                usage;
-  sent_t                 sent;
   req_t                  scheduled_req;
   part_t                 scheduled_part;
   ack_t                  part_ack;
@@ -293,22 +294,35 @@ module tandem
     .last_stamp_o(last_stamp), .measured_o(measured), .stats_o(stats)
   );
 
-  tandem_swap #(
-    .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
-    .PageBits(PageBits), .MaxSwaps(MaxSwaps), .CopyWindow(CopyWindow)
-  ) u_swap (
-    .clk_i(clk), .rst_i(rst), .enable_i(serve_tenants), .failed_i(failed),
-    .open_i(swap_open || drain), .wanting_o(swap_wanting),
-    .dram_frames_i(layout.dram_frames), .policy_i(policy), .top_i(top), .write_shift_i(write_shift),
-    .order_i(order), .orders_o(orders), .ask_i(next_candidates), .candidates_o(candidates),
-    .busy_o(swapping), .swapped_o(swapped), .choice_o(choice),
-    .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
-    .state_o(swap), .probe_valid_o(probe_valid[ByEngine:ByHot]), .probes_o(probes[ByHot:ByEngine]),
-    .probe_done_i(probe_done[ByEngine:ByHot]), .probe_result_i(probe_result),
-    .req_valid_o(copy_valid), .req_ready_i(copy_ready), .req_nvm_o(copy_nvm), .req_o(copy_req),
-    .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
-    .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(copy_data)
-  );
+  if (HasSwap != 0) begin : gen_swap
+    tandem_swap #(
+      .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
+      .PageBits(PageBits), .MaxSwaps(MaxSwaps), .CopyWindow(CopyWindow)
+    ) u_swap (
+      .clk_i(clk), .rst_i(rst), .enable_i(serve_tenants), .failed_i(failed),
+      .open_i(swap_open || drain), .wanting_o(swap_wanting),
+      .dram_frames_i(layout.dram_frames), .policy_i(policy), .top_i(top),
+      .write_shift_i(write_shift), .state_o(swap),
+      .order_i(order), .orders_o(orders), .ask_i(next_candidates), .candidates_o(candidates),
+      .busy_o(swapping), .swapped_o(swapped), .choice_o(choice),
+      .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
+      .probe_valid_o(probe_valid[ByEngine:ByHot]), .probes_o(probes[ByHot:ByEngine]),
+      .probe_done_i(probe_done[ByEngine:ByHot]), .probe_result_i(probe_result),
+      .req_valid_o(copy_valid), .req_ready_i(copy_ready), .req_nvm_o(copy_nvm), .req_o(copy_req),
+      .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
+      .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(copy_data)
+    );
+  end else begin : gen_no_swap
+    tandem_swap_absent u_absent (.clk_i(clk), .rst_i(rst), .order_i(order), .orders_o(orders));
+
+    assign {swap_wanting, candidates, swapping, swapped, choice, swap} = '0;
+    assign {copy_valid, copy_nvm, copy_req, copy_data}                 = '0;
+    assign probe_valid[ByEngine:ByHot]                                 = '0;
+    assign probes[ByHot:ByEngine]                                      = '{default: '0};
+
+    logic unused_inputs;
+    assign unused_inputs = ^{swap_open, policy, top, next_candidates, probe_done, copy_ready};
+  end
 
   tandem_swap_written #(.PageBits(PageBits)) u_written (
     .clk_i(clk), .rst_i(rst), .access_i(access), .tick_i(tick), .epoch_i(stamp[0]),
@@ -321,21 +335,57 @@ module tandem
     .access_i(access), .next_i(next_event), .event_o(oldest_event), .lost_o(events_lost)
   );
 
-  tandem_qos #(
-    .NumPorts(NumPorts), .Outstanding(Outstanding), .PageBits(PageBits), .Window(ScheduleWindow)
-  ) u_qos (
-    .clk_i(clk), .rst_i(rst), .ready_o(monitors_ready), .access_i(tenant_access),
-    .answer_o(tenant_answer), .data_o(tenant_data), .costs_i(costs),
-    .share_window_i(schedule.mode inside {ScheduleReadFirst, ScheduleFair}), .weights_o(weights),
-    .ranges_o(ranges), .usage_i(usage), .sent_i(sent), .waiting_i(throttled), .open_o(open),
-    .swap_waiting_i(swap_wanting), .swap_open_o(swap_open), .arrivals_i(read_arrivals),
-    .rsp_valid_i(rsp_valid), .rsp_i(rsp)
-  );
+  if (HasQos != 0) begin : gen_qos
+    weight_t weights[NumPorts+1];
+    sent_t   sent;
+
+    tandem_qos #(
+      .NumPorts(NumPorts), .Outstanding(Outstanding), .PageBits(PageBits), .Window(ScheduleWindow)
+    ) u_qos (
+      .clk_i(clk), .rst_i(rst), .ready_o(monitors_ready), .access_i(tenant_access),
+      .answer_o(tenant_answer), .data_o(tenant_data), .costs_i(costs),
+      .share_window_i(schedule.mode inside {ScheduleReadFirst, ScheduleFair}), .weights_o(weights),
+      .ranges_o(ranges), .usage_i(usage), .sent_i(sent), .waiting_i(throttled), .open_o(open),
+      .swap_waiting_i(swap_wanting), .swap_open_o(swap_open), .arrivals_i(read_arrivals),
+      .rsp_valid_i(rsp_valid), .rsp_i(rsp)
+    );
+
+    tandem_schedule #(
+      .NumPorts(NumPorts), .DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes),
+      .LineAddrBits(LineAddrBits), .Window(ScheduleWindow),
+      .SlotBits($clog2(Outstanding > 2 * CopyWindow ? Outstanding : 2 * CopyWindow))
+    ) u_schedule (
+      .clk_i(clk), .rst_i(rst), .settings_i(schedule), .costs_i(costs), .weights_i(weights),
+      .write_arrivals_i(write_arrivals),
+      .push_i(leveled_push), .req_i(leveled_req), .room_o(leveled_room), .sent_o(sent),
+      .room_i(scheduled_room), .push_o(scheduled_push), .req_o(scheduled_req),
+      .part_valid_o(scheduled_step), .part_o(scheduled_part),
+      .read_done_i(nvm_rsp_valid && nvm_rsp_ready && nvm_rsp.last), .read_tag_i(nvm_rsp.tag),
+      .ack_valid_i(nvm_ack_valid), .ack_ready_o(nvm_ack_ready), .ack_i(nvm_ack),
+      .ack_valid_o(part_ack_valid), .ack_ready_i(part_ack_ready), .ack_o(part_ack)
+    );
+  end else begin : gen_no_qos
+    assign {monitors_ready, open, swap_open} = '1;
+    assign tenant_data                       = '0;
+    assign ranges                            = '{default: '0};
+    assign leveled_room                      = scheduled_room;
+    assign {scheduled_push, scheduled_req}   = {leveled_push, leveled_req};
+    assign {scheduled_step, scheduled_part}  = {leveled_push, whole_part(leveled_req)};
+    assign {part_ack_valid, part_ack}        = {nvm_ack_valid, nvm_ack};
+    assign nvm_ack_ready                     = part_ack_ready;
+    always_ff @(posedge clk) tenant_answer <= tenant_access.valid && !rst;
+
+    logic unused_inputs;
+    assign unused_inputs = ^{
+      tenant_access, usage, throttled, swap_wanting, costs, schedule, read_arrivals[0],
+      write_arrivals[0]
+    };
+  end
 
   tandem_wear #(
     .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
     .LineAddrBits(LineAddrBits), .RegionBits(RegionBits), .Depth(QueueDepth), .Reserved(Reserved),
-    .AutoFormat(AutoFormat != 0)
+    .AutoFormat(AutoFormat != 0), .HasWear(HasWear != 0)
   ) u_wear (
     .clk_i(clk), .rst_i(rst), .seed_i(seed), .resized_i(resized), .nvm_pages_i(nvm_pages),
     .persistent_pages_i(layout.persistent_pages), .settings_i(wear_settings), .start_i(mount),
@@ -347,21 +397,6 @@ module tandem
     .ack_valid_i(nvm_ack_valid && nvm_ack_ready), .ack_i(nvm_ack),
     .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(wear_data),
     .cell_write_i(nvm_cell_write), .cell_addr_i(nvm_cell_addr)
-  );
-
-  tandem_schedule #(
-    .NumPorts(NumPorts), .DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes),
-    .LineAddrBits(LineAddrBits), .Window(ScheduleWindow),
-    .SlotBits($clog2(Outstanding > 2 * CopyWindow ? Outstanding : 2 * CopyWindow))
-  ) u_schedule (
-    .clk_i(clk), .rst_i(rst), .settings_i(schedule), .costs_i(costs), .weights_i(weights),
-    .write_arrivals_i(write_arrivals),
-    .push_i(leveled_push), .req_i(leveled_req), .room_o(leveled_room), .sent_o(sent),
-    .room_i(scheduled_room), .push_o(scheduled_push), .req_o(scheduled_req),
-    .part_valid_o(scheduled_step), .part_o(scheduled_part),
-    .read_done_i(nvm_rsp_valid && nvm_rsp_ready && nvm_rsp.last), .read_tag_i(nvm_rsp.tag),
-    .ack_valid_i(nvm_ack_valid), .ack_ready_o(nvm_ack_ready), .ack_i(nvm_ack),
-    .ack_valid_o(part_ack_valid), .ack_ready_i(part_ack_ready), .ack_o(part_ack)
   );
 
   tandem_media #(
@@ -402,7 +437,8 @@ module tandem
     .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .Outstanding(Outstanding),
     .MaxSwaps(MaxSwaps), .EpochCycles(EpochCycles), .DramPages(DramPages), .NvmPages(NvmPages),
     .Leveling(Leveling), .GapInterval(GapInterval), .RegionLines(RegionLines),
-    .ScheduleWindow(ScheduleWindow), .HasEmulator(HasEmulator),
+    .ScheduleWindow(ScheduleWindow), .HasEmulator(HasEmulator), .HasSwap(HasSwap != 0),
+    .HasWear(HasWear != 0), .HasQos(HasQos != 0),
     .PersistentPages(page_t'(PersistBytes >> $clog2(PageBytes)))
   ) u_regs (
     .clk_i(clk), .rst_i(rst), .irq_o(irq),

@@ -17,7 +17,10 @@ module tandem_check
   parameter int          EpochCycles    = 300_000,
   parameter int          AutoStart      = 1,
   parameter int          AutoFormat     = 1,
-  parameter int          Leveling       = 2,
+  parameter int          HasSwap        = 1,
+  parameter int          HasWear        = 1,
+  parameter int          HasQos         = 1,
+  parameter int          Leveling       = HasWear != 0 ? 2 : 0,
   parameter int          GapInterval    = 100,
   parameter int          RegionLines    = 50_000,
   parameter int          Outstanding    = 8,
@@ -104,6 +107,12 @@ module tandem_check
   end
   if (AutoFormat < 0 || AutoFormat > 1) begin : gen_bad_auto_format
     $fatal(1, "AutoFormat must be 0 or 1");
+  end
+  if (((HasSwap | HasWear | HasQos) & ~1) != 0) begin : gen_bad_feature
+    $fatal(1, "HasSwap, HasWear and HasQos must each be 0 or 1");
+  end
+  if (HasWear == 0 && Leveling != 0) begin : gen_no_leveler
+    $fatal(1, "Leveling must be 0 when HasWear is 0");
   end
   if (Leveling < 0 || Leveling > 2) begin : gen_bad_leveling
     $fatal(1, "Leveling must be 0 (off), 1 (plain) or 2 (randomized)");

@@ -129,6 +129,13 @@ package tandem_pkg;
     logic [11:0] write_line_cost;
   } nvm_timing_t;
 
+  typedef enum logic [1:0] {
+    SpiWaking,
+    SpiReady,
+    SpiAbsent,
+    SpiProtected
+  } spi_state_e;
+
   // ---------------------------------------------------------------------------------------------
   // The page map
 

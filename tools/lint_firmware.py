@@ -5,13 +5,14 @@ import tempfile
 from pathlib import Path
 
 from tandem import paths
-from tandem.firmware import toolchain
+from tandem.firmware import for_board, toolchain
 
 
 def main() -> None:
     """Show every message, and fail if there is any."""
     folders = [paths.POLICIES, paths.FIRMWARE / "examples", paths.ROOT / "tests" / "firmware"]
-    sources = [source for source in toolchain.runtime_sources() if source.suffix == ".c"]
+    own = toolchain.sources_in("runtime", "driver", "sim", "board", "program")
+    sources = [source for source in own if source.suffix == ".c" and source != for_board.DRAM]
     sources += [source for folder in folders for source in sorted(folder.glob("*.c"))]
     with tempfile.TemporaryDirectory() as scratch:
         flags = [*toolchain.FLAGS, *sys.argv[1:], "-c", "-o", f"{scratch}/out.o"]

@@ -18,13 +18,16 @@ double driver_cost_a_cycle(void) { return cost_a_cycle; }
 // Aims the generator at pages that are still in their home frames in NVM.
 static bool aim(void) {
     const tandem_system_t* system = tandem_system();
-    const uint32_t movable = system->volatile_pages - system->dram_pages;
+    const uint32_t at_home = platform_scattered_pages > system->dram_pages
+                                 ? platform_scattered_pages
+                                 : system->dram_pages;
+    const uint32_t movable = system->volatile_pages - at_home;
     const uint32_t wanted = LARGEST_SPAN / system->page_bytes;
     const bool persistent = movable < wanted / 8 && movable < system->persistent_pages;
     const uint32_t pages = persistent ? system->persistent_pages : movable;
     uint32_t span = wanted;
     while (span > pages) span /= 2;
-    const uint32_t first = persistent ? 0 : system->dram_pages;
+    const uint32_t first = persistent ? 0 : at_home;
     for (uint32_t page = 0; page < span; ++page) {  // this brings their entries into the cache
         tandem_page_info_t info;
         const tandem_page_t name = persistent ? TANDEM_PERSISTENT | page : first + page;

@@ -30,6 +30,10 @@ driver_losses_t driver_losses(void);
 bool driver_has_swapped(void);
 double driver_cost_a_cycle(void);  // 0 before the calibration
 
+static inline uint32_t driver_bin_cycles(uint32_t bin) {
+    return bin < 16 ? bin : (8 + bin % 8) << (bin / 8 - 1);
+}
+
 // Gives a command, and returns the status once its busy bit has fallen.
 static inline uint32_t driver_command(uint32_t command, uint32_t busy) {
     uint32_t status;

@@ -31,8 +31,7 @@ tandem_status_t tandem_histogram(uint32_t tenant, tandem_histogram_t* histogram)
 }
 
 uint32_t tandem_bin_cycles(uint32_t bin) {
-    if (bin >= TANDEM_LATENCY_BINS) return UINT32_MAX;
-    return bin < 16 ? bin : (8 + bin % 8) << (bin / 8 - 1);
+    return bin < TANDEM_LATENCY_BINS ? driver_bin_cycles(bin) : UINT32_MAX;
 }
 
 double tandem_share(const tandem_monitor_t* earlier, const tandem_monitor_t* later) {

@@ -20,3 +20,6 @@ enum {
 #define TRAFFIC_STROBES 8u
 #define TRAFFIC_LENGTH(log2_words) ((log2_words) << 4)
 #define TRAFFIC_WRITES(in_256) ((in_256) << 8)
+#define TRAFFIC_SKEWED (1u << 17)
+#define TRAFFIC_GAP(cycles) ((cycles) << 18)
+#define TRAFFIC_LONGEST_GAP 16383u

@@ -64,13 +64,13 @@ typedef struct {
 // Each declares a variable that --set policy.NAME=VALUE or --set sharing.NAME=VALUE can change.
 // TANDEM_PER_TENANT's is an array of TANDEM_MAX_TENANTS doubles, set as VALUE,VALUE,...
 #define TANDEM_INTEGER(name, initial, least, most, help) \
-    static int32_t name = (initial);                     \
+    TANDEM_SETTABLE_ int32_t name = (initial);           \
     TANDEM_DESCRIBE_(name, 'i', least, most, help)
 #define TANDEM_REAL(name, initial, least, most, help) \
-    static double name = (initial);                   \
+    TANDEM_SETTABLE_ double name = (initial);         \
     TANDEM_DESCRIBE_(name, 'r', least, most, help)
-#define TANDEM_PER_TENANT(name, v, least, most, help)                  \
-    static double name[TANDEM_MAX_TENANTS] = {v, v, v, v, v, v, v, v}; \
+#define TANDEM_PER_TENANT(name, v, least, most, help)                            \
+    TANDEM_SETTABLE_ double name[TANDEM_MAX_TENANTS] = {v, v, v, v, v, v, v, v}; \
     TANDEM_DESCRIBE_(name, 't', least, most, help)
 
 // -------------------------------------------------------------------------------------------------
@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
     uint32_t volatile_pages, persistent_pages;
-    uint32_t dram_pages;  // of the volatile ones; at the start, these are the first
+    uint32_t dram_pages;  // of the volatile ones; in `tandem run`, the first ones at the start
     uint32_t page_bytes, media_line_bytes;
     uint32_t tenants;
     uint32_t swap_queue;  // its length
@@ -233,6 +233,9 @@ typedef struct {
 } tandem_parameter_t;
 
 extern const tandem_policy_t TANDEM_SELF;
+
+// Even a zero must be in the image, where it can be changed.
+#define TANDEM_SETTABLE_ __attribute__((section(".data.settable"))) static
 
 #define TANDEM_DESCRIBE_(name, kind, least, most, help)                                            \
     __attribute__((                                                                                \

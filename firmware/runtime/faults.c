@@ -7,8 +7,6 @@
 #include "platform.h"
 #include "runtime.h"
 
-#define INTERRUPT 0x80000000u
-
 static _Noreturn void stop(const char* kind, uint32_t pc, uint32_t ra, uint32_t detail) {
     interrupts_off();
     driver_restore();
@@ -39,7 +37,7 @@ void runtime_trap(uint32_t sp, uint32_t ra) {
         if (runtime_hook() && overflow) stop("stack", pc, ra, stack.beyond - stack.lowest);
         stop("access", pc, ra, address);
     }
-    if (!(cause & INTERRUPT)) stop("trap", pc, ra, cause);
+    if (!(cause & MCAUSE_INTERRUPT)) stop("trap", pc, ra, cause);
 
     if (lines & PLATFORM_IRQ_STOP) {
         enable_lines(PLATFORM_IRQ_TANDEM | PLATFORM_IRQ_BAD_ACCESS);

@@ -18,6 +18,9 @@ extern volatile uint32_t platform_tandem[], platform_traffic[];
 
 extern const uint32_t platform_traffic_tenant;
 
+// The first volatile pages, which may have left their home frames before the policies start.
+extern uint32_t platform_scattered_pages;
+
 void platform_put(char character);
 
 // With interrupts off, waits until a line is high. It may return sooner.

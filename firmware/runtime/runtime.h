@@ -15,6 +15,14 @@ typedef struct {
 
 extern runtime_config_t runtime_config;
 
+// start.S
+
+typedef struct {
+    uint32_t ra, sp, saved[12];
+} context_t;
+
+void runtime_switch(context_t* from, const context_t* to);
+
 // tasks.c
 
 _Noreturn void runtime_main(void);
@@ -52,6 +60,8 @@ void console_cut(void);  // marks a record that a fault has broken off
 void console_report_refusals(void);
 
 // The CPU
+
+#define MCAUSE_INTERRUPT 0x80000000u
 
 #define CSR_READ(name)                                      \
     __extension__({                                         \

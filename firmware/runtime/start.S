@@ -1,13 +1,22 @@
 // Reset, the trap entry, and the switch between tasks.
 
+// On a board, the console comes first, and calls the runtime when it has policies to run.
+#ifdef BOARD
+#define runtime_main board_main
+#define runtime_trap board_trap
+#define MAIN_STACK_BYTES 3072
+#else
+#define MAIN_STACK_BYTES 1024
+#endif
+
     .bss
     .balign 16
     .space 2048
 trap_stack:
-    .space 1024
+    .space MAIN_STACK_BYTES
 scheduler_stack:
 
-    .section .text.start, "ax"
+    .section .entry, "ax"
     .globl _start
     .type _start, @function
 _start:

@@ -13,10 +13,6 @@
 #define ALARM TANDEM__IRQ_STATUS__ALARM_bm
 
 typedef struct {
-    uint32_t ra, sp, saved[12];
-} context_t;
-
-typedef struct {
     const tandem_policy_t* policy;
     context_t context;
     const char* hook;  // the one that has begun and not returned
@@ -30,11 +26,9 @@ typedef struct {
     bool started, finished;
 } task_t;
 
-void runtime_switch(context_t* from, const context_t* to);
-
 __attribute__((weak)) extern const tandem_policy_t tandem_placement_policy, tandem_sharing_policy;
 
-runtime_config_t runtime_config;
+__attribute__((section(".data.settable"))) runtime_config_t runtime_config;
 
 static task_t tasks[ROLES];
 static context_t scheduler;

@@ -8,7 +8,7 @@ platform_traffic = SIM_TRAFFIC;
 platform_control = SIM_CONTROL;
 
 SECTIONS {
-    .text SIM_CODE : { KEEP(*(.text.start)) *(.text .text.*) }
+    .text SIM_CODE : { KEEP(*(.entry)) *(.text .text.*) }
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
     .parameters : { KEEP(*(.parameters)) }
     .data SIM_DATA : { *(.data .data.* .sdata .sdata.*) }

@@ -6,6 +6,7 @@
 extern volatile uint32_t platform_control[];
 
 const uint32_t platform_traffic_tenant = 0;
+uint32_t platform_scattered_pages;
 
 void platform_put(char character) { platform_control[SIM_CONSOLE] = (uint8_t)character; }
 

@@ -7,14 +7,16 @@
 // acknowledged once queued, when everything later is sure to see it.
 //
 // Latency: one cycle to the command, none on the way back. Throughput: one word a cycle. Assumes
-// that all ports belong to one LiteDRAM crossbar, which moves one word each way in a cycle.
+// that all ports belong to one LiteDRAM crossbar, which moves one word each way in a cycle. Ports
+// that are narrower than a word take it in parts.
 module tandem_media_litedram
   import tandem_pkg::*;
 #(
   parameter int DataWidth      = 128,
+  parameter int PortWidth      = DataWidth,
   parameter int MediaLineBytes = 256,
   parameter int Lanes          = 4,   // native ports; a power of two, at most the number of banks
-  parameter int AddrBits       = 24,  // of a native port, in words
+  parameter int AddrBits       = 24,  // of a native port, in its own words
   parameter int BankShift      = 7,   // the lowest bank bit of that address
   parameter int LaneCommands   = 16,
   parameter int LaneReads      = 32,
@@ -42,13 +44,16 @@ module tandem_media_litedram
   output logic [Lanes-1:0]          cmd_we_o,
   output logic [Lanes*AddrBits-1:0] cmd_addr_o,
   input  logic [Lanes-1:0]          wdata_ready_i,
-  output logic [DataWidth-1:0]      wdata_data_o,
-  output logic [DataWidth/8-1:0]    wdata_we_o,
+  output logic [PortWidth-1:0]      wdata_data_o,
+  output logic [PortWidth/8-1:0]    wdata_we_o,
   input  logic [Lanes-1:0]          rdata_valid_i,
-  input  logic [DataWidth-1:0]      rdata_data_i
+  input  logic [PortWidth-1:0]      rdata_data_i
 );
 
   localparam int WordBits = $clog2(DataWidth / 8);
+  localparam int Parts    = DataWidth / PortWidth;
+  localparam int PartBits = $clog2(Parts);
+  localparam int WideBits = AddrBits - PartBits;  // of an address in whole words
   localparam int BeatBits = index_bits(MediaLineBytes * 8 / DataWidth);
   localparam int LaneBits = index_bits(Lanes);
   localparam int PoolBits = $clog2(WriteWords);
@@ -56,7 +61,10 @@ module tandem_media_litedram
   if (!is_power_of_two(64'(Lanes))) begin : gen_bad_lanes
     $fatal(1, "Lanes must be a power of two");
   end
-  if (2 ** (BankShift + WordBits) < MediaLineBytes) begin : gen_bad_bank_shift
+  if (PortWidth < 8 || Parts * PortWidth != DataWidth) begin : gen_bad_port_width
+    $fatal(1, "PortWidth must be a power of two from 8 to DataWidth");
+  end
+  if (2 ** BankShift * PortWidth / 8 < MediaLineBytes) begin : gen_bad_bank_shift
     $fatal(1, "BankShift is too small: a media line must lie within one bank");
   end
 
@@ -66,16 +74,16 @@ module tandem_media_litedram
     logic                last;
   } read_info_t;
 
-  logic [AddrBits-1:0] first, addr;
+  logic [WideBits-1:0] first, addr;
   logic [BeatBits-1:0] beat_q;
   logic [LaneBits-1:0] lane;
   logic [Lanes-1:0]    room;
   logic [PoolBits-1:0] free_word;
   logic                last, issue, word_free;
 
-  assign first = AddrBits'(req_i.addr >> WordBits);
-  assign addr  = {first[AddrBits-1:BeatBits], first[BeatBits-1:0] + beat_q};
-  assign lane  = LaneBits'((first >> BankShift) & AddrBits'(Lanes - 1));
+  assign first = WideBits'(req_i.addr >> WordBits);
+  assign addr  = {first[WideBits-1:BeatBits], first[BeatBits-1:0] + beat_q};
+  assign lane  = LaneBits'((first >> (BankShift - PartBits)) & WideBits'(Lanes - 1));
   assign last  = beat_t'(beat_q) == req_i.len;
   assign issue = req_valid_i && room[lane] && (!req_i.write || (wdata_valid_i && word_free));
 
@@ -86,17 +94,54 @@ module tandem_media_litedram
   logic [PoolBits-1:0] write_words[Lanes], write_word;
   logic [LaneBits-1:0] read_lane, write_lane;
 
+  // The native ports as if they took whole words.
+  logic [Lanes-1:0]       word_cmd_ready, word_written, word_read;
+  logic [WideBits-1:0]    word_addrs[Lanes];
+  logic [DataWidth-1:0]   wdata;
+  logic [DataWidth/8-1:0] wstrb;
+
+  if (Parts == 1) begin : gen_whole
+    assign {word_cmd_ready, word_written, word_read} = {cmd_ready_i, wdata_ready_i, rdata_valid_i};
+    assign {wdata_data_o, wdata_we_o, rdata_o}       = {wdata, wstrb, rdata_data_i};
+    for (genvar l = 0; l < Lanes; l++) begin : gen_addr
+      assign cmd_addr_o[l*AddrBits+:AddrBits] = word_addrs[l];
+    end
+  end else begin : gen_parts
+    logic [PartBits-1:0]            asked_q[Lanes], written_q[Lanes], read_q[Lanes];
+    logic [DataWidth-PortWidth-1:0] gathered_q[Lanes];
+
+    assign wdata_data_o = wdata[written_q[write_lane]*PortWidth+:PortWidth];
+    assign wdata_we_o   = wstrb[written_q[write_lane]*(PortWidth/8)+:PortWidth/8];
+    assign rdata_o      = {rdata_data_i, gathered_q[read_lane]};
+
+    for (genvar l = 0; l < Lanes; l++) begin : gen_count
+      assign cmd_addr_o[l*AddrBits+:AddrBits] = {word_addrs[l], asked_q[l]};
+      assign word_cmd_ready[l]                = cmd_ready_i[l] && asked_q[l] == '1;
+      assign word_written[l]                  = wdata_ready_i[l] && written_q[l] == '1;
+      assign word_read[l]                     = rdata_valid_i[l] && read_q[l] == '1;
+
+      always_ff @(posedge clk_i) begin
+        if (cmd_valid_o[l] && cmd_ready_i[l]) asked_q[l] <= asked_q[l] + 1'b1;
+        if (wdata_ready_i[l]) written_q[l] <= written_q[l] + 1'b1;
+        if (rdata_valid_i[l]) begin
+          read_q[l]     <= read_q[l] + 1'b1;
+          gathered_q[l] <= (DataWidth - PortWidth)'({rdata_data_i, gathered_q[l]} >> PortWidth);
+        end
+        if (rst_i) {asked_q[l], written_q[l], read_q[l]} <= '0;
+      end
+    end
+  end
+
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
     tandem_media_litedram_lane #(
-      .AddrBits(AddrBits), .Commands(LaneCommands), .Reads(LaneReads),
+      .AddrBits(WideBits), .Commands(LaneCommands), .Reads(LaneReads),
       .ReadWidth($bits(read_info_t)), .Writes(WriteWords), .WriteWidth(PoolBits)
     ) u_lane (
       .clk_i, .rst_i, .room_o(room[l]), .push_i(issue && lane == l), .write_i(req_i.write),
       .addr_i(addr), .read_info_i({req_i.tag, beat_q, last}), .write_info_i(free_word),
-      .cmd_valid_o(cmd_valid_o[l]), .cmd_ready_i(cmd_ready_i[l]), .cmd_we_o(cmd_we_o[l]),
-      .cmd_addr_o(cmd_addr_o[l*AddrBits+:AddrBits]),
-      .wdata_ready_i(wdata_ready_i[l]), .write_info_o(write_words[l]),
-      .rdata_valid_i(rdata_valid_i[l]), .read_info_o(read_infos[l])
+      .cmd_valid_o(cmd_valid_o[l]), .cmd_ready_i(word_cmd_ready[l]), .cmd_we_o(cmd_we_o[l]),
+      .cmd_addr_o(word_addrs[l]), .wdata_ready_i(word_written[l]), .write_info_o(write_words[l]),
+      .rdata_valid_i(word_read[l]), .read_info_o(read_infos[l])
     );
   end
 
@@ -104,8 +149,7 @@ module tandem_media_litedram
   tandem_encode #(.Width(Lanes)) u_write_lane (.onehot_i(wdata_ready_i), .index_o(write_lane));
 
   assign read_info   = read_infos[read_lane];
-  assign rsp_valid_o = |rdata_valid_i;
-  assign rdata_o     = rdata_data_i;
+  assign rsp_valid_o = |word_read;
   assign rsp_o       = '{
     tag: read_info.tag, beat: beat_t'(read_info.beat), last: read_info.last, error: 1'b0
   };
@@ -116,12 +160,12 @@ module tandem_media_litedram
 
   tandem_pool #(.Slots(WriteWords)) u_words (
     .clk_i, .rst_i, .valid_o(word_free), .slot_o(free_word), .take_i(wdata_ready_o),
-    .give_i(|wdata_ready_i), .give_slot_i(write_word)
+    .give_i(|word_written), .give_slot_i(write_word)
   );
 
-  assign write_word   = write_words[write_lane];
-  assign wdata_data_o = data_q[write_word];
-  assign wdata_we_o   = strb_q[write_word];
+  assign write_word = write_words[write_lane];
+  assign wdata      = data_q[write_word];
+  assign wstrb      = strb_q[write_word];
 
   always_ff @(posedge clk_i) begin
     if (wdata_valid_i && word_free) begin

@@ -17,7 +17,10 @@ module tandem_regs
   parameter int    Leveling        = 2,
   parameter int    GapInterval     = 100,
   parameter int    RegionLines     = 50_000,
-  parameter bit    HasEmulator     = 1'b0
+  parameter bit    HasEmulator     = 1'b0,
+  parameter bit    HasSwap         = 1'b1,
+  parameter bit    HasWear         = 1'b1,
+  parameter bit    HasQos          = 1'b1
 ) (
   input  logic          clk_i,
   input  logic          rst_i,
@@ -165,10 +168,10 @@ module tandem_regs
   assign hw.features.media_line_bits.next = 4'($clog2(MediaLineBytes));
   assign hw.features.page_bits.next       = 5'($clog2(PageBytes));
   assign hw.features.outstanding.next     = 7'(Outstanding);
-  assign hw.features.swap.next            = 1'b1;
+  assign hw.features.swap.next            = HasSwap;
   assign hw.features.emulator.next        = HasEmulator;
-  assign hw.features.wear.next            = 1'b1;
-  assign hw.features.qos.next             = 1'b1;
+  assign hw.features.wear.next            = HasWear;
+  assign hw.features.qos.next             = HasQos;
   assign hw.limits.window.next            = 8'(ScheduleWindow);
   assign hw.limits.swaps.next             = 16'(MaxSwaps);
 

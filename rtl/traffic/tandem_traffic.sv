@@ -4,8 +4,10 @@
 //
 // `control_i`: bit 0 runs it, and clears the counts when it rises. Bit 1: sequential addresses, not
 // random ones. Bit 2: check what is read. Bit 3: writes have strobes; without, they change no data.
-// Bits 7:4: log2 of the words in a request. Bits 16:8: writes in 256 requests. Change no input
-// while bit 0 is set or it is busy, except to clear that bit.
+// Bits 7:4: log2 of the words in a request. Bits 16:8: writes in 256 requests. Bit 17: random
+// addresses are skewed, so that the first 4 KiB, the second, the next 8, the next 16 and so on each
+// get as many; that is Zipf's law in steps. Bits 31:18: idle cycles after each request. Change no
+// input while bit 0 is set or it is busy, except to clear that bit.
 //
 // Throughput: one request a cycle, with up to Outstanding reads and as many writes.
 module tandem_traffic
@@ -21,8 +23,8 @@ module tandem_traffic
   input  logic                   clk_i,
   input  logic                   rst_i,
 
-  input  logic [16:0]            control_i,
-  input  logic [31:0]            region_i,  // its start, in 512 bytes; bit 31: the persistent window
+  input  logic [31:0]            control_i,
+  input  logic [31:0]            region_i,  // its start, in 512 bytes; bit 31: persistent
   input  logic [31:0]            span_i,    // its bytes, a power of two, less one
   input  logic [31:0]            salt_i,
   input  logic [31:0]            count_i,   // requests; 0: until it is stopped
@@ -55,12 +57,14 @@ module tandem_traffic
   localparam int SlotBits = index_bits(Outstanding);
 
   typedef struct packed {
-    logic [8:0] writes;
-    logic [3:0] length;
-    logic       strobes;
-    logic       check;
-    logic       sequential;
-    logic       run;
+    logic [13:0] gap;
+    logic        skewed;
+    logic [8:0]  writes;
+    logic [3:0]  length;
+    logic        strobes;
+    logic        check;
+    logic        sequential;
+    logic        run;
   } control_t;
 
   function automatic logic [DataWidth-1:0] word_at(logic [31:0] offset);
@@ -77,20 +81,27 @@ module tandem_traffic
 
   control_t            control;
   logic [31:0]         noise_q, place_q, issued_q, offset, offset_q, offsets_q[Outstanding];
+  logic [31:0]         reach_q, random_place;
+  logic [13:0]         rest_q;
   logic [SlotBits:0]   writes_q;
   logic [SlotBits-1:0] slot;
   logic [7:0]          written_q, read_q;  // beats of the present bursts
   logic                run_q, wanted, write, free, slot_free, issue, wrong_q, answered;
+  logic                wanted_q, rested_q;
+
+  // Under skew, `reach_q` halves with each request, and the address is in its upper half.
+  assign random_place = !control.skewed ? noise_q :
+                        noise_q & reach_q | {reach_q[31:12] & ~(reach_q[31:12] >> 1), 12'b0};
 
   assign control = control_i;
   assign len_o   = 8'((9'd1 << control.length) - 1'b1);
-  assign offset  = (control.sequential ? place_q : noise_q) & span_i &
+  assign offset  = (control.sequential ? place_q : random_place) & span_i &
                    32'({24'hFFFFFF, ~len_o} << WordBits);
-  assign wanted  = run_q && (count_i == 0 || issued_q != count_i);
+  assign wanted  = run_q && wanted_q;
   assign write   = 9'(noise_q[31:24]) < control.writes;
   assign free    = (!arvalid_o || arready_i) && (!awvalid_o || awready_i) &&
                    (!wvalid_o || (wready_i && wlast_o));
-  assign issue   = wanted && free && (write ? int'(writes_q) < Outstanding : slot_free);
+  assign issue   = wanted && rested_q && free && (write ? int'(writes_q) < Outstanding : slot_free);
 
   assign answered = rvalid_i && rlast_i;
   assign busy_o   = wanted || issued_q != done_o || wrong_q;
@@ -120,7 +131,14 @@ module tandem_traffic
       place_q  <= place_q + (32'(len_o) + 1 << WordBits);
       noise_q  <= xorshift(noise_q);
       issued_q <= issued_q + 1'b1;
+      wanted_q <= count_i == 0 || issued_q + 1'b1 != count_i;
+      reach_q  <= reach_q[12] ? reach_q >> 1 : span_i;
+      rest_q   <= control.gap;
+      rested_q <= control.gap == 0;
       if (!write) offsets_q[slot] <= offset;
+    end else if (!rested_q) begin
+      rest_q   <= rest_q - 1'b1;
+      rested_q <= rest_q == 1;
     end
     writes_q <= writes_q + (SlotBits + 1)'(issue && write) - (SlotBits + 1)'(bvalid_i);
     done_o   <= done_o + 32'(answered) + 32'(bvalid_i);
@@ -138,7 +156,10 @@ module tandem_traffic
     if (wrong_q) errors_o <= errors_o + 1'b1;
 
     run_q <= control.run;
-    if (rst_i || (control.run && !run_q)) {place_q, issued_q, done_o, errors_o} <= '0;
+    if (rst_i || (control.run && !run_q)) begin
+      {place_q, issued_q, done_o, errors_o} <= '0;
+      {wanted_q, rested_q, reach_q}         <= {2'b11, span_i};
+    end
     if (rst_i) begin
       {arvalid_o, awvalid_o, wvalid_o, run_q, wrong_q, writes_q, written_q, read_q} <= '0;
       noise_q <= 32'h2545_F491;

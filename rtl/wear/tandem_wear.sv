@@ -12,7 +12,8 @@ module tandem_wear
   parameter int RegionBits     = 2,
   parameter int Depth          = 32,
   parameter int Reserved       = 10,
-  parameter bit AutoFormat     = 1'b1
+  parameter bit AutoFormat     = 1'b1,
+  parameter bit HasWear        = 1'b1   // 0: the format stays, but no gap moves and no permutation
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
@@ -82,7 +83,7 @@ module tandem_wear
 
   tandem_wear_geometry #(
     .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .LineAddrBits(LineAddrBits),
-    .RegionBits(RegionBits)
+    .RegionBits(RegionBits), .HasWear(HasWear)
   ) u_geometry (
     .clk_i, .rst_i, .changed_i(resized_i), .nvm_pages_i, .settings_i, .valid_o(status_o.sized),
     .legal_o(status_o.legal), .geometry_o(geometry), .frames_o(status_o.frames)
@@ -106,17 +107,24 @@ module tandem_wear
     .pass_o(rings_pass), .finding_i(finding), .busy_i(busy), .error_i(error)
   );
 
-  tandem_wear_count #(.RegionBits(RegionBits)) u_count (
-    .clk_i, .rst_i, .interval_i(geometry.interval), .begin_i(recovered),
-    .begin_region_i(ring_region), .fresh_i(formatted),
-    .written_i(cell_write_i && mounted && geometry.leveled),
-    .region_i(RegionBits'(cell_addr_i >> $clog2(MediaLineBytes)) & region_mask),
-    .due_o(due), .due_region_o(due_region), .take_i(take), .behind_o(behind), .idle_o(counted)
-  );
+  if (HasWear) begin : gen_count
+    tandem_wear_count #(.RegionBits(RegionBits)) u_count (
+      .clk_i, .rst_i, .interval_i(geometry.interval), .begin_i(recovered),
+      .begin_region_i(ring_region), .fresh_i(formatted),
+      .written_i(cell_write_i && mounted && geometry.leveled),
+      .region_i(RegionBits'(cell_addr_i >> $clog2(MediaLineBytes)) & region_mask),
+      .due_o(due), .due_region_o(due_region), .take_i(take), .behind_o(behind), .idle_o(counted)
+    );
+  end else begin : gen_no_count
+    assign {due, due_region, behind, counted} = {1'b0, RegionBits'(0), 1'b0, 1'b1};
+
+    logic unused_inputs;
+    assign unused_inputs = take ^ cell_write_i;
+  end
 
   tandem_wear_level #(
     .MediaLineBytes(MediaLineBytes), .LineAddrBits(LineAddrBits), .RegionBits(RegionBits),
-    .Depth(Depth), .Reserved(Reserved)
+    .Depth(Depth), .Reserved(Reserved), .HasWear(HasWear)
   ) u_level (
     .clk_i, .rst_i, .geometry_i(geometry), .keys_i(keys), .mounted_i(mounted), .failed_i,
     .recover_region_i(ring_region), .clear_i(clear), .load_i(load), .load_head_i(ring_line),

@@ -8,7 +8,8 @@ module tandem_wear_geometry
   parameter int PageBytes      = 4096,
   parameter int MediaLineBytes = 256,
   parameter int LineAddrBits   = 18,
-  parameter int RegionBits     = 2
+  parameter int RegionBits     = 2,
+  parameter bit HasWear        = 1'b1
 ) (
   input  logic           clk_i,
   input  logic           rst_i,
@@ -76,7 +77,7 @@ module tandem_wear_geometry
     data_lines_q   <= left_q[LineAddrBits] ? '0 : line_t'(left_q) & ~granule_mask_q;
     rings_q        <= data_lines_q + line_t'(skipped_q);
     legal_o        <= data_lines_q != 0 && !too_long && settings_i.interval != 0 &&
-                      settings_i.leveling inside {LevelingOff, LevelingPlain, LevelingRandomized};
+                      settings_i.leveling <= (HasWear ? LevelingRandomized : LevelingOff);
 
     finishing_q <= {finishing_q[0], divided};
     if (finishing_q[1]) valid_o <= 1'b1;
@@ -85,8 +86,8 @@ module tandem_wear_geometry
 
   assign frames_o   = page_t'(media_line_t'(data_lines_q) >> PerPageBits);
   assign geometry_o = '{
-    leveled:      settings_i.leveling != LevelingOff,
-    randomized:   settings_i.leveling == LevelingRandomized,
+    leveled:      HasWear && settings_i.leveling != LevelingOff,
+    randomized:   HasWear && settings_i.leveling == LevelingRandomized,
     interval:     settings_i.interval,
     lines:        media_line_t'(lines),
     data_lines:   media_line_t'(data_lines_q),

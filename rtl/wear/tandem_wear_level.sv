@@ -8,7 +8,8 @@ module tandem_wear_level
   parameter int LineAddrBits   = 18,
   parameter int RegionBits     = 2,
   parameter int Depth          = 32,
-  parameter int Reserved       = 10
+  parameter int Reserved       = 10,
+  parameter bit HasWear        = 1'b1
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,
@@ -77,12 +78,20 @@ module tandem_wear_level
     .old_moves_o(moves_o), .store_i(moved || recovered_i), .record_o, .head_o
   );
 
-  tandem_wear_move #(.LineAddrBits(LineAddrBits), .RegionBits(RegionBits)) u_move (
-    .clk_i, .rst_i, .geometry_i, .start_i(start_q), .region_i(region_q), .idle_o(idle), .stopped_o,
-    .advance_o(advance), .settle_o(settle), .store_o(moved), .old_gap_i(old_gap),
-    .record_i(record_o), .head_i(head_o), .locked_o(locked), .place_o(locked_place),
-    .transfer_o, .pass_o, .busy_i, .error_i
-  );
+  if (HasWear) begin : gen_move
+    tandem_wear_move #(.LineAddrBits(LineAddrBits), .RegionBits(RegionBits)) u_move (
+      .clk_i, .rst_i, .geometry_i, .start_i(start_q), .region_i(region_q), .idle_o(idle),
+      .stopped_o, .advance_o(advance), .settle_o(settle), .store_o(moved), .old_gap_i(old_gap),
+      .record_i(record_o), .head_i(head_o), .locked_o(locked), .place_o(locked_place),
+      .transfer_o, .pass_o, .busy_i, .error_i
+    );
+  end else begin : gen_no_move
+    assign idle = 1'b1;
+    assign {stopped_o, advance, settle, moved, locked, locked_place, transfer_o, pass_o} = '0;
+
+    logic unused_inputs;
+    assign unused_inputs = ^{old_gap, busy_i, error_i};
+  end
 
   // After a fault every write is answered SLVERR, so none has to last, and all may drain.
   tandem_wear_path #(

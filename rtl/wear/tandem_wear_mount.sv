@@ -49,10 +49,10 @@ module tandem_wear_mount
 
   state_e     state_q;
   phase_e     phase_q;
-  logic       ordered_q, copy_q, marked_q, unread_q, go, unread, valid;
+  logic       ordered_q, copy_q, marked_q, unread_q, silent_q, go, unread, valid;
   logic [1:0] good_q;
 
-  // A superblock that cannot be read counts as damaged, and does not stand in a format's way.
+  // One superblock that cannot be read counts as damaged, and does not stand in a format's way.
   assign go     = !busy_i && !error_i;
   assign unread = !busy_i && error_i && (state_q == Check || (state_q == Emit && phase_q == Erase));
   assign valid  = finding_i.lead_same && finding_i.sealed && !unread_q;
@@ -103,7 +103,7 @@ module tandem_wear_mount
       else if (!finding_i.rest_same) refusal = FaultMismatch;
     end
     if (state_q == Decide && good_q == '0) begin
-      if (marked_q) refusal = FaultDamaged;
+      if (marked_q) refusal = silent_q ? FaultMedium : FaultDamaged;
       else if (!AutoFormat || formatted_o) refusal = FaultBlank;
     end
     if (go && state_q == Searched && rings_damaged_i) refusal = FaultDamaged;
@@ -138,6 +138,7 @@ module tandem_wear_mount
       Judge: if (go) begin
         good_q[copy_q] <= valid;
         marked_q       <= marked_q || finding_i.lead_same || unread_q;
+        silent_q       <= unread_q && (silent_q || !copy_q);
         copy_q         <= !copy_q;
         state_q        <= copy_q ? Decide : Read;
       end

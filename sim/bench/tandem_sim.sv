@@ -132,15 +132,13 @@ module tandem_sim
   logic [DataWidth-1:0]   unused_probe_wdata;
   logic [DataWidth/8-1:0] unused_probe_wstrb;
   logic                   probing, probe_arvalid, probe_awvalid, probe_wvalid, unused_probe_wlast;
-  logic                   unused_settings;
 
   assign traffic_status[0] = 32'(probing);
-  assign unused_settings   = ^traffic_settings[0];
 
   tandem_traffic #(
     .AddrWidth(AddrWidth), .DataWidth(DataWidth), .IdWidth(IdWidth), .Outstanding(32)
   ) u_traffic (
-    .clk_i(clk), .rst_i(rst), .control_i({traffic_settings[0][16:4], 2'b00, traffic_settings[0][1:0]}),
+    .clk_i(clk), .rst_i(rst), .control_i(traffic_settings[0] & 32'h1_FFF3),  // it has no data
     .region_i(traffic_settings[1]), .span_i(traffic_settings[2]), .salt_i(traffic_settings[3]),
     .count_i(traffic_settings[4]), .busy_o(probing), .done_o(traffic_status[1]),
     .errors_o(traffic_status[2]), .id_o(probe_id), .addr_o(probe_addr), .len_o(probe_len),
@@ -229,7 +227,7 @@ module tandem_sim
   assign nvm_part_len    = u_core.scheduled_part.len;
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_throttled
-    assign throttled[p] = u_core.u_qos.gen_tenant[p].u_regulator.held_q;
+    assign throttled[p] = u_core.gen_qos.u_qos.gen_tenant[p].u_regulator.held_q;
   end
 
 endmodule

@@ -68,6 +68,17 @@ def cached(
     return folder
 
 
+def generated(name: str, text: str) -> Path:
+    """A file with this text, at a path that depends only on the text."""
+    path = paths.cache() / "generated" / hashlib.sha256(text.encode()).hexdigest()[:16] / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with paths.draft_of(path) as draft:
+            draft.write_text(text)
+            draft.replace(path)
+    return path
+
+
 def _run(recipe: Sequence[str], folder: Path) -> None:
     # What depends on the machine is added here, and so is no part of the cache's key.
     launchers = {
@@ -94,11 +105,11 @@ def litedram(notify: Notify) -> Path:
     return cached("litedram", recipe, [generator], notify)
 
 
-def _verilator() -> list[Path]:
-    """Files that change with its version."""
-    packages = sorted((paths.TOOLS / "conda-meta").glob("verilator-*.json"))
+def installed(tool: str) -> list[Path]:
+    """Files that change with a tool's version."""
+    packages = sorted((paths.TOOLS / "conda-meta").glob(f"{tool}-*.json"))
     if not packages:
-        raise TandemError(f"Verilator is not installed: run `make setup` in {paths.ROOT}")
+        raise TandemError(f"{tool.title()} is not installed: run `make setup` in {paths.ROOT}")
     return packages
 
 
@@ -107,7 +118,7 @@ def policy_cpu(notify: Notify) -> Path:
     sources = [paths.BENCH / "vexriscv.vlt", paths.BENCH / "policy_cpu.sv"]
     sources.append(Path(pythondata_cpu_vexriscv.data_location) / "VexRiscv.v")
     recipe = ["verilator", *VERILATOR_FLAGS, "--build", "--top-module", "policy_cpu"]
-    return cached("cpu", [*recipe, *map(str, sources)], [*sources, *_verilator()], notify)
+    return cached("cpu", [*recipe, *map(str, sources)], [*sources, *installed("verilator")], notify)
 
 
 def _build_twice(
@@ -132,6 +143,7 @@ def verilate(
     flags: Sequence[str],
     notify: Notify,
     training: Sequence[str] = (),
+    headers: Sequence[Path] = (),
 ) -> Path:
     """Build RTL and C++ sources into a program, with the testbench's headers in reach.
 
@@ -144,8 +156,8 @@ def verilate(
         *map(str, sources),
     ]
     shared = ["driver/tandem_regs.h", "driver/traffic.h", "runtime/platform.h", "sim/memory_map.h"]
-    headers = [*sorted(paths.BENCH.glob("*.hpp")), *(paths.FIRMWARE / name for name in shared)]
-    inputs = [*sources, *headers, *_verilator()]
+    common = [*sorted(paths.BENCH.glob("*.hpp")), *(paths.FIRMWARE / name for name in shared)]
+    inputs = [*sources, *common, *headers, *installed("verilator")]
     if not training:
         return cached(name, [*recipe, "--build"], inputs, notify) / top
     own = [f"{source.stem}.o" for source in sources if source.suffix == ".cpp"]

@@ -15,6 +15,7 @@ from tandem import (
     devices,
     experiment_file,
     images,
+    options,
     paths,
     policies,
     results,
@@ -22,14 +23,16 @@ from tandem import (
     tables,
     traces,
 )
-from tandem.errors import DesignError, TandemError
+from tandem.board.command import board
+from tandem.errors import TandemError
 from tandem.experiment import DEFAULT_EPOCH, Experiment
+from tandem.export import files
 from tandem.firmware.program import Program
 from tandem.placement import Placement
 from tandem.progress import Progress
 from tandem.replay import replay
 from tandem.traces import ramulator, spool, workloads
-from tandem.validation import parse_size, suggestion
+from tandem.validation import suggestion
 
 app = typer.Typer(
     help="Replay memory traces through the Tandem hybrid memory controller's RTL.",
@@ -41,23 +44,7 @@ app = typer.Typer(
 trace_app = typer.Typer(help="Look at traces.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(trace_app, name="trace")
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")]
-
-
-def _prepare(option: str, folder: Path) -> None:
-    """Find out now, not after the run, whether results can be written."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise TandemError(f"{option} {folder}: {error.strerror}") from None
-
-
-def _dram_bytes(text: str | None) -> int | None:
-    try:
-        return None if text is None else parse_size(text)
-    except ValueError as error:
-        raise TandemError(f"--dram-size {text!r}: {error}") from None
+app.command()(board)
 
 
 def _read_experiment(context: typer.Context, path: Path | None) -> None:
@@ -76,35 +63,21 @@ def run(
             help="For each core, a Ramulator CPU trace or one of `tandem list workloads`.",
         ),
     ],
-    policy: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME|FILE.c", help="A policy to compare with none; repeatable. [queue]"
-        ),
-    ] = None,
-    sharing: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE.c", help="A sharing policy for every run.")
-    ] = None,
+    policy: options.Policies = None,
+    sharing: options.Sharing = None,
     device: Annotated[str, typer.Option(metavar="NAME|FILE.toml", help="The NVM.")] = "pcm",
-    dram_share: Annotated[
-        float | None, typer.Option(metavar="0..1", help="DRAM's share of the pages touched. [0.5]")
-    ] = None,
-    dram_size: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="DRAM's size instead, such as 64MiB.")
-    ] = None,
+    dram_share: options.DramShare = None,
+    dram_size: options.DramSize = None,
     placement: Annotated[Placement, typer.Option(help="Where pages start.")] = Placement.RANDOM,
     cycles: Annotated[int | None, typer.Option(help="Repeat the traces for this long.")] = None,
     instructions: Annotated[
         int | None, typer.Option(help="Repeat the traces until each core has run this many.")
     ] = None,
-    warmup: Annotated[int, typer.Option(help="Cycles to run first, left out of every figure.")] = 0,
-    epoch: Annotated[int, typer.Option(help="Cycles between swap decisions.")] = DEFAULT_EPOCH,
-    seed: Annotated[int, typer.Option(help="Seeds placement, workloads and keys.")] = 1,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="See `tandem list settings`; repeatable."),
-    ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save results.json here.")] = None,
+    warmup: options.Warmup = 0,
+    epoch: options.Epoch = DEFAULT_EPOCH,
+    seed: options.Seed = 1,
+    assignments: options.Assignments = None,
+    out: options.Out = None,
     waves: Annotated[bool, typer.Option("--waves", help="Save FST waves in --out too.")] = False,
     load_nvm: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Start each run from this NVM image.")
@@ -126,7 +99,7 @@ def run(
             is_eager=True,
         ),
     ] = None,
-    as_json: Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Replay traces under several policies and compare them. Cycles are the controller's."""
     if context.default_map:  # an option on the command line also goes before the file's other one
@@ -147,7 +120,7 @@ def run(
         device=device,
         settings=settings.resolve(devices.load(device), changes),
         dram_share=dram_share,
-        dram_bytes=_dram_bytes(dram_size),
+        dram_bytes=options.dram_bytes(dram_size),
         placement=placement,
         cycles=cycles,
         instructions=instructions,
@@ -159,39 +132,29 @@ def run(
         sharing=None if sharing is None else policies.parse_sharing(sharing),
     )
     if out:
-        _prepare("--out", out)
+        options.prepare("--out", out)
     elif waves:
         raise TandemError("--waves needs --out DIR to save them in")
     if save_nvm:
         save_nvm = images.destination(save_nvm)
         if out and save_nvm.parent == out.resolve() and save_nvm.suffix in (".json", ".fst"):
             raise TandemError(f"--save-nvm {save_nvm}: --out may need that name")
-        _prepare("--save-nvm", save_nvm.parent)
+        options.prepare("--save-nvm", save_nvm.parent)
 
     with Progress() as progress, paths.draft_of(save_nvm) if save_nvm else nullcontext() as draft:
         replayed = replay(experiment, progress, out if waves else None, draft)
         result, faults = results.assemble(replayed), results.faults(replayed)
-        failures = [f"{r['policy']}: {r['failure']}" for r in result["runs"] if r["failure"]]
-        if draft and save_nvm and not failures and not faults:
+        if draft and save_nvm and not options.failures(result) and not faults:
             images.put_in_place(draft, save_nvm)
             print(f"Saved {save_nvm}", file=sys.stderr)
-    if as_json:
-        print(results.to_json(result))
-    else:
-        tables.comparison(result)
-    if out:
-        print(f"Saved {results.save(result, out)}", file=sys.stderr)
-    if failures:
-        raise DesignError("\n".join(["the design failed", *failures]))
-    if faults:
-        raise TandemError("\n".join(["a policy failed, and the run went on without it", *faults]))
+    options.conclude(result, faults, as_json, out)
 
 
 @trace_app.command()
 def info(
     file: Annotated[str, typer.Argument(help="A trace (plain, .gz or .tar.gz) or a workload.")],
     format_name: Annotated[str, typer.Option("--format", metavar="NAME")] = ramulator.FORMAT,
-    as_json: Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Count a trace's reads, writes, instructions and 4 KiB pages."""
     if format_name != ramulator.FORMAT:
@@ -203,6 +166,22 @@ def info(
         print(json.dumps({"format": summary.format} | counts))
     else:
         tables.show(["format", summary.format], [(k, f"{v:,}") for k, v in counts.items()], True)
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write NAME.v and NAME.h.")],
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="PARAMETER=VALUE", help="Such as NumPorts=4; repeatable."),
+    ] = None,
+    name: Annotated[str, typer.Option(help="The top module's name.")] = files.DEFAULT_NAME,
+) -> None:
+    """Write tandem_axi as one plain Verilog file, with its C header."""
+    values = files.parameters(assignments or [])
+    options.prepare("--out", out)
+    for path in files.export(values, name, out, Progress().say):
+        print(f"Saved {path}")
 
 
 class Topic(StrEnum):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE.parents[1]
 RTL = ROOT / "rtl"
 BENCH = ROOT / "sim" / "bench"
 DEVICES = ROOT / "sim" / "devices"
@@ -14,6 +15,7 @@ FIRMWARE = ROOT / "firmware"
 DRIVER = FIRMWARE / "driver"
 POLICIES = FIRMWARE / "policies"
 FIRMWARE_HEADERS = [DRIVER, *(FIRMWARE / name for name in ("include", "runtime", "sim"))]
+BOARD = FIRMWARE / "board"
 TOOLS = ROOT / ".tools" / "conda"
 
 

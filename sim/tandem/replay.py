@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import compress, count, islice
 from pathlib import Path
+from typing import Any
 
 from tandem import build, devices, paths, policies, sharing
 from tandem.errors import DesignError
@@ -31,6 +32,7 @@ class Replayed:
     outcomes: dict[Policy, Outcome]
     alone: dict[tuple[Policy, int], Outcome]  # by tenant too
     costs: sharing.Costs | None
+    board: dict[str, Any] | None = None  # its name and MHz, if it ran on one
 
 
 def _firmware(

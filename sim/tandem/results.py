@@ -26,7 +26,8 @@ def _ratio(numerator: float | None, denominator: float | None) -> float | None:
 
 def _rates(outcome: Outcome) -> list[float | None]:
     return [
-        _ratio(core["instructions"], core["cycles"]) for core in outcome.reports.get("core", [])
+        _ratio(core.get("instructions", core.get("requests")), core["cycles"])
+        for core in outcome.reports.get("core", [])
     ]
 
 
@@ -49,6 +50,7 @@ def _sharing(replayed: Replayed, policy: Policy) -> Result:
     outcome, costs = replayed.outcomes[policy], replayed.costs
     cycles = outcome.reports.get("run", [{}])[-1].get("cycles", 0)
     reports = outcome.reports.get("tenant", [])
+    mhz = replayed.board["mhz"] if replayed.board else devices.CONTROLLER_MHZ
     tenants = []
     for n, figures in zip(replayed.experiment.tenants(), reports, strict=False):
         # A refused request is over at once, which is no progress to compare.
@@ -56,12 +58,12 @@ def _sharing(replayed: Replayed, policy: Policy) -> Result:
         moved = (figures["reads"] + figures["writes"]) * LINE_BYTES
         tenants.append(
             {
-                "tenant": n,
+                "tenant": figures.get("number", n),
                 **{key: figures[key] for key in ("reads", "writes", "refused")},
-                "gb_per_s": _ratio(moved * devices.CONTROLLER_MHZ / 1000, cycles),
+                "gb_per_s": _ratio(moved * mhz / 1000, cycles),
                 "read_latency_cycles": _read_latency(figures),
                 "write_latency_cycles": {
-                    key: figures[f"write_{key}"] if figures["writes"] else None
+                    key: figures.get(f"write_{key}") if figures["writes"] else None
                     for key in ("p50", "p99", "max")
                 },
                 "nvm_share": costs.share(figures, cycles) if costs else None,
@@ -107,7 +109,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "cores": [
             {
                 "trace": str(trace),
-                "tenant": index % TENANTS,
+                "tenant": core.get("tenant", index % TENANTS),
                 "instructions": core.get("instructions"),
                 "ipc": _ratio(core.get("instructions"), core.get("cycles", 0) * clock_ratio),
             }
@@ -123,6 +125,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "reads_from_image": end.get("restored_reads") if experiment.load_nvm else None,
         **_sharing(replayed, policy),
         "firmware": outcome.firmware,
+        "program": outcome.program,
         "failure": _failure(replayed, policy),
     }
 
@@ -143,6 +146,7 @@ def assemble(replayed: Replayed) -> Result:
         "schema": SCHEMA,
         "config": {
             "version": __version__,
+            "board": replayed.board,
             "traces": [str(trace) for trace in experiment.traces],
             "device": experiment.device,
             "sharing": experiment.sharing and experiment.sharing.name,

@@ -66,7 +66,9 @@ def _budget(key: str, units_a_cycle: float, burst: int) -> tuple[int, float]:
     return burst << 24 | rate, 2**24 / rate
 
 
-def arguments(settings: Settings, costs: Costs | None) -> dict[str, object]:
+def arguments(
+    settings: Settings, costs: Costs | None, mhz: float = devices.CONTROLLER_MHZ
+) -> dict[str, object]:
     """The testbench's arguments for every tenant and the swap unit. Limits need `costs`."""
     found: dict[str, object] = {}
     units_a_cycle = 0.0
@@ -91,7 +93,7 @@ def arguments(settings: Settings, costs: Costs | None) -> dict[str, object]:
             values["budget"], wait = _budget(f"{name}.limit", rate, limits.burst)
             patience += 128 * wait
         if limits.writes_per_s is not None:
-            rate = limits.writes_per_s / (devices.CONTROLLER_MHZ * 1e6)
+            rate = limits.writes_per_s / (mhz * 1e6)
             values["write_budget"], wait = _budget(f"{name}.writes_per_s", rate, limits.burst)
             patience += 128 * wait
         if limits.pause_cycles:

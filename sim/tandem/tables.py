@@ -31,6 +31,11 @@ def cell(value: float | None, form: str, unit: str = "") -> str:
     return "-" if value is None else format(value, form) + unit
 
 
+def printable(text: str) -> str:
+    """Text from firmware, with whatever a terminal would obey spelled out."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
 def comparison(result: Result) -> None:
     """Print an experiment's policies side by side."""
     config = result["config"]
@@ -56,14 +61,23 @@ def comparison(result: Result) -> None:
         for run in result["runs"]
     ]
     show(headings, rows, numeric=True)
-    print()
-    _wear(result)
-    if config["nvm_cost_cycles"]:
+    board = config["board"]
+    if not board:
+        print()
+        _wear(result)
+    if config["nvm_cost_cycles"] or board:
         print()
         _tenants(result)
     for run in result["runs"]:
         if run["firmware"]:
             _firmware(run["policy"], run["firmware"])
+    if board:
+        if program := result["runs"][-1]["program"]:
+            print(
+                f"\n{printable(program['output'])}Exit status: {cell(program['exit_status'], '')}"
+            )
+        print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
+        return
     print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
     print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
     for run in result["runs"]:
@@ -113,7 +127,7 @@ def _tenants(result: Result) -> None:
 def _firmware(name: str, firmware: Result) -> None:
     speed = firmware["cpu_speed"]
     clock = "the controller's clock" if speed == 1 else f"{speed} times the controller's clock"
-    print(f"\n{name}: firmware on a simulated VexRiscv at {clock}")
+    print(f"\n{name}: firmware on a VexRiscv at {clock}")
     for policy in filter(None, map(firmware.get, ("placement", "sharing"))):
         if policy["cpu_share"] is not None:
             missed = policy["epochs_missed"]
@@ -128,8 +142,7 @@ def _firmware(name: str, firmware: Result) -> None:
     if more := len(firmware["log"][:-LOG_LINES]) + firmware["lines_dropped"]:
         print(f"  ({more:,} more lines of log; see --json)")
     for line in firmware["log"][-LOG_LINES:]:
-        text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line["text"])
-        print(f"  [{line['cycle']:,}] {text}")
+        print(f"  [{line['cycle']:,}] {printable(line['text'])}")
 
 
 def _wear(result: Result) -> None:

@@ -60,6 +60,7 @@ class Outcome:
     reports: dict[str, list[Figures]] = field(default_factory=dict)
     failure: str | None = None
     firmware: dict[str, Any] | None = None
+    program: dict[str, Any] | None = None
 
     def last(self, kind: str) -> Figures:
         """The last report of a kind."""

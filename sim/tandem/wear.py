@@ -61,7 +61,9 @@ def wear(figures: Figures, lifetime: Figures, cycles: float, settings: Settings)
         "one_percent_failed_years": years(lifetime.get("one_percent")),
         "first_record_failed_years": years(lifetime.get("first_record")),
         "ideal_years": years(ideal),
-        "warning": _warning(figures, lifetime, settings) if figures and device.endurance else None,
+        "warning": _warning(figures, lifetime, settings)
+        if "most" in figures and device.endurance
+        else None,
         "media_writes": {cause: figures.get(cause) for cause in CAUSES},
         "write_amplification": total / figures["host"] if figures.get("host") else None,
         "most_writes_to_a_slot": figures.get("most"),
@@ -74,6 +76,8 @@ def wear(figures: Figures, lifetime: Figures, cycles: float, settings: Settings)
 def energy(figures: Figures, device: Device) -> dict[str, float | None]:
     """The dynamic energy of every access to either medium, Tandem's own included."""
     dram = nvm = None
+    if "cell_reads" not in figures:  # a board does not count Tandem's own accesses
+        figures = {}
     if figures:
         picojoules = sum(figures[f"dram_{kind}"] * pj for kind, pj in DRAM_PJ_PER_BIT.items())
         dram = picojoules * 8 * LINE_BYTES / 1e12

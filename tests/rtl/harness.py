@@ -1,6 +1,5 @@
 """Builds RTL for cocotb, through the same cache as the simulator, and runs cocotb modules on it."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -66,22 +65,13 @@ def wrapper(parameters):
     return "\n".join(lines)
 
 
-def generated(name, text):
-    """A file with this text, at a path that depends only on the text."""
-    path = paths.cache() / "generated" / hashlib.sha256(text.encode()).hexdigest()[:16] / name
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        partial.write_text(text)
-        partial.replace(path)
-    return path
-
-
 def run(module, top, sources, more_flags, parameters, folder):
     """Run a module's cocotb tests; they find `parameters` in the environment."""
     libs = cocotb_tools.config.libs_dir
     # Only the top's pins are visible to cocotb, which makes for a much faster model.
-    visible = generated("top.vlt", f'`verilator_config\npublic_flat_rw -module "{top}" -port "*"\n')
+    visible = build.generated(
+        "top.vlt", f'`verilator_config\npublic_flat_rw -module "{top}" -port "*"\n'
+    )
     flags = [
         *("--vpi", "--prefix", "Vtop", "--x-initial", "unique"),
         *("-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"),
@@ -112,7 +102,7 @@ def run_on_core(module, parameters, folder):
     run(
         module,
         "top",
-        [STREAM_RULES, generated("top.sv", wrapper(parameters))],
+        [STREAM_RULES, build.generated("top.sv", wrapper(parameters))],
         [],
         parameters,
         folder,

@@ -255,6 +255,13 @@ async def an_unreadable_superblock_stops_neither_a_recovery_nor_a_format(dut, co
 
 
 @case
+async def a_medium_that_answers_every_read_with_an_error_is_not_called_damaged(dut):
+    bench = Bench(dut)
+    bench.nvm.bad_reads = range(1 << 30)
+    await expect_refusal(bench, MEDIUM)
+
+
+@case
 async def a_drain_does_not_finish_in_the_middle_of_a_format(dut):
     bench = Bench(dut)
     await bench.reset(TINY | {"control": 1})

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-from tandem.firmware.image import ROLES, Image
+from tandem.firmware.image import ROLES
 from tandem.firmware.program import PREFIXES, Program
 
 MAX_LOG_LINES = 10_000
@@ -48,12 +48,9 @@ class _Series:
         self.count += 1
 
 
-def _place(image: Image, address: int) -> str:
-    function = image.function_at(address)
-    if function is None:
-        return f"at {address:#010x}, outside the code"
-    line = image.line_at(address)
-    return f"at {address:#010x} in {function}()" + (f", {line}" if line else "")
+def describe(kind: str, detail: int) -> str:
+    """A fault in words."""
+    return _TRAPS.get(detail, f"trap {detail}") if kind == "trap" else _FAULTS[kind].format(detail)
 
 
 class _Reader:
@@ -97,10 +94,9 @@ class _Reader:
     def _fault(self, role: str, cycle: int, fields: list[str]) -> dict[str, Any]:
         hook, kind, image = fields[0], fields[1], self.program.image
         pc, caller, detail = (int(field, 16) for field in fields[2:])
-        what = _TRAPS.get(detail, f"trap {detail}") if kind == "trap" else _FAULTS[kind]
-        message = f"{what.format(detail)}, {_place(image, pc)}"
+        message = f"{describe(kind, detail)}, {image.place(pc)}"
         if image.function_at(caller) not in (None, image.function_at(pc), "task_main"):
-            message += f"; last call {_place(image, caller - 4)}"
+            message += f"; last call {image.place(caller - 4)}"
         if hook != "-":
             message = f"the {hook} hook of {self.program.sources[role]}: {message}"
         return {

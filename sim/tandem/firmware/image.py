@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -57,26 +57,45 @@ def defines(path: Path, name: str) -> bool:
     return any(s.name == name and s["st_shndx"] != "SHN_UNDEF" for s in _symbols(_open(path)))
 
 
+def _joined(parts: Mapping[int, bytearray]) -> bytes:
+    base = min(parts)
+    whole = bytearray(max(address + len(part) for address, part in parts.items()) - base)
+    for address, part in parts.items():
+        whole[address - base : address - base + len(part)] = part
+    return bytes(whole)
+
+
 class Image:
     """The code and the data of an ELF file. Writing changes only this copy."""
 
     def __init__(self, path: Path) -> None:
         self._elf = _open(path)
         self._symbols = list(_symbols(self._elf))
-        self._memories: dict[int, bytearray] = {}
-        for writable in (False, True):
-            sections = _loaded(self._elf, writable)
-            base = min(section["sh_addr"] for section in sections)
-            memory = bytearray(max(s["sh_addr"] + s["sh_size"] for s in sections) - base)
-            for section in sections:
-                start = section["sh_addr"] - base
-                memory[start : start + section["sh_size"]] = section.data()
-            self._memories[base] = memory
-        self.code, self.data = self._memories.values()
+        self._sections = {
+            section["sh_addr"]: section
+            for writable in (False, True)
+            for section in _loaded(self._elf, writable)
+            if section["sh_size"]
+        }
+        self._contents = {at: bytearray(section.data()) for at, section in self._sections.items()}
+
+    def memory(self, writable: bool) -> bytes:
+        """The code and constants, or the variables, for a loader that fills each memory."""
+        wanted = {section["sh_addr"] for section in _loaded(self._elf, writable)}
+        return _joined({at: part for at, part in self._contents.items() if at in wanted})
+
+    def in_one_piece(self) -> bytes:
+        """The code and the initial values, for a start-up that copies those and clears the rest."""
+        parts = {}
+        for segment in self._elf.iter_segments("PT_LOAD"):
+            for at, section in self._sections.items():
+                if section["sh_type"] != "SHT_NOBITS" and segment.section_in_segment(section):
+                    parts[at - segment["p_vaddr"] + segment["p_paddr"]] = self._contents[at]
+        return _joined(parts)
 
     def _at(self, address: int) -> memoryview:
-        base = max(base for base in self._memories if base <= address)
-        return memoryview(self._memories[base])[address - base :]
+        base = max(base for base in self._contents if base <= address)
+        return memoryview(self._contents[base])[address - base :]
 
     def _text(self, address: int) -> str:
         return bytes(self._at(address)).partition(b"\0")[0].decode(errors="replace")
@@ -130,3 +149,11 @@ class Image:
                     file = program["file_entry"][known.file - (program["version"] < 5)]
                     return f"{Path(file.name.decode(errors='replace')).name}:{known.line}"
         return None
+
+    def place(self, address: int) -> str:
+        """An instruction's address, function and line, for a message."""
+        function = self.function_at(address)
+        if function is None:
+            return f"at {address:#010x}, outside the code"
+        line = self.line_at(address)
+        return f"at {address:#010x} in {function}()" + (f", {line}" if line else "")

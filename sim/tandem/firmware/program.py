@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,16 +25,17 @@ def key_of(parameter: Parameter) -> str:
     return f"{PREFIXES[parameter.role]}.{parameter.name}"
 
 
-def _source(path: Path) -> bytes:
+def read_source(path: Path) -> bytes:
+    """A user's C file, if it can be one."""
     try:
         if path.exists() and not path.is_file():
-            raise TandemError(f"{path}: a policy must be a plain file")
+            raise TandemError(f"{path}: a source must be a plain file")
         with path.open("rb") as stream:
             text = stream.read(MAX_SOURCE_BYTES + 1)
     except OSError as error:
         raise TandemError(f"{path}: {error.strerror}") from None
     if len(text) > MAX_SOURCE_BYTES:
-        raise TandemError(f"{path}: a policy may have {MAX_SOURCE_BYTES >> 20} MiB of source")
+        raise TandemError(f"{path}: a source may have {MAX_SOURCE_BYTES >> 20} MiB")
     if b"\0" in text:
         raise TandemError(f"{path}: this is not C in UTF-8 or ASCII; if it is UTF-16, save it anew")
     return text
@@ -66,14 +67,24 @@ class Program:
     """Creating one builds it in `folder`. `sources` are by role."""
 
     def __init__(
-        self, sources: Mapping[str, Path], settings: Settings, folder: Path, notify: build.Notify
+        self,
+        sources: Mapping[str, Path],
+        settings: Settings,
+        folder: Path,
+        notify: build.Notify,
+        runtime: Callable[[build.Notify], Path] = toolchain.runtime,
     ) -> None:
         self.sources, self._folder, self._settings = sources, folder, settings.firmware
-        self.hashes = {role: hashlib.sha256(_source(p)).hexdigest() for role, p in sources.items()}
+        self.hashes = {
+            role: hashlib.sha256(read_source(p)).hexdigest() for role, p in sources.items()
+        }
         folder.mkdir()
         objects = {}
         for role, source in sources.items():
-            target, warnings = toolchain.compile_policy(source, role, folder)
+            target = folder / f"{role}.o"
+            warnings = toolchain.compile_user(
+                source, target, [f"-DTANDEM_SELF=tandem_{role}_policy"]
+            )
             if not image.defines(target, f"tandem_{role}_policy"):
                 raise TandemError(f"{source} has no TANDEM_POLICY(...) to name its hooks")
             if warnings:
@@ -87,9 +98,9 @@ class Program:
                 f"the variables of {names} take {self.ram_bytes:,} bytes, and firmware.ram is "
                 f"{self._settings.ram:,}"
             )
-        toolchain.link(objects, folder / "firmware.elf", notify)
+        toolchain.link(objects, runtime(notify), folder / "firmware.elf")
         self.image = image.Image(folder / "firmware.elf")
-        if len(self.image.code) > MAX_CODE_BYTES:
+        if len(self.image.memory(writable=False)) > MAX_CODE_BYTES:
             raise TandemError(f"the code and constants of {names} take more than 1 MiB")
         self.parameters = {key_of(each): each for each in self.image.parameters()}
 
@@ -104,8 +115,9 @@ class Program:
         for assignment in settings.parameters:
             if parameter := self.parameters.get(assignment.key):
                 self.image.assign(parameter, _numbers(parameter, assignment))
-        (folder / "code").write_bytes(self.image.code)
-        (folder / "data").write_bytes(self.image.data)
+        if runtime is toolchain.runtime:
+            (folder / "code").write_bytes(self.image.memory(writable=False))
+            (folder / "data").write_bytes(self.image.memory(writable=True))
 
     def value(self, parameter: Parameter) -> Any:
         """A number, or a list of one for each tenant."""

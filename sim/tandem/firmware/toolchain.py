@@ -1,9 +1,11 @@
 """Cross-compiles with Zig's clang. The runtime is built once, so an edit costs one file's time."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -32,6 +34,9 @@ FLAGS = [
     *(f"-isystem{_NEWLIB / 'libc' / folder}" for folder in ("tinystdio", "include")),
 ]
 _PATIENCE_S = 120
+_BASE_FOLDERS = ("include", "runtime", "driver", "sim", "board", "program")
+
+Jobs = Mapping[str, Sequence[object]]  # the compiler's arguments, by the object's name
 
 
 def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
@@ -55,60 +60,88 @@ def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
     return result.returncode == 0, result.stderr.strip()
 
 
-def runtime_sources() -> list[Path]:
-    """The runtime, the driver and the simulation's platform."""
-    folders = [paths.FIRMWARE / name for name in ("runtime", "driver", "sim")]
-    return [path for folder in folders for path in sorted(folder.glob("*.[cS]"))]
+def sources_in(*names: str) -> list[Path]:
+    """The C and assembly files of folders in firmware/."""
+    return [path for name in names for path in sorted((paths.FIRMWARE / name).glob("*.[cS]"))]
 
 
-def _must(arguments: Sequence[object], folder: Path) -> None:
+def must(arguments: Sequence[object], folder: Path) -> None:
+    """Run the compiler on the project's own code."""
     succeeded, messages = compiler(arguments, folder)
     if not succeeded:
         raise TandemError(f"the firmware's runtime did not build:\n{messages}")
 
 
-def _link(runtime: Path, objects: Sequence[Path], elf: Path) -> list[object]:
-    everything = [*sorted(runtime.glob("*.o")), *objects]
-    return ["-g", "-T", runtime / "link.ld", "-Wl,--gc-sections", *everything, "-o", elf]
-
-
-def _build_runtime(folder: Path) -> None:
-    jobs: list[list[object]] = [[*FLAGS, source] for source in runtime_sources()]
-    for part, names in _LIBC.items():
-        jobs += [[*FLAGS, "-Os", "-w", _NEWLIB / part / f"{name}.c"] for name in names.split()]
+def _compile_all(jobs: Jobs, folder: Path) -> None:
     with ThreadPoolExecutor(paths.cpu_count()) as pool:
         pending = [
-            pool.submit(_must, [*job, "-c", "-o", folder / f"{n:02}.o"], folder)
-            for n, job in enumerate(jobs)
+            pool.submit(must, [*FLAGS, *job, "-c", "-o", folder / f"{name}.o"], folder)
+            for name, job in jobs.items()
         ]
         for each in pending:
             each.result()
-    script = paths.FIRMWARE / "sim" / "link.ld"
-    _must(["-E", "-P", "-x", "c", script, "-o", folder / "link.ld"], folder)
-    _must(_link(folder, [], folder / "bare.elf"), folder)  # Zig builds its own library just once
+
+
+def _libc(notify: build.Notify) -> Path:
+    jobs = {
+        f"z{name}": ["-Os", "-w", _NEWLIB / part / f"{name}.c"]  # the name puts them last
+        for part, names in _LIBC.items()
+        for name in names.split()
+    }
+    inputs = [paths.FIRMWARE / "runtime" / "picolibc.h", Path(__file__)]
+    return build.cached("libc", _versions(), inputs, notify, partial(_compile_all, jobs))
+
+
+def _versions() -> list[str]:
+    return [version(name) for name in ("ziglang", "pythondata-software-picolibc")]
+
+
+def link_arguments(base: Path, objects: Sequence[Path], elf: Path) -> list[object]:
+    """To link objects with those in a folder from `prebuilt`."""
+    everything = [*sorted(base.glob("*.o")), *objects]
+    return ["-g", "-T", base / "link.ld", "-Wl,--gc-sections", *everything, "-o", elf]
+
+
+def prebuilt(
+    name: str,
+    jobs: Jobs,
+    script: Sequence[object],
+    notify: build.Notify,
+    more: Sequence[Path] = (),
+) -> Path:
+    """A folder with these objects, the C library's, and a linker script. It is built again when
+    any file of the firmware, or of `more`, has changed."""
+
+    def make(folder: Path) -> None:
+        for each in _libc(notify).glob("*.o"):
+            shutil.copy(each, folder)
+        _compile_all(jobs, folder)
+        must(["-E", "-P", "-x", "c", *script, "-o", folder / "link.ld"], folder)
+
+    own = [path for path in sorted(paths.FIRMWARE.glob("*/*")) if path.parent.name in _BASE_FOLDERS]
+    recipe = [repr(jobs), repr(script), *_versions()]
+    return build.cached(name, recipe, [*own, *more, Path(__file__)], notify, make)
 
 
 def runtime(notify: build.Notify) -> Path:
-    """The folder of the runtime's objects and linker script."""
-    headers = [path for folder in paths.FIRMWARE_HEADERS for path in sorted(folder.glob("*.h"))]
-    inputs = [*runtime_sources(), *headers, paths.FIRMWARE / "sim" / "link.ld", Path(__file__)]
-    versions = [version(name) for name in ("ziglang", "pythondata-software-picolibc")]
-    return build.cached("runtime", versions, inputs, notify, _build_runtime)
+    """The folder of the simulation's runtime."""
+    sources = sources_in("runtime", "driver", "sim")
+    jobs = {f"{n:02}": [source] for n, source in enumerate(sources)}
+    return prebuilt("runtime", jobs, [paths.FIRMWARE / "sim" / "link.ld"], notify)
 
 
-def compile_policy(source: Path, role: str, folder: Path) -> tuple[Path, str]:
-    """Its object file, and the compiler's warnings."""
-    target = folder / f"{role}.o"
-    options = [*FLAGS, "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror=return-type"]
-    options += [f"-DTANDEM_SELF=tandem_{role}_policy", "-c", "-x", "c"]
-    succeeded, messages = compiler([*options, source.absolute(), "-o", target], folder)
+def compile_user(source: Path, target: Path, flags: Sequence[str] = ()) -> str:
+    """Compile a user's file, and return the compiler's warnings."""
+    options = [*FLAGS, "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror=return-type", *flags]
+    arguments = [*options, "-c", "-x", "c", source.absolute(), "-o", target]
+    succeeded, messages = compiler(arguments, target.parent)
     if not succeeded:
         raise TandemError(f"{source} does not compile:\n{messages}")
-    return target, messages
+    return messages
 
 
-def link(objects: Mapping[Path, Path], elf: Path, notify: build.Notify) -> None:
-    """Link objects, each given with its source, and the runtime."""
-    succeeded, messages = compiler(_link(runtime(notify), list(objects), elf), elf.parent)
+def link(objects: Mapping[Path, Path], base: Path, elf: Path) -> None:
+    """Link objects, each given with its source, and a folder from `prebuilt`."""
+    succeeded, messages = compiler(link_arguments(base, list(objects), elf), elf.parent)
     if not succeeded:
         raise TandemError(f"{' with '.join(map(str, objects.values()))} does not link:\n{messages}")

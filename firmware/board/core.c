@@ -1,0 +1,168 @@
+// Starting Tandem, asking it things without waiting for ever, and the commands `stats` and `wear`.
+#include "board.h"
+
+#define PATIENCE (1u << 20)        // cycles
+#define START_PATIENCE (1u << 28)  // a format writes every ring line
+#define SPI_PAGES 128              // both parts have 512 KiB
+#define FIRST_REFUSAL 5            // of status.fault
+
+static bool on_spi;
+
+static const char* const faults[] = {
+    "",
+    "Tandem refuses these sizes",
+    "the DRAM gave an error on the page table",
+    "a medium gave an error during a swap",
+    "the NVM gave an error during a gap move",
+    "the NVM holds no format; 'format erase' makes one",
+    "the NVM's format is damaged; 'format erase' gives up its data",
+    "the NVM's format is newer than this core",
+    "the NVM was formatted with other size.* or wear.* settings; set those, or 'format erase'",
+    "the NVM gives errors, or does not keep what is written",
+};
+
+void pause_for(uint32_t cycles) {
+    for (const uint32_t since = SUPERVISOR->now; SUPERVISOR->now - since < cycles;) {
+    }
+}
+
+// Until any of these status bits is set, or with `set` false until all are clear.
+static bool reaches(uint32_t bits, bool set, uint32_t patience) {
+    for (const uint32_t since = SUPERVISOR->now; SUPERVISOR->now - since < patience;) {
+        if (((READ(status) & bits) != 0) == set) return true;
+        if (terminal_cancelled()) break;
+    }
+    return false;
+}
+
+static bool await(uint32_t bits, bool set, uint32_t patience, const char* what) {
+    if (reaches(bits, set, patience)) return true;
+    return terminal_cancelled() ? fail("interrupted") : fail("%s does not finish", what);
+}
+
+bool core_on_spi(void) { return on_spi; }
+
+void core_reset(bool spi) {
+    if (FIELD(READ(status), STATUS__READY)) {
+        WRITE(control, TANDEM__CONTROL__DRAIN_bm);
+        reaches(TANDEM__STATUS__DRAINED_bm, true, PATIENCE);  // a reset is safe even so
+    }
+    for (uint32_t tenant = 0; tenant < BOARD_GENERATORS; ++tenant) traffic_stop(tenant);
+    CONTROL->use_spi = on_spi = spi;
+    CONTROL->restart = 1;
+    while (CONTROL->restarting) {
+    }
+    CONTROL->seed_high = options.seed * 0x9E3779B9u;
+    CONTROL->seed_low = options.seed * 0x85EBCA6Bu + 1;
+    if (spi) {
+        WRITE(size.nvm, SPI_PAGES);
+        WRITE(size.persistent, SPI_PAGES / 2);
+    }
+}
+
+bool core_size(void) { return await(TANDEM__STATUS__SIZED_bm, true, PATIENCE, "sizing"); }
+
+bool core_healthy(void) {
+    if (on_spi && CONTROL->spi_state == SPI_ABSENT) {
+        return fail("no SPI part answers; check its wiring, and that WP and HOLD are high");
+    }
+    if (on_spi && CONTROL->spi_state == SPI_PROTECTED) {
+        return fail("the SPI part's block protection is on");
+    }
+    const uint32_t status = READ(status), fault = FIELD(status, STATUS__FAULT);
+    if (fault) return fail("%s", fault < COUNT(faults) ? faults[fault] : "an unknown fault");
+    return FIELD(status, STATUS__READY) || fail("Tandem has not been started; try restart");
+}
+
+bool core_start(nvm_use_t use) {
+    const uint32_t settled = TANDEM__STATUS__READY_bm | TANDEM__STATUS__FAULT_bm;
+    if (use == NVM_FORMAT) WRITE(command, TANDEM__COMMAND__FORMAT_bm);
+    WRITE(command, TANDEM__COMMAND__START_bm);
+    if (!await(settled, true, START_PATIENCE, "start-up")) return false;
+    if (use == NVM_KEEP_IF_VALID && FIELD(READ(status), STATUS__FAULT) >= FIRST_REFUSAL) {
+        say("Formatting the emulated NVM.\n");
+        WRITE(command, TANDEM__COMMAND__FORMAT_bm);
+        pause_for(16);
+        if (!await(settled, true, START_PATIENCE, "the format")) return false;
+    }
+    forget_data();
+    return core_healthy();
+}
+
+bool core_restart(nvm_use_t use) {
+    core_reset(options.spi);
+    return settings_write_sizes() && settings_write_rest() && core_start(use);
+}
+
+bool core_query(uint32_t page) {
+    WRITE(query.page, page);
+    WRITE(command, TANDEM__COMMAND__QUERY_bm);
+    if (!await(TANDEM__STATUS__QUERY_BUSY_bm, false, PATIENCE, "a page's query")) return false;
+    return !FIELD(READ(status), STATUS__QUERY_REFUSED) || fail("a page's query was refused");
+}
+
+bool core_swap(uint32_t a, uint32_t b) {
+    WRITE(order.page_a, a);
+    WRITE(order.page_b, b);
+    WRITE(command, TANDEM__COMMAND__SWAP_bm);
+    if (!await(TANDEM__STATUS__ORDER_BUSY_bm, false, 4 * PATIENCE, "a swap")) return false;
+    return !FIELD(READ(status), STATUS__ORDER_REFUSED) || fail("a swap was refused");
+}
+
+bool core_moves(uint32_t region, uint64_t* moves) {
+    WRITE(wear.region, region);
+    WRITE(command, TANDEM__COMMAND__QUERY_REGION_bm);
+    if (!await(TANDEM__STATUS__REGION_BUSY_bm, false, PATIENCE, "a region's query")) return false;
+    *moves = (uint64_t)READ(wear.moves.high) << 32 | READ(wear.moves.low);
+    return true;
+}
+
+bool core_end_epoch(void) {
+    WRITE(irq_status, TANDEM__IRQ_STATUS__EPOCH_bm);
+    WRITE(command, TANDEM__COMMAND__END_EPOCH_bm);
+    for (const uint32_t since = SUPERVISOR->now; SUPERVISOR->now - since < PATIENCE;) {
+        if (READ(irq_status) & TANDEM__IRQ_STATUS__EPOCH_bm) return true;
+    }
+    return fail("an epoch does not end");
+}
+
+#define SHOW_PAGES(name, path) say(name " %lu\n", (unsigned long)READ(path) * PAGE_BYTES)
+#define SHOW_TOTAL(name) \
+    say(#name " %llu\n", (uint64_t)READ(counters.name.high) << 32 | READ(counters.name.low))
+
+bool command_stats(char** words) {
+    (void)words;
+    if (!core_healthy()) return false;
+    SHOW_PAGES("volatile_bytes", size.volatile_window);
+    SHOW_PAGES("of_them_in_dram", size.dram_frames);
+    SHOW_PAGES("persistent_bytes", size.persistent);
+    WRITE(command, TANDEM__COMMAND__SNAPSHOT_bm);
+    SHOW_TOTAL(cycles);
+    SHOW_TOTAL(epochs);
+    SHOW_TOTAL(dram_reads);
+    SHOW_TOTAL(dram_writes);
+    SHOW_TOTAL(nvm_reads);
+    SHOW_TOTAL(nvm_writes);
+    SHOW_TOTAL(swaps);
+    SHOW_TOTAL(table_misses);
+    SHOW_TOTAL(cell_writes);
+    return true;
+}
+
+bool command_wear(char** words) {
+    (void)words;
+    if (!core_healthy()) return false;
+    const uint32_t regions = READ(wear.regions);
+    static const char* const levelings[] = {"off", "plain", "randomized"};
+    say("leveling %s\n", levelings[READ(wear.leveling)]);
+    SHOW_PAGES("capacity_bytes", size.nvm);
+    SHOW_PAGES("usable_bytes", size.nvm_frames);
+    say("writes_a_move %lu\nregions %lu\n", (unsigned long)READ(wear.interval),
+        (unsigned long)regions);
+    for (uint32_t region = 0; region < regions; ++region) {
+        uint64_t moves;
+        if (!core_moves(region, &moves)) return false;
+        say("moves.%lu %llu\n", (unsigned long)region, moves);
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+// What the policies' runtime needs of the bring-up SoC.
+#include "platform.h"
+
+#include "board.h"
+#include "runtime.h"
+
+const uint32_t platform_traffic_tenant = 0;
+
+static bool begun;  // it is reset with the runtime's variables
+
+void platform_put(char character) { guest_put(character); }
+
+void platform_wait(void) {
+    while (!pending_lines()) {
+    }
+}
+
+void platform_enter(platform_state_t state) {
+    if (state == PLATFORM_STOPPED) guest_leave();
+    if (!begun) bench_go();
+    begun = true;
+}
+
+void platform_bad_access(uint32_t* address, uint32_t* pc) {
+    (void)pc;
+    *address = SUPERVISOR->bad_address;
+}
+
+platform_stack_t platform_stack(uint32_t task) {
+    const uint32_t lowest = BOARD_STACKS + task * BOARD_STACK_SPACING;
+    return (platform_stack_t){lowest, lowest + BOARD_STACK_BYTES};
+}

@@ -1,0 +1,56 @@
+"""Runs Yosys and nextpnr, and reads their figures."""
+
+import json
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem import paths
+from tandem.errors import TandemError
+
+
+@dataclass(frozen=True)
+class Area:
+    """What a packed design uses. LUTs include those in carry chains and distributed RAM."""
+
+    luts: int
+    flip_flops: int
+    block_rams: int
+
+    def __str__(self) -> str:
+        return f"{self.luts:,} LUT4, {self.flip_flops:,} flip-flops, {self.block_rams} block RAMs"
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A clock of a routed design, in MHz."""
+
+    name: str
+    wanted: float
+    reached: float
+
+
+def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
+    """Run a tool in `folder` and return its log. The WebAssembly tools need relative paths."""
+    with (folder / log).open("w") as stream:
+        command = [str(paths.ROOT / ".tools" / "bin" / tool), *arguments]
+        result = subprocess.run(command, cwd=folder, stdout=stream, stderr=stream, check=False)
+    if result.returncode:
+        raise TandemError(f"{tool} failed: see {folder / log}")
+    return (folder / log).read_text()
+
+
+def area(log: str) -> Area:
+    """From nextpnr's log."""
+    patterns = (r"Total LUT4s:\s+(\d+)", r"Total DFFs:\s+(\d+)", r"DP16KD:\s+(\d+)")
+    return Area(*(int(re.findall(pattern, log)[-1]) for pattern in patterns))
+
+
+def clocks(report: Path) -> list[Clock]:
+    """From nextpnr's --report."""
+    found = json.loads(report.read_text())["fmax"].items()
+    return [
+        Clock(name.removeprefix("$glbnet$"), each["constraint"], each["achieved"])
+        for name, each in found
+    ]

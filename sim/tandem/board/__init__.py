@@ -1,0 +1,1 @@
+"""`tandem board`: runs experiments on the bring-up SoC, over its serial line."""
