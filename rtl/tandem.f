@@ -19,6 +19,7 @@ lib/tandem_multiply.sv
 lib/tandem_pool.sv
 lib/tandem_ram.sv
 lib/tandem_replay.sv
+lib/tandem_slice.sv
 map/tandem_map.sv
 map/tandem_map_commit.sv
 map/tandem_map_counters.sv

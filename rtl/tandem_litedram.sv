@@ -168,12 +168,14 @@ module tandem_litedram
 
   logic dram_req_valid, dram_req_ready, dram_wdata_valid, dram_wdata_ready;
   logic dram_rsp_valid, dram_ack_valid, nvm_req_valid, nvm_wdata_valid, nvm_rsp_ready;
-  logic nvm_ack_ready, on_spi, unused_dram_wlast, unused_nvm_wlast;
+  logic nvm_rsp_valid, nvm_ack_valid, nvm_ack_ready, nvm_cell_write, rsp_ready, ack_ready, on_spi;
+  logic lanes_req_valid, lanes_req_ready, unused_dram_wlast, unused_nvm_wlast;
 
-  req_t                   dram_req, nvm_req;
-  rsp_t                   dram_rsp;
-  ack_t                   dram_ack;
-  logic [DataWidth-1:0]   dram_wdata, dram_rdata, nvm_wdata;
+  req_t                   dram_req, lanes_req, nvm_req;
+  rsp_t                   dram_rsp, nvm_rsp;
+  ack_t                   dram_ack, nvm_ack;
+  addr_t                  nvm_cell_addr;
+  logic [DataWidth-1:0]   dram_wdata, dram_rdata, nvm_wdata, nvm_rdata;
   logic [DataWidth/8-1:0] dram_wstrb, nvm_wstrb;
   nvm_timing_t            nvm_timing;
   back_end_t              emulator, spi, nvm;
@@ -198,18 +200,37 @@ module tandem_litedram
     .HasEmulator(EmulateNvm != 0)
   ) u_core (
     .media_ready(media_ready && !(on_spi && spi_state == SpiWaking)),
-    .nvm_req_ready(nvm.req_ready), .nvm_wdata_ready(nvm.wdata_ready), .nvm_rsp_valid(nvm.rsp_valid),
-    .nvm_rsp(nvm.rsp), .nvm_rdata(nvm.rdata), .nvm_ack_valid(nvm.ack_valid), .nvm_ack(nvm.ack),
-    .nvm_cell_write(nvm.cell_write), .nvm_cell_addr(nvm.cell_addr),
+    .nvm_req_ready(nvm.req_ready), .nvm_wdata_ready(nvm.wdata_ready),
     .dram_wlast(unused_dram_wlast), .nvm_wlast(unused_nvm_wlast), .*
   );
+
+  // On a chip, the core and the back ends lie too far apart to share a cycle.
+  tandem_slice #(.Width($bits(req_t))) u_dram_req (
+    .clk_i(clk), .rst_i(rst), .valid_i(dram_req_valid), .ready_o(dram_req_ready),
+    .data_i(moved(dram_req, DramBase)), .valid_o(lanes_req_valid), .ready_i(lanes_req_ready),
+    .data_o(lanes_req)
+  );
+  tandem_slice #(.Width($bits(rsp_t) + DataWidth)) u_nvm_rsp (
+    .clk_i(clk), .rst_i(rst), .valid_i(nvm.rsp_valid), .ready_o(rsp_ready),
+    .data_i({nvm.rsp, nvm.rdata}), .valid_o(nvm_rsp_valid), .ready_i(nvm_rsp_ready),
+    .data_o({nvm_rsp, nvm_rdata})
+  );
+  tandem_slice #(.Width($bits(ack_t))) u_nvm_ack (
+    .clk_i(clk), .rst_i(rst), .valid_i(nvm.ack_valid), .ready_o(ack_ready), .data_i(nvm.ack),
+    .valid_o(nvm_ack_valid), .ready_i(nvm_ack_ready), .data_o(nvm_ack)
+  );
+
+  always_ff @(posedge clk) begin
+    nvm_cell_write <= nvm.cell_write && !rst;
+    nvm_cell_addr  <= nvm.cell_addr;
+  end
 
   tandem_media_litedram #(
     .DataWidth(DataWidth), .PortWidth(PortWidth), .MediaLineBytes(MediaLineBytes), .Lanes(Lanes),
     .AddrBits(PortAddrBits), .BankShift(BankShift), .LaneReads(16)
   ) u_dram (
     .clk_i(clk), .rst_i(rst),
-    .req_valid_i(dram_req_valid), .req_ready_o(dram_req_ready), .req_i(moved(dram_req, DramBase)),
+    .req_valid_i(lanes_req_valid), .req_ready_o(lanes_req_ready), .req_i(lanes_req),
     .wdata_valid_i(dram_wdata_valid), .wdata_ready_o(dram_wdata_ready), .wdata_i(dram_wdata),
     .wstrb_i(dram_wstrb), .rsp_valid_o(dram_rsp_valid), .rsp_o(dram_rsp), .rdata_o(dram_rdata),
     .ack_valid_o(dram_ack_valid), .ack_o(dram_ack),
@@ -220,25 +241,31 @@ module tandem_litedram
 
   if (EmulateNvm != 0) begin : gen_emulator
     logic req_valid, req_ready, wdata_valid, wdata_ready, rsp_valid, ack_valid, unused_cell_read;
-    req_t                 req;
+    logic early_valid, early_ready;
+    req_t                 early, req;
     rsp_t                 rsp;
     ack_t                 ack;
     logic [DataWidth-1:0] rdata;
 
     tandem_media_emulator #(
       .DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes), .AddrBits($clog2(NvmBytes)),
-      .Slots(16)
+      .Slots(16), .Hidden(1)
     ) u_emulator (
       .clk_i(clk), .rst_i(rst), .timing_i(nvm_timing),
       .req_valid_i(nvm_req_valid && !on_spi), .req_ready_o(emulator.req_ready), .req_i(nvm_req),
       .wdata_valid_i(nvm_wdata_valid && !on_spi), .wdata_ready_o(emulator.wdata_ready),
-      .rsp_valid_o(emulator.rsp_valid), .rsp_ready_i(nvm_rsp_ready), .rsp_o(emulator.rsp),
-      .rdata_o(emulator.rdata), .ack_valid_o(emulator.ack_valid), .ack_ready_i(nvm_ack_ready),
+      .rsp_valid_o(emulator.rsp_valid), .rsp_ready_i(rsp_ready), .rsp_o(emulator.rsp),
+      .rdata_o(emulator.rdata), .ack_valid_o(emulator.ack_valid), .ack_ready_i(ack_ready),
       .ack_o(emulator.ack), .cell_read_o(unused_cell_read), .cell_write_o(emulator.cell_write),
-      .cell_addr_o(emulator.cell_addr), .store_req_valid_o(req_valid),
-      .store_req_ready_i(req_ready), .store_req_o(req), .store_wdata_valid_o(wdata_valid),
+      .cell_addr_o(emulator.cell_addr), .store_req_valid_o(early_valid),
+      .store_req_ready_i(early_ready), .store_req_o(early), .store_wdata_valid_o(wdata_valid),
       .store_wdata_ready_i(wdata_ready), .store_rsp_valid_i(rsp_valid), .store_rsp_i(rsp),
       .store_rdata_i(rdata), .store_ack_valid_i(ack_valid), .store_ack_i(ack)
+    );
+
+    tandem_slice #(.Width($bits(req_t))) u_req (
+      .clk_i(clk), .rst_i(rst), .valid_i(early_valid), .ready_o(early_ready),
+      .data_i(moved(early, NvmBase)), .valid_o(req_valid), .ready_i(req_ready), .data_o(req)
     );
 
     tandem_media_litedram #(
@@ -246,7 +273,7 @@ module tandem_litedram
       .AddrBits(PortAddrBits), .BankShift(BankShift), .LaneReads(16)
     ) u_store (
       .clk_i(clk), .rst_i(rst),
-      .req_valid_i(req_valid), .req_ready_o(req_ready), .req_i(moved(req, NvmBase)),
+      .req_valid_i(req_valid), .req_ready_o(req_ready), .req_i(req),
       .wdata_valid_i(wdata_valid), .wdata_ready_o(wdata_ready), .wdata_i(nvm_wdata),
       .wstrb_i(nvm_wstrb), .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rdata_o(rdata),
       .ack_valid_o(ack_valid), .ack_o(ack),
@@ -270,9 +297,9 @@ module tandem_litedram
       .clk_i(clk), .rst_i(rst || !on_spi), .state_o(spi_state),
       .req_valid_i(nvm_req_valid), .req_ready_o(spi.req_ready), .req_i(nvm_req),
       .wdata_valid_i(nvm_wdata_valid), .wdata_ready_o(spi.wdata_ready), .wdata_i(nvm_wdata),
-      .wstrb_i(nvm_wstrb), .rsp_valid_o(spi.rsp_valid), .rsp_ready_i(nvm_rsp_ready),
+      .wstrb_i(nvm_wstrb), .rsp_valid_o(spi.rsp_valid), .rsp_ready_i(rsp_ready),
       .rsp_o(spi.rsp), .rdata_o(spi.rdata), .ack_valid_o(spi.ack_valid),
-      .ack_ready_i(nvm_ack_ready), .ack_o(spi.ack),
+      .ack_ready_i(ack_ready), .ack_o(spi.ack),
       .cs_no(spi_cs_n), .sck_o(spi_sck), .mosi_o(spi_mosi), .miso_i(spi_miso)
     );
 

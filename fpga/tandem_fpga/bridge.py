@@ -23,6 +23,7 @@ class Bridge(LiteXModule):  # type: ignore[misc]
         word = Signal(len(axi.ar.addr) - 2)
         data, select = Signal(32), Signal(4)
         more = Signal(max=LINE_WORDS)
+        failed, last = Signal(), Signal()
         listening = Signal()  # the manager still wants what was asked for
         lane = word[: lanes.bit_length() - 1] if lanes > 1 else 0
         place = bus.adr[: LINE_WORDS.bit_length() - 1]
@@ -41,7 +42,6 @@ class Bridge(LiteXModule):  # type: ignore[misc]
             axi.w.strb.eq(Cat(Mux(lane == n, select, 0) for n in range(lanes))),
             axi.w.last.eq(1),
             axi.b.ready.eq(1),
-            bus.dat_r.eq(data),
         ]
 
         def answer(error: Any) -> list[Any]:
@@ -58,9 +58,9 @@ class Bridge(LiteXModule):  # type: ignore[misc]
             NextValue(select, bus.sel),
             NextValue(more, Mux(bursting, ~place, 0)),
             NextValue(listening, 1),
+            NextValue(data, bus.dat_w),
             If(
                 asking,
-                NextValue(data, bus.dat_w),
                 If(~enable, *answer(1)).Elif(bus.we, NextState("aw")).Else(NextState("ar")),
             ),
         )
@@ -77,16 +77,14 @@ class Bridge(LiteXModule):  # type: ignore[misc]
         act("ar", axi.ar.valid.eq(1), If(axi.ar.ready, NextState("r")))
         act(
             "r",
-            axi.r.ready.eq(~listening | asking),
-            If(
-                axi.r.valid & axi.r.ready,
-                NextValue(word, word + 1),
-                If(
-                    listening,
-                    NextValue(data, Array(axi.r.data[32 * n :][:32] for n in range(lanes))[lane]),
-                    NextValue(listening, bursting),
-                    *answer(axi.r.resp != RESP_OKAY),
-                ),
-                If(axi.r.last, NextState("idle")),
-            ),
+            axi.r.ready.eq(1),
+            NextValue(bus.dat_r, Array(axi.r.data[32 * n :][:32] for n in range(lanes))[lane]),
+            NextValue(failed, axi.r.resp != RESP_OKAY),
+            NextValue(last, axi.r.last),
+            If(axi.r.valid, NextValue(word, word + 1), NextState("deliver")),
+        )
+        act(
+            "deliver",
+            If(listening & asking, NextValue(listening, bursting), *answer(failed)),
+            If(~listening | asking, If(last, NextState("idle")).Else(NextState("r"))),
         )

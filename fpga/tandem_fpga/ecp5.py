@@ -9,6 +9,8 @@ from pathlib import Path
 from tandem import paths
 from tandem.errors import TandemError
 
+PLACER = ["--placer", "static"]
+
 
 @dataclass(frozen=True)
 class Area:
@@ -29,6 +31,9 @@ class Clock:
     name: str
     wanted: float
     reached: float
+
+    def __str__(self) -> str:
+        return f"{self.name} reaches {self.reached:.1f} MHz, and needs {self.wanted:.1f}"
 
 
 def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
@@ -54,3 +59,11 @@ def clocks(report: Path) -> list[Clock]:
         Clock(name.removeprefix("$glbnet$"), each["constraint"], each["achieved"])
         for name, each in found
     ]
+
+
+def require_met(found: list[Clock], log: Path) -> None:
+    """LiteX tells nextpnr to succeed whatever the timing."""
+    missed = [str(clock) for clock in found if clock.reached < clock.wanted]
+    if missed or not found:
+        reason = "; ".join(missed) or "no clock was timed"
+        raise TandemError(f"timing is not met: {reason}. Try another SEED, or see {log}")

@@ -1,6 +1,7 @@
 """The bring-up SoC: a board's stock LiteX SoC, with Tandem, traffic generators and the console."""
 
 import logging
+import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,8 @@ from tandem.firmware import for_board
 from tandem.firmware.for_board import MAP
 from tandem_fpga.core import add_tandem, spi_pads
 from tandem_fpga.peripherals import Supervisor, Traffic
+
+STOCK_ROM_BYTES = 32 << 10
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Board:
 def stock(board: Board) -> Any:
     """The SoC as litex-boards has it, with room for the BIOS."""
     logging.disable(logging.INFO)
-    return board.target(sys_clk_freq=board.mhz * 1e6, integrated_rom_size=0x8000, **board.options)
+    return board.target(sys_clk_freq=board.mhz * 1e6, integrated_rom_size=STOCK_ROM_BYTES, **board.options)
 
 
 def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:
@@ -115,3 +118,8 @@ def generate(soc: Any, folder: Path, rom: Callable[[Path], bytes], **options: An
 def console_rom(notify: build.Notify) -> Callable[[Path], bytes]:
     """For `generate`: the console, with this SoC's DRAM initialisation."""
     return lambda headers: for_board.rom(headers, notify)
+
+
+def noise_rom(_: Path) -> bytes:
+    """For `generate`: a stock SoC is only measured, and Yosys would remove an empty ROM."""
+    return random.Random(0).randbytes(STOCK_ROM_BYTES)

@@ -13,7 +13,7 @@ module tandem_media_banks
   parameter int SlotBits     = 5,
   parameter int Banks        = 16,
   parameter int TimeBits     = 20,  // twice the longest backlog must fit
-  parameter int Overhead     = 4    // cycles of the link's delay that the emulator itself takes
+  parameter int Overhead     = 5    // cycles of the link's delay that the emulator itself takes
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,

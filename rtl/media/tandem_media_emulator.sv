@@ -3,7 +3,7 @@
 // Each request goes to the store at once, which keeps the order of accesses to an address. Its
 // answer is held until the time that tandem_media_banks gives, or until the store has answered if
 // that is later. An idle access thus takes link_cycles + 1 cycles plus the bank's work, with a
-// floor of 5 on link_cycles. The store's answers cannot be stalled, and need not be.
+// floor of 6 + Hidden on link_cycles. The store's answers cannot be stalled, and need not be.
 //
 // `cell_write_o` reports each write of a media line to the cells, no later than the answer to the
 // request that caused it. `cell_read_o` reports each read of one, for measuring energy.
@@ -14,7 +14,8 @@ module tandem_media_emulator
   parameter int MediaLineBytes = 256,
   parameter int AddrBits       = 26,
   parameter int Slots          = 32,
-  parameter int Banks          = 16
+  parameter int Banks          = 16,
+  parameter int Hidden         = 0    // cycles of the link's delay that the surrounding logic takes
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
@@ -107,7 +108,8 @@ module tandem_media_emulator
   slots_t              timed_slots, due_now, timing_q, ripe_q, stored_q, error_q;
 
   tandem_media_banks #(
-    .LineAddrBits(LineAddrBits), .SlotBits(SlotBits), .Banks(Banks), .TimeBits(TimeBits)
+    .LineAddrBits(LineAddrBits), .SlotBits(SlotBits), .Banks(Banks), .TimeBits(TimeBits),
+    .Overhead(5 + Hidden)
   ) u_banks (
     .clk_i, .rst_i, .timing_i, .now_i(now_q), .valid_i(accept), .slot_i(free_slot),
     .line_i(new_job.line), .write_i(req_i.write), .durable_i(req_i.durable),
@@ -131,14 +133,14 @@ module tandem_media_emulator
 
   job_t                job_q;
   line_t               evicted_q;
-  logic                valid_q, evicts_q, failed_q, take, word, load;
+  logic                valid_q, evicts_q, failed_q, next_valid_q, next_failed_q, refill, word, load;
   logic [BeatBits-1:0] beat_q;
   slots_t              pick, taken, read_slot, written_slot;
-  index_t              pick_slot;
+  index_t              pick_slot, next_slot_q;
 
   tandem_arbiter #(.Width(Slots)) u_pick (
-    .clk_i, .rst_i, .request_i(ripe_q & stored_q), .advance_i(take), .grant_o(pick),
-    .index_o(pick_slot)
+    .clk_i, .rst_i, .request_i(ripe_q & stored_q), .advance_i(refill && |(ripe_q & stored_q)),
+    .grant_o(pick), .index_o(pick_slot)
   );
 
   tandem_media_pace #(.DataWidth(DataWidth)) u_read_pace (
@@ -159,14 +161,14 @@ module tandem_media_emulator
   assign word   = rsp_valid_o && rsp_ready_i;
   assign retire = (word && rsp_o.last) || (ack_valid_o && ack_ready_i);
   assign load   = !valid_q || retire;
-  assign take   = load && |(ripe_q & stored_q);
-  assign taken  = take ? pick : '0;
+  assign refill = !next_valid_q || load;
+  assign taken  = refill ? pick : '0;
 
   tandem_ram #(.Width(DataWidth), .AddrBits(SlotBits + BeatBits)) u_buffer (
     .clk_i, .write_i(store_rsp_valid_i),
     .write_addr_i({index_t'(store_rsp_i.tag.slot), BeatBits'(store_rsp_i.beat)}),
-    .write_data_i(store_rdata_i), .read_i(take || word),
-    .read_addr_i(load ? {pick_slot, BeatBits'(0)} : {slot_q, beat_q + 1'b1}),
+    .write_data_i(store_rdata_i), .read_i((load && next_valid_q) || word),
+    .read_addr_i(load ? {next_slot_q, BeatBits'(0)} : {slot_q, beat_q + 1'b1}),
     .read_zero_i(1'b0), .read_data_o(rdata_o)
   );
 
@@ -191,19 +193,24 @@ module tandem_media_emulator
     if (evicts_q) evicts_q <= 1'b0;
     else job_q.flushes <= 1'b0;
     if (word) beat_q <= beat_q + 1'b1;
+    if (refill) begin
+      next_valid_q  <= |(ripe_q & stored_q);
+      next_failed_q <= |(pick & error_q);
+      next_slot_q   <= pick_slot;
+    end
     if (load) begin
-      valid_q               <= take;
-      failed_q              <= |(pick & error_q);
-      slot_q                <= pick_slot;
-      job_q                 <= jobs_q[pick_slot];
-      {evicts_q, evicted_q} <= evictions_q[pick_slot];
+      valid_q               <= next_valid_q;
+      failed_q              <= next_failed_q;
+      slot_q                <= next_slot_q;
+      job_q                 <= jobs_q[next_slot_q];
+      {evicts_q, evicted_q} <= evictions_q[next_slot_q];
       beat_q                <= '0;
     end
 
     if (rst_i) begin
       now_q                                 <= '0;
       {timing_q, ripe_q, stored_q, error_q} <= '0;
-      valid_q                               <= 1'b0;
+      {next_valid_q, valid_q}               <= '0;
     end
   end
 

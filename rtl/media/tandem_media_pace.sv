@@ -15,13 +15,18 @@ module tandem_media_pace
   // Charging each word a whole line's cost, and paying faster to match, avoids a division.
   localparam int PaidEachCycle = 16 * LineBytes * 8 / DataWidth;
 
-  logic [12:0] debt_q, owed;
+  logic [12:0] debt_q;
 
-  assign open_o = int'(debt_q) < PaidEachCycle;
-  assign owed   = debt_q + (word_i ? 13'(line_cost_i) : '0);
+  // {open, debt} a cycle later.
+  function automatic logic [13:0] paid(logic [12:0] owed);
+    return {int'(owed) < 2 * PaidEachCycle,
+            int'(owed) < PaidEachCycle ? 13'd0 : owed - 13'(PaidEachCycle)};
+  endfunction
 
+  // `word_i` comes late, so it only chooses.
   always_ff @(posedge clk_i) begin
-    debt_q <= rst_i || int'(owed) < PaidEachCycle ? '0 : owed - 13'(PaidEachCycle);
+    {open_o, debt_q} <= word_i ? paid(debt_q + 13'(line_cost_i)) : paid(debt_q);
+    if (rst_i) {open_o, debt_q} <= paid('0);
   end
 
 endmodule

@@ -21,7 +21,7 @@ class Device(Model):
     banks: PowerOfTwo = Field(ge=1, le=16, description="Banks, each buffering one media line.")
     open_cycles: int = Field(ge=0, le=4095, description="To read a media line into a buffer.")
     write_cycles: int = Field(ge=0, le=4095, description="To write a buffer to the cells.")
-    link_cycles: int = Field(ge=5, le=4095, description="Pipelined delay of every access.")
+    link_cycles: int = Field(ge=6, le=4095, description="Pipelined delay of every access.")
     read_gb_per_s: float = Field(19.2, ge=0.08, le=19.2, description="The link's read bandwidth.")
     write_gb_per_s: float = Field(19.2, ge=0.08, le=19.2, description="The link's write bandwidth.")
     endurance: float | None = Field(

@@ -173,7 +173,7 @@ module level_proof
 
   always_comb begin
     for (int r = 0; r < 2; r++) {starts[r], gaps[r]} = dut.u_path.u_rotate.u_pointers.words_q[r];
-    step      = dut.u_move.state_q;
+    step      = dut.gen_move.u_move.state_q;
     region    = line_t'(dut.region_q);
     start     = starts[dut.region_q];
     gap       = gaps[dut.region_q];

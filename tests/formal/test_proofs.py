@@ -31,6 +31,7 @@ PROOFS = [
         "FallThrough && push_i",
     ),
     ("deep_fifo", "", "tandem_deep_fifo.sv", "&& !pop &&", "&&"),
+    ("slice", "", "tandem_slice.sv", "if (ready_o) spare_q", "spare_q"),
     ("arbiter", "", "tandem_arbiter.sv", "above_ahead : above_any", "above_any : above_any"),
     ("pool", "", "tandem_pool.sv", "free_q & ~lowest", "free_q & ~(lowest << 1)"),
     ("split", "", "tandem_host_split.sv", "8'(|(start & moving))", "8'd1"),

@@ -1,0 +1,99 @@
+"""`make bitstream` and `make load`: the bring-up SoC for a board."""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tandem import paths
+from tandem.errors import TandemError
+from tandem.progress import Progress
+from tandem_fpga import boards, ecp5, soc, xilinx
+
+BITSTREAM = "soc.bit"
+
+
+def _step(gateware: Path, tool: str) -> list[str]:
+    """A tool's arguments in LiteX's build script, which knows the part and its package."""
+    lines = (gateware / "build_soc.sh").read_text().splitlines()
+    return shlex.split(next(line for line in lines if line.startswith(tool)))[1:]
+
+
+def synthesize(board: soc.Board, name: str, folder: Path, variant: str) -> Path:
+    """Generate the SoC and run Yosys on it. The variant is the NVM at boot, or "stock"."""
+    say = Progress().say
+    shutil.rmtree(folder, ignore_errors=True)  # no bitstream may outlive its sources
+    if variant == "stock":
+        design, rom = soc.stock(board), soc.noise_rom
+    else:
+        design, rom = soc.assemble(board, name, variant == "spi"), soc.console_rom(say)
+    if xilinx.suits(design.platform):
+        return soc.generate(design, folder, rom)
+    gateware = soc.generate(design, folder, rom, nowidelut=True, abc9=True)
+    say(f"Synthesizing in {gateware}")
+    ecp5.run(gateware, "yosys.log", "yosys", "soc.ys")
+    return gateware
+
+
+def implement(gateware: Path, seed: int) -> tuple[ecp5.Area, list[ecp5.Clock]]:
+    """Place and route, and write the bitstream only if every clock is met."""
+    (gateware / BITSTREAM).unlink(missing_ok=True)
+    Progress().say(f"Placing and routing with seed {seed}")
+    arguments = _step(gateware, "nextpnr-ecp5")
+    arguments[arguments.index("--seed") + 1] = str(seed)
+    report = gateware / f"timing-{seed}.json"
+    arguments += [*ecp5.PLACER, "--report", report.name]
+    log = ecp5.run(gateware, f"nextpnr-{seed}.log", "nextpnr-ecp5", *arguments)
+    clocks = ecp5.clocks(report)
+    ecp5.require_met(clocks, gateware / f"nextpnr-{seed}.log")
+    ecp5.run(gateware, "ecppack.log", "ecppack", *_step(gateware, "ecppack"))
+    return ecp5.area(log), clocks
+
+
+def _build(arguments: argparse.Namespace, board: soc.Board, folder: Path) -> None:
+    gateware = synthesize(board, arguments.board, folder, arguments.variant)
+    if not (gateware / "soc.ys").exists():
+        print(f"{arguments.board}, by Yosys's synth_xilinx: {xilinx.check(gateware)}")
+        print(f"No bitstream yet: run Vivado with `cd {gateware} && bash build_soc.sh`")
+        return
+    for seed in arguments.seed:
+        area, clocks = implement(gateware, seed)
+        print(f"{arguments.board}, seed {seed}, placed and routed: {area}")
+        for clock in clocks:
+            print(f"  {clock}")
+    print(f"Wrote {gateware / BITSTREAM}")
+
+
+def _load(name: str, board: soc.Board, bitstream: Path) -> None:
+    if not bitstream.exists():
+        raise TandemError(f"there is no {bitstream}: run `make bitstream BOARD={name}` first")
+    if not shutil.which("openFPGALoader"):
+        raise TandemError("openFPGALoader is not installed: Debian's package is openfpgaloader")
+    if subprocess.run(["openFPGALoader", "--board", board.loader, bitstream]).returncode:
+        raise TandemError("openFPGALoader failed: is the board on, and its USB cable connected?")
+
+
+def main() -> None:
+    """Build or load; exit with 1 and the reason if that fails."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=("build", "load"))
+    parser.add_argument("board")
+    parser.add_argument("--seed", type=int, nargs="+", default=[1], help="each must meet timing")
+    parser.add_argument("--variant", choices=("emulated", "spi", "stock"), default="emulated")
+    parser.add_argument("--out", type=Path, default=paths.ROOT / "build" / "boards")
+    arguments = parser.parse_args()
+    folder = arguments.out.absolute() / f"{arguments.board}-{arguments.variant}"
+    try:
+        board = boards.load(arguments.board)
+        if arguments.action == "build":
+            _build(arguments, board, folder)
+        else:
+            _load(arguments.board, board, folder / "gateware" / BITSTREAM)
+    except TandemError as error:
+        sys.exit(f"{arguments.action}: {error}")
+
+
+if __name__ == "__main__":
+    main()
