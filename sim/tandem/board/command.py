@@ -119,6 +119,7 @@ def board(
             )
     if out:
         options.prepare("--out", out)
+    loads = [] if program else translate.workloads(experiment)
 
     with (
         closing(Link(port, baud, timeout)) as link,
@@ -126,21 +127,18 @@ def board(
         Progress() as progress,
     ):
         scratch, given = Path(name), {each.key for each in changes}
+        console = Console(link, progress)
+        if load:
+            built = runs.firmware_for(experiment, experiment.policies[0], scratch / "f", progress)
+            check_parameters(experiment.settings, [built])
+            console.use_firmware(built.image.in_one_piece())
         if commands or load:
-            console = Console(link, progress)
-            if load:
-                built = runs.firmware_for(
-                    experiment, experiment.policies[0], scratch / "f", progress
-                )
-                check_parameters(experiment.settings, [built])
-                console.use_firmware(built.image.in_one_piece())
             _relay(console, commands or [])
             return
-        console = Console(link, progress)
-        job = (runs.UserProgram if program else runs.Workloads)(
-            experiment, given, scratch, progress
-        )
-        replayed = job.run(console)
+        if program:
+            replayed = runs.UserProgram(experiment, given, scratch, progress).run(console)
+        else:
+            replayed = runs.Workloads(experiment, given, loads, scratch, progress).run(console)
     result = results.assemble(replayed)
     options.conclude(result, results.faults(replayed), as_json, out)
     for run in result["runs"]:

@@ -64,14 +64,17 @@ class Workloads(_Runs):
     """The traffic generators, under policies of the RTL or in C."""
 
     def __init__(
-        self, experiment: Experiment, given: set[str], scratch: Path, progress: Progress
+        self,
+        experiment: Experiment,
+        given: set[str],
+        loads: list[dict[str, object]],
+        scratch: Path,
+        progress: Progress,
     ) -> None:
         super().__init__(experiment, given, progress)
-        self.loads = [translate.workload(each, experiment.settings) for each in experiment.traces]
+        self.loads = loads
         self.pages = translate.pages(self.loads, "volatile")
         self.persistent_pages = translate.pages(self.loads, "persistent")
-        if self.persistent_pages and experiment.device == translate.SPI:
-            raise TandemError("a workload in the persistent window would overwrite the SPI part")
 
         @cache
         def built(source: Path | None) -> Program:

@@ -58,8 +58,7 @@ def check(experiment: Experiment, assignments: Sequence[Assignment]) -> None:
         raise TandemError("--sharing cannot profile an SPI part without writing to it")
 
 
-def workload(trace: Trace, settings: Settings) -> dict[str, object]:
-    """A generator's settings."""
+def _workload(trace: Trace, settings: Settings) -> dict[str, object]:
     name = str(trace).partition(":")[0]
     if not isinstance(trace, Workload) or name not in _PATTERNS:
         raise TandemError(f"{trace}: a board's generators make {', '.join(_PATTERNS)}, and no more")
@@ -84,10 +83,18 @@ def workload(trace: Trace, settings: Settings) -> dict[str, object]:
     }
 
 
-def pages(workloads: Sequence[dict[str, object]], window: str) -> int:
+def workloads(experiment: Experiment) -> list[dict[str, object]]:
+    """Each generator's settings."""
+    loads = [_workload(each, experiment.settings) for each in experiment.traces]
+    if pages(loads, "persistent") and experiment.device == SPI:
+        raise TandemError("a workload in the persistent window would overwrite the SPI part")
+    return loads
+
+
+def pages(loads: Sequence[dict[str, object]], window: str) -> int:
     """The pages that the generators own in a window."""
     return (
-        sum(int(str(each["size"])) for each in workloads if each["window"] == window) // PAGE_BYTES
+        sum(int(str(each["size"])) for each in loads if each["window"] == window) // PAGE_BYTES
     )
 
 

@@ -1,0 +1,68 @@
+"""The simulated SoC's console, its self-test and its SPI part."""
+
+import re
+
+import pytest
+import serial
+
+STAGES = ["DRAM", "NVM", "map", "swap", "wear", "throttle"]
+PERSISTENT = 0x7000_0000
+
+
+@pytest.mark.parametrize("dram", ["ddr3", pytest.param("sdr", marks=pytest.mark.slow)])
+def test_the_soc_boots_and_passes_its_selftest(power_on, dram):
+    printed = power_on("--dram", dram).console("selftest", "stats", "wear", "bench 20000").stdout
+    assert re.findall(r"(?m)^(\w+) +ok$", printed) == STAGES
+    assert "selftest passed" in printed and "leveling randomized" in printed
+    assert len(re.findall(r"tenant \d: [\d.]+ MB/s, .* 0 errors", printed)) == 2
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_the_selftest_names_the_stage_with_a_fault(power_on, stage):
+    result = power_on("--fault", stage.lower()).console("selftest", status=1)
+    assert re.findall(r"(?m)^(\w+) +ok$", result.stdout) == STAGES[: STAGES.index(stage)]
+    assert f"in the {stage} stage" in result.stderr
+
+
+def test_settings_outlast_a_restart_and_bad_ones_are_refused(soc):
+    commands = ("policy top:7", "set emulator.open 99", "restart", "policy", "set emulator.open")
+    assert soc.console(*commands).stdout == "top:7\nemulator.open 99\n"
+    for command, reason in {
+        "frobnicate": "unknown command",
+        "set nvm.open 3": "unknown setting",
+        "set epoch.length 1e6": "not a number",
+        "set traffic.0.size 5000": "power of two",
+        "policy top:0": "N is from 1 to 512",
+        "peek 0x50000000": "was refused",
+        "peek 0x6ffffffc": "was refused",
+        "format": "expected: format erase",
+    }.items():
+        assert reason in soc.console(command, status=2).stderr
+
+
+def test_a_person_gets_an_echo_and_a_prompt(soc):
+    with serial.Serial(soc.port, timeout=60) as terminal:
+        assert b"Ready. Try help, or selftest.\r\n" in terminal.read_until(b"tandem> ")
+        terminal.write(b"polix\x7fcy\r\n")
+        assert terminal.read_until(b"tandem> ") == b"polix\b \bcy\r\nqueue\r\ntandem> "
+
+
+@pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.slow)])
+def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
+    options = ("--nvm", "spi", "--spi", tmp_path / "cells", "--part", part)
+    words = {PERSISTENT + 0x1234 * n: f"{0x9E3779B9 * n % 2**32:#010x}" for n in range(1, 13)}
+    first = power_on(*options)
+    assert "holds no format" in first.console("stats", status=2).stderr
+    first.console("format erase")
+    first.console(*(f"poke {address:#x} {word}" for address, word in words.items()))
+    first.cut_power()
+
+    second = power_on(*options, "--seed", 2)
+    assert second.console(*(f"peek {at:#x}" for at in words)).stdout.split() == [*words.values()]
+    assert "selftest passed" in second.console("selftest").stdout
+    assert second.console(*(f"peek {at:#x}" for at in words)).stdout.split() == [*words.values()]
+
+
+def test_an_absent_spi_part_is_named(power_on):
+    result = power_on("--nvm", "spi").console("selftest", status=1)
+    assert "no SPI part answers" in result.stderr and "in the NVM stage" in result.stderr
