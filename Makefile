@@ -10,7 +10,7 @@ WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 
 .DEFAULT_GOAL := help
 .PHONY: help setup run test test-all formal lint lint-rtl lint-python lint-c format synth bench lifetime \
-        power sharing placement nyx regs traces lock clean
+        power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
@@ -83,7 +83,24 @@ format: setup ## format the Python, C and C++
 	$(VENV)/clang-format -i $(C_SOURCES) $(FIRMWARE)
 
 synth: setup ## area and Fmax on an ECP5-85F (SEED=N picks the placer's seed)
-	$(VENV)/python fpga/synth.py $(SEED:%=--seed %)
+	$(VENV)/python -m tandem_fpga.synth core $(SEED:%=--seed %)
+
+features: setup ## the area of each optional feature
+	$(VENV)/python -m tandem_fpga.synth features
+
+netlist: setup ## run the data-integrity test on the core's ECP5 netlist
+	$(VENV)/pytest tests/rtl/test_netlist.py
+
+SOC = "$(BOARD)" $(VARIANT:%=--variant %)
+
+bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi or stock)
+	$(VENV)/python -m tandem_fpga.bitstream build $(SOC) $(if $(SEED),--seed $(SEED))
+
+load: setup ## load that bitstream into the board (needs openFPGALoader)
+	$(VENV)/python -m tandem_fpga.bitstream load $(SOC)
+
+soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
+	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
 
 bench: setup ## measure the data path; with TRACES=DIR also the policies and the simulator
 	$(VENV)/python benchmarks/bench.py $(if $(TRACES),"$(TRACES)")

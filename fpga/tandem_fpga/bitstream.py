@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from tandem import paths
@@ -25,6 +26,7 @@ def synthesize(board: soc.Board, name: str, folder: Path, variant: str) -> Path:
     """Generate the SoC and run Yosys on it. The variant is the NVM at boot, or "stock"."""
     say = Progress().say
     shutil.rmtree(folder, ignore_errors=True)  # no bitstream may outlive its sources
+    rom: Callable[[Path], bytes]
     if variant == "stock":
         design, rom = soc.stock(board), soc.noise_rom
     else:
@@ -44,7 +46,7 @@ def implement(gateware: Path, seed: int) -> tuple[ecp5.Area, list[ecp5.Clock]]:
     arguments = _step(gateware, "nextpnr-ecp5")
     arguments[arguments.index("--seed") + 1] = str(seed)
     report = gateware / f"timing-{seed}.json"
-    arguments += [*ecp5.PLACER, "--report", report.name]
+    arguments += [*ecp5.EFFORT, "--report", report.name]
     log = ecp5.run(gateware, f"nextpnr-{seed}.log", "nextpnr-ecp5", *arguments)
     clocks = ecp5.clocks(report)
     ecp5.require_met(clocks, gateware / f"nextpnr-{seed}.log")

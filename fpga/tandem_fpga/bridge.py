@@ -12,7 +12,7 @@ LINE_WORDS = 8  # VexRiscv's cache line
 
 class Bridge(LiteXModule):  # type: ignore[misc]
     """LiteX's own bridge would make a cache refill eight accesses, each with the NVM's latency and
-    each counted. Here a read burst is one AXI burst to the end of its line, whose surplus is dropped.
+    each counted. Here a read burst is one AXI burst to the end of its line; the rest is dropped.
 
     A write is acknowledged on B, so a persistent one is durable by then. An error, or an access
     while `enable` is low, ends with both ERR and ACK, since VexRiscv waits for ACK alone.

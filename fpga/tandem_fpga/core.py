@@ -51,7 +51,7 @@ def _pins(
 
 
 def spi_pads(platform: Any, pins: Sequence[str]) -> Any:
-    """Pads for an MRAM or FRAM at 3.3 V, from the pins or connector places of CS, MOSI, MISO, SCK."""
+    """Pads for an MRAM or FRAM at 3.3 V. `pins` are those of CS, MOSI, MISO and SCK."""
     pull_up = Misc("PULLUP TRUE" if platform.device.startswith("xc") else "PULLMODE=UP")
     signals = [
         Subsignal(name, Pins(pin), *([pull_up] if name == "miso" else []))

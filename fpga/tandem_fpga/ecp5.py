@@ -1,15 +1,16 @@
 """Runs Yosys and nextpnr, and reads their figures."""
 
 import json
+import operator
 import re
 import subprocess
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from tandem import paths
 from tandem.errors import TandemError
 
-PLACER = ["--placer", "static"]
+EFFORT = ["--placer", "static"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Area:
     luts: int
     flip_flops: int
     block_rams: int
+
+    def __sub__(self, other: "Area") -> "Area":
+        return Area(*map(operator.sub, astuple(self), astuple(other)))
 
     def __str__(self) -> str:
         return f"{self.luts:,} LUT4, {self.flip_flops:,} flip-flops, {self.block_rams} block RAMs"

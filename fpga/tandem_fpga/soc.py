@@ -35,7 +35,9 @@ class Board:
 def stock(board: Board) -> Any:
     """The SoC as litex-boards has it, with room for the BIOS."""
     logging.disable(logging.INFO)
-    return board.target(sys_clk_freq=board.mhz * 1e6, integrated_rom_size=STOCK_ROM_BYTES, **board.options)
+    return board.target(
+        sys_clk_freq=board.mhz * 1e6, integrated_rom_size=STOCK_ROM_BYTES, **board.options
+    )
 
 
 def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:

@@ -31,7 +31,8 @@ def test_wrong_data_fails_an_experiment(power_on):
 
 
 def test_a_policy_in_c_is_loaded_over_the_line(soc):
-    run = soc.runs("zipf:size=128KiB", "--policy", EXAMPLES / "mine.c", *QUICK)["mine.c"]
+    mine = str(EXAMPLES / "mine.c")
+    run = soc.runs("zipf:size=128KiB", "--policy", mine, *QUICK)[mine]
     assert run["swaps"] > 0 and run["data_errors"] == 0 and run["firmware"]["fault"] is None
     assert "firmware rom" in soc.console("info").stdout
     assert "firmware loaded" in soc.board("--load", "-c", "info").stdout

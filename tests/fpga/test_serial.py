@@ -62,7 +62,9 @@ BAD_PORTS = {
     "SoC of version 2": lambda line: reply(line, INFO.replace(b"version 1", b"version 2")),
     "does not answer `stats`": after_greeting(lambda _: b""),
     "`stats` arrives damaged": after_greeting(lambda _: b"\x15"),
-    "has a wrong CRC": after_greeting(lambda line: reply(line, b"swaps 1\n").replace(b"s 1", b"s 3")),
+    "has a wrong CRC": after_greeting(
+        lambda line: reply(line, b"swaps 1\n").replace(b"s 1", b"s 3")
+    ),
     "has no proper end": after_greeting(lambda line: reply(line, b"swaps 1\n")[:-3]),
     "fell silent": after_greeting(lambda _: b"\x02swaps"),
 }

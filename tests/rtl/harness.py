@@ -66,7 +66,7 @@ def wrapper(parameters):
 
 
 def run(module, top, sources, more_flags, parameters, folder):
-    """Run a module's cocotb tests; they find `parameters` in the environment."""
+    """Run a module's cocotb tests on these sources. They find `parameters` in the environment."""
     libs = cocotb_tools.config.libs_dir
     # Only the top's pins are visible to cocotb, which makes for a much faster model.
     visible = build.generated(
@@ -79,9 +79,7 @@ def run(module, top, sources, more_flags, parameters, folder):
         *more_flags,
     ]
     main = Path(cocotb_tools.config.share_dir) / "lib" / "verilator" / "verilator.cpp"
-    program = build.verilate(
-        "cocotb", top, [visible, *paths.rtl_sources(), *sources, main], flags, print
-    )
+    program = build.verilate("cocotb", top, [visible, *sources, main], flags, print)
     results = get_runner("verilator").test(
         test_module=module,
         hdl_toplevel=top,
@@ -99,17 +97,11 @@ def run(module, top, sources, more_flags, parameters, folder):
 
 def run_on_core(module, parameters, folder):
     """Run a module's cocotb tests on tandem_axi."""
-    run(
-        module,
-        "top",
-        [STREAM_RULES, build.generated("top.sv", wrapper(parameters))],
-        [],
-        parameters,
-        folder,
-    )
+    sources = [*paths.rtl_sources(), STREAM_RULES, build.generated("top.sv", wrapper(parameters))]
+    run(module, "top", sources, [], parameters, folder)
 
 
 def run_on_block(module, block, parameters, folder):
     """Run a module's cocotb tests on one block."""
     overrides = [f"-G{name}={value}" for name, value in parameters.items()]
-    run(module, block, [], [build.BLOCK_WAIVER, *overrides], parameters, folder)
+    run(module, block, paths.rtl_sources(), [build.BLOCK_WAIVER, *overrides], parameters, folder)

@@ -9,9 +9,12 @@ import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 
+from streams import offer
+
 P = json.loads(os.environ["PARAMETERS"])
 WORD, LANES = P["DataWidth"] // 8, P["Lanes"]
 WORDS = 256 // WORD  # of a media line
+PARTS = P["DataWidth"] // P["PortWidth"]
 
 
 def merge(old, data, strobes):
@@ -42,23 +45,10 @@ async def native_ports(dut):
                 queues[lane].append((int(dut.cmd_we_o.value) >> lane & 1, address))
 
 
-async def offer(dut, valid, ready, items):
-    for values in items:
-        while random.random() < 0.2:
-            await RisingEdge(dut.clk_i)
-        for pin, value in values.items():
-            getattr(dut, pin).value = value
-        valid.value = 1
-        await RisingEdge(dut.clk_i)
-        while not ready.value:
-            await RisingEdge(dut.clk_i)
-        valid.value = 0
-
-
 @cocotb.test(timeout_time=200_000, timeout_unit="ns")
 async def requests_to_one_address_take_effect_in_order(dut):
     requests, words, cells, reads, writes = [], [], defaultdict(int), {}, set()
-    lines = [random.randrange(1 << P["AddrBits"]) // WORDS * WORDS for _ in range(6)]
+    lines = [random.randrange(1 << P["AddrBits"]) // PARTS // WORDS * WORDS for _ in range(6)]
     for tag in range(400):
         first = random.randrange(WORDS)
         length, write = random.randint(1, min(WORDS - first, 8)), random.getrandbits(1)

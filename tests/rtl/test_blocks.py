@@ -6,13 +6,22 @@ from harness import run_on_block
 
 
 @pytest.mark.parametrize(
-    ("width", "lanes"), [pytest.param(32, 1, marks=pytest.mark.slow), (128, 4)]
+    ("width", "port", "lanes"),
+    [pytest.param(32, 32, 1, marks=pytest.mark.slow), (32, 16, 2), (128, 128, 4)],
 )
-def test_native_ports(width, lanes, tmp_path):
+def test_native_ports(width, port, lanes, tmp_path):
     """At boards' widths. `tandem run` tests 512 bits, on LiteDRAM itself."""
-    parameters = {"DataWidth": width, "Lanes": lanes, "AddrBits": 20, "BankShift": 7}
-    parameters |= {"LaneCommands": 2, "LaneReads": 4, "WriteWords": 4}
+    parameters = {"DataWidth": width, "PortWidth": port, "Lanes": lanes, "AddrBits": 20}
+    parameters |= {"BankShift": 7, "LaneCommands": 2, "LaneReads": 4, "WriteWords": 4}
     run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("width", "half_period"), [(32, 1), pytest.param(128, 3, marks=pytest.mark.slow)]
+)
+def test_spi(width, half_period, tmp_path):
+    parameters = {"DataWidth": width, "HalfPeriod": half_period, "WakeCycles": 150}
+    run_on_block("spi_cases", "tandem_media_spi", parameters, tmp_path)
 
 
 def test_counters(tmp_path):

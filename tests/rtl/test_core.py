@@ -81,6 +81,13 @@ def test_wear(build, tmp_path):
     run_on_core("wear_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("absent", ["HasSwap", "HasWear", "HasQos", "HasSwap HasWear HasQos"])
+def test_a_build_without_features(absent, tmp_path):
+    parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
+    run_on_core("feature_cases", parameters | dict.fromkeys(absent.split(), 0), tmp_path)
+
+
 def test_policies_in_software(tmp_path):
     run_on_core("policy_cases", BUILDS["4x128"], tmp_path)
 

@@ -7,14 +7,22 @@ import pytest
 from tandem import paths
 
 
-def lint(*parameters):
-    command = ["verilator", "--lint-only", "-Wall", "--assert", "--top-module", "tandem_axi"]
+def lint(*parameters, top="tandem_axi"):
+    command = ["verilator", "--lint-only", "-Wall", "--assert", "--top-module", top]
     command += ["-F", str(paths.RTL / "tandem.f"), *(f"-G{each}" for each in parameters)]
     return subprocess.run(command, env=paths.tool_environment(), capture_output=True, text=True)
 
 
+def expect_refusal(parameters, top):
+    """The message must name the first of them."""
+    result = lint(*parameters.split(), top=top)
+    messages = [line for line in result.stderr.splitlines() if "USERFATAL" in line]
+    assert result.returncode != 0
+    assert any(parameters.partition("=")[0] in message for message in messages), result.stderr
+
+
 @pytest.mark.parametrize(
-    "parameter",
+    "parameters",
     [
         *("NumPorts=0", "NumPorts=9", "DataWidth=16", "DataWidth=96", "DataWidth=1024"),
         *("AddrWidth=16", "IdWidth=0", "PageBytes=3000", "PageBytes=128", "MediaLineBytes=32"),
@@ -22,20 +30,23 @@ def lint(*parameters):
         *("PersistBytes=1073741824", "VolatileBase=100", "PersistBase=4096", "DramBase=64"),
         *("NvmBase=64'd4294963200", "EpochCycles=16777216", "AutoStart=2", "AutoFormat=2"),
         *("GapInterval=0", "Outstanding=3", "CacheEntries=4", "StampBits=2", "CopyWindow=3"),
-        *(
-            "GapInterval=65536",
-            "ScheduleWindow=2",
-            "Leveling=3",
-            "RegionLines=31",
-            "PersistBytes=50331648",
-        ),
+        *("GapInterval=65536", "ScheduleWindow=2", "Leveling=3", "RegionLines=31"),
+        *("PersistBytes=50331648", "HasQos=2", "Leveling=1 HasWear=0"),
     ],
 )
-def test_a_bad_value_is_named(parameter):
-    result = lint(parameter)
-    messages = [line for line in result.stderr.splitlines() if "USERFATAL" in line]
-    assert result.returncode != 0
-    assert any(parameter.partition("=")[0] in message for message in messages), result.stderr
+def test_a_bad_value_is_named(parameters):
+    expect_refusal(parameters, "tandem_axi")
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        *("EmulateNvm=0", "DramBase=64", "NvmBase=4096", "PortWidth=24", "Lanes=3", "BankShift=2"),
+        *("NvmBytes=33554432 EmulateNvm=0 SpiNvm=1", "SpiHalfPeriod=0 SpiNvm=1"),
+    ],
+)
+def test_a_bad_value_for_litedram_is_named(parameters):
+    expect_refusal(parameters, "tandem_litedram")
 
 
 @pytest.mark.parametrize(
@@ -43,6 +54,7 @@ def test_a_bad_value_is_named(parameter):
     [
         "NumPorts=8 DataWidth=256 Outstanding=64 IdWidth=1 MediaLineBytes=1024 CopyWindow=32",
         "NumPorts=1 Outstanding=2 ScheduleWindow=4",
+        "HasSwap=0 HasWear=0 HasQos=0",
         "NumPorts=7 ScheduleWindow=64 DataWidth=512 MediaLineBytes=64",
         "NumPorts=3 DataWidth=64 PageBytes=512 MediaLineBytes=512 MaxSwaps=2 PersistBytes=0",
         "AddrWidth=20 DramBytes=262144 NvmBytes=262144 PageBytes=65536 CacheEntries=65536",

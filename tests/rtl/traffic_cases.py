@@ -1,12 +1,15 @@
 """The traffic generator against a memory that stalls, reorders its answers and can be damaged."""
 
 import random
+from collections import Counter
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 
-RUN, SEQUENTIAL, CHECK, STROBES = 1, 2, 4, 8
+RUN, SEQUENTIAL, CHECK, STROBES, SKEWED = 1, 2, 4, 8, 1 << 17
+GAP_SHIFT = 18
 WORD, BASE, SPAN, SALT = 8, 0x3000, 0x400, 0xA5A5_0F0F
 case = cocotb.test(timeout_time=100_000, timeout_unit="ns")
 
@@ -103,3 +106,21 @@ async def writes_without_strobes_change_nothing(dut):
     dut.salt_i.value = 0
     assert await memory.run(0, 256, 50) == 0
     assert memory.words == before
+
+
+@case
+async def a_skewed_run_gives_each_doubling_of_the_region_as_much(dut):
+    memory = await filled(dut)
+    dut.region_i.value, dut.span_i.value = 0, (512 << 10) - 1
+    await memory.run(SKEWED, 0, 2400, length=0)
+    steps = Counter((address >> 12).bit_length() for _, address in memory.requests)
+    assert sorted(steps) == list(range(8))
+    assert all(220 <= count <= 380 for count in steps.values()), steps
+
+
+@case
+async def a_gap_spaces_the_requests(dut):
+    memory = await filled(dut)
+    start = get_sim_time("ns")
+    await memory.run(100 << GAP_SHIFT, 0, 21, length=0)
+    assert 20 * 100 <= get_sim_time("ns") - start <= 21 * 106

@@ -93,9 +93,7 @@ def workloads(experiment: Experiment) -> list[dict[str, object]]:
 
 def pages(loads: Sequence[dict[str, object]], window: str) -> int:
     """The pages that the generators own in a window."""
-    return (
-        sum(int(str(each["size"])) for each in loads if each["window"] == window) // PAGE_BYTES
-    )
+    return sum(int(str(each["size"])) for each in loads if each["window"] == window) // PAGE_BYTES
 
 
 def system(experiment: Experiment, given: set[str], mhz: float) -> dict[str, object]:

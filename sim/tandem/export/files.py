@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from pygments.lexers.hdl import SystemVerilogLexer
+from pygments.token import Name
+
 from tandem import __version__, build, paths
 from tandem.errors import TandemError
 from tandem.export.flatten import Flat, Port, flatten, parameter_names
@@ -13,7 +16,6 @@ from tandem.validation import parse_size, suggestion
 TOP = "tandem_axi"
 DEFAULT_NAME = "tandem_core"
 _MARK = "// Written by `tandem export`"
-_KEYWORDS = "module wire reg input output logic design config cell library table task event time"
 _SHARED_BUSES = {"s_axil": "AXI4LITE", "m_axi_dram": "AXI4", "m_axi_nvm": "AXI4"}
 
 
@@ -81,7 +83,8 @@ def _top(name: str, flat: Flat) -> str:
         pins.append(f".{port.name}({{{parts}}})")
     declarations = ",\n".join(_declare(port, _interface(port, buses)) for port in ports)
     connections = ",\n".join(f"    {pin}" for pin in pins)
-    return f"module {name} (\n{declarations}\n);\n  {name}_flat core (\n{connections}\n  );\nendmodule\n"
+    core = f"  {name}_flat core (\n{connections}\n  );\n"
+    return f"module {name} (\n{declarations}\n);\n{core}endmodule\n"
 
 
 def _banner(flat: Flat) -> str:
@@ -108,8 +111,8 @@ def export(values: dict[str, int], name: str, folder: Path, notify: build.Notify
     """Write NAME.v and NAME.h, each whole or not at all, and over nothing but an earlier export."""
     if not re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII):
         raise TandemError(f"--name {name!r}: use up to 64 letters, digits and '_', from a letter")
-    if re.search(rf"\b{name}\b", _KEYWORDS):
-        raise TandemError(f"--name {name!r}: that is a keyword of Verilog")
+    if next(SystemVerilogLexer().get_tokens(f"{name} x"))[0] not in Name:
+        raise TandemError(f"--name {name!r}: that is a keyword of SystemVerilog")
     targets = [folder / f"{name}.v", folder / f"{name}.h"]
     for target in filter(Path.exists, targets):
         with target.open("rb") as stream:

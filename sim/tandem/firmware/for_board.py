@@ -28,7 +28,7 @@ def _console(*flags: str) -> dict[str, list[object]]:
 
 
 def rom(headers: Path, notify: build.Notify) -> bytes:
-    """The console, with LiteX's DRAM initialisation for the SoC that has these generated headers."""
+    """The console, with LiteX's DRAM initialisation for the SoC with these generated headers."""
     spec = find_spec("litex")
     litex = Path((spec and spec.origin) or "").parent / "soc"
     folders = [headers, *(litex / part for part in ("software", "software/include"))]

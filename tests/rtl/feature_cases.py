@@ -1,0 +1,30 @@
+"""Builds that leave out the swap unit, the leveler or the regulators."""
+
+from bench import PAGE, TOP, Bench, P, case
+
+
+@case
+async def data_is_right_and_only_what_is_there_acts(dut):
+    bench = await Bench.running(dut, TOP, epoch=1500)
+    features = await bench.regs.fields("features")
+    for name in ("Swap", "Wear", "Qos"):
+        assert features[name.lower()] == P[f"Has{name}"]
+    bench.stall_everything()
+    pages = [bench.address(0), *map(bench.nvm_address, range(10)), P["PersistBase"]]
+    await bench.traffic(pages, bursts=400)
+    assert await bench.regs.swap(0, bench.frames + 11) == bool(P["HasSwap"])
+    await bench.check_media()
+    assert bool((await bench.regs.counters("swaps"))[0]) == bool(P["HasSwap"])
+    assert any([await bench.regs.moves(region) for region in range(2)]) == bool(P["HasWear"])
+
+
+@case
+async def persistent_data_survives_a_power_cycle(dut):
+    bench = await Bench.running(dut)
+    lines = range(P["PersistBase"], P["PersistBase"] + 2 * PAGE, 320)
+    for address in lines:
+        await bench.write(bench.line(address).fill())
+    await bench.power_cycle()
+    await bench.start()
+    for address in lines:
+        await bench.read(bench.line(address))

@@ -1,0 +1,59 @@
+"""The data-integrity test on gates: `tandem export`, Yosys's plain reader, then ECP5 cells."""
+
+import json
+import re
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from harness import run
+from tandem import build, paths
+from tandem.export.files import export
+from tandem_fpga import ecp5
+from test_core import BASE
+
+PARAMETERS = BASE | {"NumPorts": 2, "DataWidth": 128}
+LIBRARY = paths.TOOLS / "share" / "yosys" / "lattice"
+# Yosys's models replace the other cells, which spares Verilator tens of thousands of instances.
+SCRIPT = f"""
+    read_verilog top.v
+    synth_ecp5 -nowidelut -top top
+    tee -o cells.json stat -json
+    techmap -wb -autoproc -map {LIBRARY / "cells_sim_ecp5.v"} t:* t:DP16KD %d
+    opt_expr; opt_clean -purge; splitnets; rename -enumerate
+    write_verilog -noattr netlist.v
+"""
+WAIVER = '`verilator_config\nlint_off -file "*/netlist.v"\nlint_off -file "*/dp16kd.sv"\n'
+
+
+def pins(name, bits):
+    return "{" + ", ".join(f"{name}{p}{n}" for p in "BA" for n in reversed(range(bits))) + "}"
+
+
+def dp16kd():
+    """Yosys's declaration of the cell, around the model."""
+    text = (LIBRARY / "cells_sim_ecp5.v").read_text()
+    declaration = re.search(r"(?s)module DP16KD\(.*?(?=endmodule)", text)[0]
+    return f"""{declaration}
+        block_ram #(DATA_WIDTH_A, DATA_WIDTH_B) ram (CLKA | CLKB, {{CEB, CEA}}, {{WEB, WEA}},
+            {{RSTB, RSTA}}, {pins("AD", 14)}, {pins("DI", 18)}, {pins("DO", 18)});
+        endmodule
+    """
+
+
+def synthesize(verilog, folder):
+    (folder / "top.v").write_text(verilog.read_text())
+    (folder / "netlist.ys").write_text(SCRIPT)
+    ecp5.run(folder, "yosys.log", "yosys", "netlist.ys")
+
+
+@pytest.mark.slow
+def test_the_netlist_keeps_data_intact(tmp_path):
+    verilog, _ = export(PARAMETERS, "top", tmp_path, print)
+    folder = build.cached("netlist", [SCRIPT], [verilog], print, partial(synthesize, verilog))
+    cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
+    assert cells["LUT4"] > 10_000 and cells["DP16KD"] > 0
+    sources = [build.generated("cells.vlt", WAIVER), Path(__file__).with_name("block_ram.sv")]
+    sources += [build.generated("dp16kd.sv", dp16kd()), folder / "netlist.v"]
+    run("data_cases", "top", sources, ["-Wno-UNOPTFLAT", "-Wno-MULTIDRIVEN"], PARAMETERS, tmp_path)
