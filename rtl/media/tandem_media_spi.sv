@@ -41,7 +41,7 @@ module tandem_media_spi
 );
 
   if (HalfPeriod < 1 || WakeCycles < 1) begin : gen_bad_timing
-    $fatal(1, "The SPI clock's half period and the time to wake must be at least one cycle");
+    $fatal(1, "SpiHalfPeriod and SpiWakeCycles must be at least 1");
   end
 
   localparam int WordBits = $clog2(DataWidth / 8);

@@ -88,7 +88,7 @@ async def power_on(dut, part):
 
 async def request(dut, address, length, words=None):
     """Whether it succeeded, and the bytes that it read. `words` are a write's data and strobes."""
-    tag, write, data = random.getrandbits(11), words is not None, b""
+    tag, write, data = random.getrandbits(10), words is not None, b""
     fields = {"req_i": (address << 8 | length - 1) << 12 | write << 11 | tag}
     cocotb.start_soon(offer(dut, dut.req_valid_i, dut.req_ready_o, [fields]))
     beats = [{"wdata_i": int.from_bytes(word, "little"), "wstrb_i": s} for word, s in words or []]
