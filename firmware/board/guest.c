@@ -62,17 +62,20 @@ void guest_run_policies(void) {}
 extern char guest_data[], guest_data_end[], guest_data_image[], guest_bss_end[];
 __attribute__((weak)) extern const tandem_policy_t tandem_placement_policy, tandem_sharing_policy;
 
-bool guest_has_policies(void) { return &tandem_placement_policy || &tandem_sharing_policy; }
+// cppcheck-suppress-begin [knownConditionTrueFalse,knownPointerToBool] ; weak symbols
+static bool has_placement(void) { return &tandem_placement_policy; }
+bool guest_has_policies(void) { return has_placement() || &tandem_sharing_policy; }
 
 void guest_run_policies(void) {
-    memcpy(guest_data, guest_data_image, (size_t)(guest_data_end - guest_data));
-    memset(guest_data_end, 0, (size_t)(guest_bss_end - guest_data_end));
+    memcpy(guest_data, guest_data_image, (uintptr_t)guest_data_end - (uintptr_t)guest_data);
+    memset(guest_data_end, 0, (uintptr_t)guest_bss_end - (uintptr_t)guest_data_end);
     runtime_config.cycles_per_second = SUPERVISOR->hertz;
-    if (&tandem_placement_policy) REGISTER(policy) &= ~(uint32_t)TANDEM__POLICY__KIND_bm;
+    if (has_placement()) REGISTER(policy) &= ~(uint32_t)TANDEM__POLICY__KIND_bm;
     interrupts_off();
     enter(GUEST_POLICIES, runtime_main);
     platform_enter(PLATFORM_RUNNING);  // if a start hook has failed, the run is yet to begin
 }
+// cppcheck-suppress-end [knownConditionTrueFalse,knownPointerToBool]
 #endif
 
 static _Noreturn void end_program(const char* what, uint32_t detail) {

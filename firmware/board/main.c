@@ -151,8 +151,8 @@ static bool execute(char* line) {
 
 void board_main(void) {
     interrupts_off();
-    memcpy(board_data, board_data_image, (size_t)(board_data_end - board_data));
-    memset(board_bss, 0, (size_t)(board_bss_end - board_bss));
+    memcpy(board_data, board_data_image, (uintptr_t)board_data_end - (uintptr_t)board_data);
+    memset(board_bss, 0, (uintptr_t)board_bss_end - (uintptr_t)board_bss);
     enable_lines(IRQ_TICK);
     CSR_WRITE(mie, 1u << 11);
     interrupts_on();

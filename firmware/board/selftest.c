@@ -142,6 +142,7 @@ static bool writes_within(uint32_t tenant, uint32_t period, uint32_t slack, cons
     pause_for(8192);
     const uint32_t cycles = READ(clock.now) - since, done = TRAFFIC(tenant)[TRAFFIC_DONE] - before;
     const uint32_t due = period ? cycles / period : 0;
+    // cppcheck-suppress unsignedPositive ; it takes the two reads of a register to be equal
     if (done + slack >= due && (done <= due + slack || tenant == 1)) return true;
     return fail("tenant %lu made %lu writes in %lu cycles, %s", (unsigned long)tenant,
                 (unsigned long)done, (unsigned long)cycles, when);

@@ -182,7 +182,8 @@ bool terminal_receive(uint8_t* to, uint32_t bytes, uint32_t crc) {
     interrupts_on();
     if (received < bytes) return fail("the block broke off");
     forget_data();
-    return crc32(0, to, bytes) == crc || fail("the block's CRC is wrong");
+    if (crc32(0, to, bytes) != crc) return fail("the block's CRC is wrong");
+    return true;
 }
 
 void terminal_attend(void) {
