@@ -160,7 +160,7 @@ module tandem
   layout_t layout;
   fault_e  fault;
   logic    resized, sized, sizes_legal, start, frozen, mount, clear, cleared;
-  logic    drain, drained, failed;
+  logic    drain, drained, failed, table_damaged;
   logic    serve_probes, serve_tenants, table_error, copy_error, map_idle, media_idle, swapping;
 
   // Requests, and the buses that carry their data and answers
@@ -267,7 +267,7 @@ module tandem
   ) u_map (
     .clk_i(clk), .rst_i(rst), .layout_i(layout), .start_i(clear), .cleared_o(cleared),
     .serve_probes_i(serve_probes), .serve_tenants_i(serve_tenants), .failed_i(failed),
-    .yield_i(yield), .idle_o(map_idle),
+    .yield_i(yield), .idle_o(map_idle), .damaged_o(table_damaged),
     .lookup_valid_i(lookup_valid), .lookups_i(lookups), .lookup_grant_o(lookup_grant),
     .replies_o(replies), .probe_valid_i(probe_valid & probe_enable), .probes_i(probes),
     .probe_done_o(probe_done), .probe_result_o(probe_result),
@@ -429,7 +429,8 @@ module tandem
     .wear_i(wear), .clear_o(clear), .cleared_i(cleared && monitors_ready), .ready_o(ready),
     .drain_i(drain), .idle_i(map_idle && media_idle && !swapping), .drained_o(drained),
     .serve_probes_o(serve_probes), .serve_tenants_o(serve_tenants),
-    .table_error_i(table_error), .copy_error_i(copy_error), .failed_o(failed), .fault_o(fault)
+    .table_error_i(table_error || table_damaged), .copy_error_i(copy_error), .failed_o(failed),
+    .fault_o(fault)
   );
 
   tandem_regs #(

@@ -61,7 +61,8 @@ package tandem_pkg;
   // The media interface: req and write words go down, rsp (with a read word) and ack come back.
   //
   // A medium may answer in any order, but requests to one address take effect in the order in
-  // which it accepted them. Write words come in the order of their requests.
+  // which it accepted them. Write words come in the order of their requests. Once a write has
+  // failed, no later read of its address may succeed before that failure has been answered.
 
   typedef logic [$clog2(MaxPorts)-1:0] tenant_t;
   typedef logic [3:0] source_t;  // 0..MaxPorts-1 are the tenants
@@ -181,13 +182,22 @@ package tandem_pkg;
 
   // One entry of the table in DRAM. All zeros is a page in its home frame that was never used.
   typedef struct packed {
-    logic [16:0] spare;
+    logic [15:0] check;
+    logic        spare;
     history_t    history;
     logic        placed;  // `frame` is valid
     frame_t      frame;   // in SpaceOwner, the page that the frame holds
   } record_t;
 
   localparam int RecordBytes = $bits(record_t) / 8;
+
+  // Sixteen parities. Each 16-bit word is turned by its number first, so that a bad data line,
+  // which hits the same bit of several words, cannot cancel itself out.
+  function automatic logic [15:0] check_of(record_t record);
+    logic unused_check = ^record.check;
+    check_of = '0;
+    for (int word = 0; word < 7; word++) check_of ^= 16'({2{record[16*word+:16]}} >> word);
+  endfunction
 
   typedef logic [$bits(addr_t)-$clog2(RecordBytes)-1:0] record_index_t;
 

@@ -11,7 +11,7 @@ static bool on_spi;
 static const char* const faults[] = {
     "",
     "Tandem refuses these sizes",
-    "the DRAM gave an error on the page table",
+    "the page table has been damaged in the DRAM, or in its cache",
     "a medium gave an error during a swap",
     "the NVM gave an error during a gap move",
     "the NVM holds no format; 'format erase' makes one",

@@ -25,6 +25,7 @@ module tandem_map
   input  logic                    failed_i,
   input  logic                    yield_i,  // grant nothing in this cycle
   output logic                    idle_o,   // no lookup, probe or table access is under way
+  output logic                    damaged_o,  // an entry has failed its check; a pulse
 
   input  logic [2*NumPorts-1:0]   lookup_valid_i,
   input  lookup_t                 lookups_i[2*NumPorts],
@@ -117,7 +118,7 @@ module tandem_map
   assign retry_o = |retry[Probe-1:0];
   assign fill_o  = retry_o && verdict == VerdictWaitFill;
 
-  logic         hit, is_probe, miss, count, pipeline_empty;
+  logic         hit, is_probe, servable, miss, count, pipeline_empty, bad_tag, bad_record;
   logic         tag_write, tag_clear, table_count, table_quiet, probes_idle;
   way_t         way, table_way;
   key_t         key;
@@ -130,10 +131,13 @@ module tandem_map
 
   tandem_map_tags #(.PageBits(PageBits), .CacheEntries(CacheEntries)) u_tags (
     .clk_i, .key_i(lookup.key), .hit_o(hit), .way_o(way), .frame_o(cached_frame),
-    .victim_o(victim), .use_i(count && !is_probe),
+    .victim_o(victim), .damaged_o(bad_tag), .use_i(count && !is_probe),
     .write_i(tag_write), .write_set_i(tag_clear), .write_way_i(table_way),
     .write_entry_i(table_entry)
   );
+
+  // The core then fails before any lookup can commit on the strength of that entry.
+  always_ff @(posedge clk_i) damaged_o <= !rst_i && (bad_record || (bad_tag && servable));
 
   assign copy_ready_o = own_ready && !table_valid;
   assign idle_o       = pipeline_empty && !commit_o.valid && table_quiet && probes_idle;
@@ -147,7 +151,7 @@ module tandem_map
     .grant_i(grant), .index_i(index), .lookup_i(lookup), .remap_i(probe.op == ProbeRemap),
     .hit_i(hit), .frame_i(cached_frame), .senior_i(senior), .room_i, .senior_room_i,
     .table_busy_i(table_busy), .table_claimed_i(table_claimed),
-    .key_o(key), .frame_o(frame), .probe_o(is_probe), .miss_o(miss),
+    .key_o(key), .frame_o(frame), .probe_o(is_probe), .servable_o(servable), .miss_o(miss),
     .count_o(count), .count_op_o(count_op),
     .own_valid_i(table_valid || copy_valid_i), .own_ready_o(own_ready),
     .own_nvm_i(!table_valid && copy_nvm_i), .own_i(table_valid ? table_req : copy_i),
@@ -172,7 +176,8 @@ module tandem_map
     .clk_i, .rst_i, .layout_i, .start_i, .cleared_o,
     .miss_i(miss), .key_i(key), .hit_i(hit), .way_i(way), .victim_i(victim),
     .is_probe_i(is_probe), .probe_op_i(probe.op), .probe_frame_i(probe.frame), .busy_o(table_busy),
-    .quiet_o(table_quiet), .hold_o(table_hold), .pipeline_empty_i(pipeline_empty),
+    .quiet_o(table_quiet), .damaged_o(bad_record),
+    .hold_o(table_hold), .pipeline_empty_i(pipeline_empty),
     .tag_write_o(tag_write), .tag_clear_o(tag_clear), .way_o(table_way), .entry_o(table_entry),
     .count_o(table_count), .count_op_o(table_count_op), .fill_o(fill),
     .evicted_i(notify == NotifyEvict), .evicted_history_i(history),

@@ -41,6 +41,7 @@ module tandem_map_commit
   output key_t                  key_o,
   output frame_t                frame_o,
   output logic                  probe_o,
+  output logic                  servable_o,  // there is a lookup, and it depends on the tags
   output logic                  miss_o,   // hands the lookup to the table
   output logic                  count_o,
   output count_op_t             count_op_o,
@@ -109,21 +110,21 @@ module tandem_map_commit
   slot_t                slot_q;
   beat_t                len_q;
   lines_t               lines_q;
-  logic                 servable, cached, table_free, room, throttled, commit, refuse;
+  logic                 cached, table_free, room, throttled, commit, refuse;
   verdict_e             verdict;
 
   always_comb begin
     probe_o    = who_q[Probe];
     frame_o    = !moved_q ? frame_i : is_a_q ? swap_i.frame_b : swap_i.frame_a;
-    servable   = valid_q && in_window_q && !failed_i;
+    servable_o = valid_q && in_window_q && !failed_i;
     cached     = hit_i && !(probe_o && remap_i);
     table_free = !table_busy_i && (senior_q || !table_claimed_i);
     room       = senior_q ? senior_room_i[frame_o.nvm] : room_i[frame_o.nvm];
     throttled  = frame_o.nvm && !(|(who_q & open_i));
-    miss_o     = servable && !cached && table_free;
-    commit     = servable && hit_i && !probe_o && !locked_q && !throttled && room;
-    count_o    = commit || (servable && cached && probe_o);
-    refuse     = servable && !count_o && !(probe_o && miss_o);
+    miss_o     = servable_o && !cached && table_free;
+    commit     = servable_o && hit_i && !probe_o && !locked_q && !throttled && room;
+    count_o    = commit || (servable_o && cached && probe_o);
+    refuse     = servable_o && !count_o && !(probe_o && miss_o);
 
     if (failed_i) verdict = VerdictSlverr;
     else if (!in_window_q) verdict = VerdictDecerr;

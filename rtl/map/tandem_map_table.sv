@@ -30,6 +30,7 @@ module tandem_map_table
   input  frame_t                 probe_frame_i,
   output logic                   busy_o,
   output logic                   quiet_o,        // it has no business with DRAM
+  output logic                   damaged_o,      // the record just read fails its check
 
   output logic                   hold_o,
   input  logic                   pipeline_empty_i,
@@ -72,7 +73,7 @@ module tandem_map_table
   state_e             state_q;
   key_t               key_q, located;
   cache_entry_t       victim_q;
-  logic               probe_q, hit_q, reading_q, writing_q;
+  logic               probe_q, hit_q, reading_q, writing_q, arrived_q;
   logic [SetBits-1:0] sweep_q;
   index_t             index_q, base, dram_end;
   record_t            fill, spill_q;
@@ -123,6 +124,7 @@ module tandem_map_table
   assign tag_write_o = tag_clear_o || (act && allocate);
   assign count_o     = act;
   assign fill_o      = fill.history;
+  assign damaged_o   = arrived_q && fill.check != check_of(fill);
 
   always_comb begin
     entry_o.valid = state_q == Install;
@@ -153,6 +155,8 @@ module tandem_map_table
   end
 
   always_ff @(posedge clk_i) begin
+    arrived_q     <= rsp_valid_i && rsp_i.last;
+    spill_q.check <= check_of(spill_q);  // a cycle late, but the record is fetched later still
     if (rsp_valid_i && rsp_i.last) reading_q <= 1'b0;
     if (ack_valid_i) writing_q <= 1'b0;
     if (state_q inside {Locate, Collect}) index_q <= base + index_t'(located.page);
@@ -219,10 +223,11 @@ module tandem_map_table
       cleared_o <= 1'b0;
       reading_q <= 1'b0;
       writing_q <= 1'b0;
+      arrived_q <= 1'b0;
     end
   end
 
   logic unused_fields;
-  assign unused_fields = ^{layout_i, rsp_i, fill.spare, located.page};
+  assign unused_fields = ^{layout_i, rsp_i, located.page};
 
 endmodule

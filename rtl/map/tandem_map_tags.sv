@@ -1,4 +1,5 @@
 // The translation half of the page-table cache: four ways of (page, frame), with tree pseudo-LRU.
+// A way that fails its parity is reported, and is no hit. Its set then offers no victim.
 //
 // Latency: the outputs answer `key_i` two cycles later. Throughput: one lookup a cycle. Assumes
 // that nothing is looked up in the cycle of a write.
@@ -17,6 +18,7 @@ module tandem_map_tags
   output way_t         way_o,      // the way that hit, or else the one to replace
   output frame_t       frame_o,    // on a hit
   output cache_entry_t victim_o,   // on a miss
+  output logic         damaged_o,  // some way of the set is
   input  logic         use_i,      // makes the way that hit the most recent
 
   input  logic         write_i,
@@ -50,7 +52,7 @@ module tandem_map_tags
   logic [SetBits-1:0]   set, set_q, set_qq, write_set;
   name_t                name_q;
   logic                 cacheable_q;
-  logic [CacheWays-1:0] hits_q;
+  logic [CacheWays-1:0] hits_q, parities, damaged_q;
   tag_entry_t           stored[CacheWays], stored_q[CacheWays], written;
 
   assign set       = SetBits'(key_i.page);
@@ -63,11 +65,11 @@ module tandem_map_tags
   };
 
   for (genvar way = 0; way < CacheWays; way++) begin : gen_way
-    tandem_ram #(.Width($bits(tag_entry_t)), .AddrBits(SetBits)) u_tags (
+    tandem_ram #(.Width($bits(tag_entry_t) + 1), .AddrBits(SetBits)) u_tags (
       .clk_i, .write_i(write_i && (write_set_i || write_way_i == way)),
-      .write_addr_i(write_set), .write_data_i(written),
+      .write_addr_i(write_set), .write_data_i({^written, written}),
       .read_i(1'b1), .read_addr_i(set),
-      .read_zero_i(1'b0), .read_data_o(stored[way])
+      .read_zero_i(1'b0), .read_data_o({parities[way], stored[way]})
     );
   end
 
@@ -99,7 +101,9 @@ module tandem_map_tags
     stored_q <= stored;
     oldest_q <= {tree[2], tree[2] ? tree[1] : tree[0]};
     for (int way = 0; way < CacheWays; way++) begin
-      hits_q[way] <= cacheable_q && stored[way].valid && stored[way].name == name_q;
+      automatic logic sound = parities[way] == ^stored[way];
+      damaged_q[way] <= !sound;
+      hits_q[way]    <= cacheable_q && sound && stored[way].valid && stored[way].name == name_q;
     end
 
     used_q     <= use_i;
@@ -110,16 +114,17 @@ module tandem_map_tags
   tandem_encode #(.Width(CacheWays)) u_hit_way (.onehot_i(hits_q), .index_o(hit_way));
 
   tag_entry_t victim;
-  assign victim = stored_q[oldest_q];
-  assign hit_o  = |hits_q;
-  assign way_o  = hit_o ? hit_way : oldest_q;
+  assign victim    = stored_q[oldest_q];
+  assign hit_o     = |hits_q;
+  assign way_o     = hit_o ? hit_way : oldest_q;
+  assign damaged_o = |damaged_q;
 
   always_comb begin
     frame_o = '0;
     for (int way = 0; way < CacheWays; way++) begin
       if (hits_q[way]) frame_o |= frame_of(stored_q[way].nvm, stored_q[way].index);
     end
-    victim_o.valid     = victim.valid;
+    victim_o.valid     = victim.valid && !damaged_o;
     victim_o.key.space = victim.name.persistent ? SpacePersistent : SpaceVolatile;
     victim_o.key.page  = page_t'(PageBits'({victim.name.upper, set_qq}));
     victim_o.frame     = frame_of(victim.nvm, victim.index);

@@ -135,11 +135,15 @@ module tandem_media_emulator
   line_t               evicted_q;
   logic                valid_q, evicts_q, failed_q, next_valid_q, next_failed_q, refill, word, load;
   logic [BeatBits-1:0] beat_q;
-  slots_t              pick, taken, read_slot, written_slot;
+  logic                erring_q;
+  slots_t              eligible, pick, taken, read_slot, written_slot;
   index_t              pick_slot, next_slot_q;
 
+  // Errors go first, so that no read of what a failed write left behind can overtake the news.
+  assign eligible = ripe_q & stored_q & (erring_q ? error_q : '1);
+
   tandem_arbiter #(.Width(Slots)) u_pick (
-    .clk_i, .rst_i, .request_i(ripe_q & stored_q), .advance_i(refill && |(ripe_q & stored_q)),
+    .clk_i, .rst_i, .request_i(eligible), .advance_i(refill && |eligible),
     .grant_o(pick), .index_o(pick_slot)
   );
 
@@ -189,12 +193,13 @@ module tandem_media_emulator
     stored_q <= (stored_q & ~taken) | (store_rsp_i.last ? read_slot : '0) | written_slot;
     error_q  <= (error_q & ~taken) |
                 (store_rsp_i.error ? read_slot : '0) | (store_ack_i.error ? written_slot : '0);
+    erring_q <= |error_q || (store_ack_valid_i && store_ack_i.error);
 
     if (evicts_q) evicts_q <= 1'b0;
     else job_q.flushes <= 1'b0;
     if (word) beat_q <= beat_q + 1'b1;
     if (refill) begin
-      next_valid_q  <= |(ripe_q & stored_q);
+      next_valid_q  <= |eligible;
       next_failed_q <= |(pick & error_q);
       next_slot_q   <= pick_slot;
     end

@@ -64,17 +64,17 @@ module tandem_swap
   swaps_t wanted;
 
   logic       planning, lent, lent_restart;
-  logic [1:0] lent_next;
+  logic [1:0] lent_next, lent_found;
 
   tandem_swap_lend u_lend (
     .clk_i, .rst_i, .tick_i, .allowed_i(policy_i == PolicyNone), .planning_i(planning), .ask_i,
-    .busy_o(candidates_o.busy), .found_o({candidates_o.cold.found, candidates_o.hot.found}),
+    .busy_o(candidates_o.busy), .found_o(lent_found),
     .lent_o(lent), .restart_o(lent_restart), .next_o(lent_next), .done_i({cold_done, hot_done}),
     .found_i({cold_found, hot_found})
   );
 
-  assign {candidates_o.hot.page, candidates_o.hot.count}   = {hot.page, hot_count};
-  assign {candidates_o.cold.page, candidates_o.cold.count} = {cold_page, cold_count};
+  assign candidates_o.hot  = lent_found[0] ? {1'b1, hot.page, hot_count} : '0;
+  assign candidates_o.cold = lent_found[1] ? {1'b1, cold_page, cold_count} : '0;
 
   tandem_swap_hot #(.PageBits(PageBits), .Length(MaxSwaps)) u_hot (
     .clk_i, .rst_i, .write_shift_i, .access_i, .tick_i, .epoch_i,

@@ -45,7 +45,8 @@ module commit_proof
     .ranges_i(ranges), .grant_i(grant), .index_i, .lookup_i, .remap_i(flags_i[1]),
     .hit_i, .frame_i(frame), .senior_i, .open_i, .room_i(rooms_i[1:0]),
     .senior_room_i(rooms_i[3:2]), .table_busy_i(flags_i[2]), .table_claimed_i(flags_i[3]),
-    .key_o(), .frame_o(), .probe_o(), .miss_o(miss), .count_o(count), .count_op_o(),
+    .key_o(), .frame_o(), .probe_o(), .servable_o(), .miss_o(miss), .count_o(count),
+    .count_op_o(),
     .own_valid_i(1'b0), .own_ready_o(), .own_nvm_i(1'b0), .own_i('0), .push_o(push), .req_o(req),
     .accept_o(accept), .retry_o(), .verdict_o(verdict), .slot_o(), .commit_o(), .usage_o(),
     .trespass_o(trespass), .empty_o()
