@@ -10,7 +10,8 @@ WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 
 .DEFAULT_GOAL := help
 .PHONY: help setup run test test-all formal lint lint-rtl lint-python lint-c format synth bench lifetime \
-        power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim
+        power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim \
+        soak coverage mutate
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
@@ -51,9 +52,14 @@ lint-rtl: setup
 	done
 	$(TOOLS)/verilator --quiet --lint-only -Wall -Wno-UNUSEDPARAM -F rtl/tandem.f \
 	  --top-module tandem_traffic
+	$(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f tests/coverage/bins.sv \
+	  --top-module tandem_axi
+	$(TOOLS)/verilator --quiet --lint-only -Wall tests/formal/tandem_ram.sv
+	$(TOOLS)/verilator --quiet --lint-only -Wall tests/rtl/block_ram.sv
 	for proof in tests/formal/*_proof.sv; do \
 	  $(TOOLS)/verilator --quiet --lint-only -Wall --assert tests/formal/proofs.vlt -F rtl/tandem.f \
-	    tests/formal/stream_rules.sv $$proof --top-module $$(basename $$proof .sv) || exit 1; \
+	    -y tests/formal/parts -Itests/formal/lemmas tests/formal/parts/*_pkg.sv $$proof \
+	    --top-module $$(basename $$proof .sv) || exit 1; \
 	done
 
 lint-python: setup
@@ -61,16 +67,16 @@ lint-python: setup
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 
-C_SOURCES := $(wildcard sim/bench/*.[ch]pp sim/soc/*.[ch]pp tests/power/*.[ch]pp tools/*.c)
+C_SOURCES := $(wildcard sim/bench/*.[ch]pp sim/soc/*.[ch]pp tests/*/*.[ch]pp tools/*.c)
 FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c))
 
 # Building the models lints their RTL, and yields the headers that the C++ needs.
 lint-c: setup
 	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(FIRMWARE)
-	for programs in sim/bench sim/soc tests/power tools firmware tests/firmware; do \
+	for programs in sim/bench sim/soc tests/pins tests/power tests/soak tools firmware tests/firmware; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
-	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench $$programs || exit 1; \
+	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I tests/pins $$programs || exit 1; \
 	done
 	$(VENV)/python tools/lint_firmware.py $(WARNINGS)
 	gcc -fsyntax-only $(WARNINGS) tools/*.c
@@ -109,7 +115,16 @@ lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR
 	$(VENV)/python benchmarks/lifetime.py $(if $(TRACES),"$(TRACES)")
 
 power: setup ## cut the power 10,000 times and at every cycle of a gap move; damage the records
-	$(VENV)/python tests/power/campaign.py
+	PYTHONPATH=tests/pins $(VENV)/python tests/power/campaign.py
+
+soak: setup ## 100 million random requests, with mishaps, on 20 random builds (OPTIONS=--help)
+	PYTHONPATH=tests/pins $(VENV)/python tests/soak/soak.py $(OPTIONS)
+
+coverage: setup ## line, toggle and functional coverage of the RTL
+	$(VENV)/python tests/coverage/measure.py $(OPTIONS)
+
+mutate: setup ## run the tests and proofs on 200 mutants of the RTL (OPTIONS=--help)
+	PYTHONPATH=tests/formal $(VENV)/python tests/mutation/mutate.py $(OPTIONS)
 
 sharing: setup ## measure the tenants' limits and the scheduler
 	$(VENV)/python benchmarks/sharing.py

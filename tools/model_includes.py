@@ -15,16 +15,19 @@ def main() -> None:
     def notify(message: str) -> None:
         print(message, file=sys.stderr)
 
-    campaign = runpy.run_path(str(paths.ROOT / "tests" / "power" / "campaign.py"))
+    pins = paths.ROOT / "tests" / "pins"
+    bench = runpy.run_path(str(pins / "pin_bench.py"))
+    power = partial(bench["program"], pins.with_name("power"), bench["DEFAULTS"])
     simulator = partial(build.simulator, settings.Map().parameters(), False)
-    makers = [simulator, build.bare_litedram, build.queuing_model, campaign["bench"]]
+    makers = [simulator, build.bare_litedram, build.queuing_model, power]
     makers.append(lambda notify: simulation.simulator("ddr3", notify)[0])
     with ThreadPoolExecutor(2) as pool:  # one build alone leaves cores idle much of the time
         programs = list(pool.map(lambda make: make(notify), makers))
     runtime = paths.TOOLS / "share" / "verilator" / "include"
     folders = [runtime, runtime / "vltstd", *paths.FIRMWARE_HEADERS]
     folders += [build.litedram(notify), build.policy_cpu(notify)]
-    print("-I", paths.BENCH)
+    folders.append(bench["header"](bench["DEFAULTS"]).parent)
+    print("-I", paths.BENCH, "-I", pins)
     for folder in [*folders, *(program.parent for program in programs)]:
         print("-isystem", folder)
 

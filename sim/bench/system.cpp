@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "coverage.hpp"
+
 namespace {
 
 constexpr uint64_t kWatchInterval = 1024;
@@ -67,7 +69,10 @@ System::System(const Options& options)
 #endif
 }
 
-System::~System() { pins_.final(); }
+System::~System() {
+    pins_.final();
+    save_coverage(context_);
+}
 
 void System::edge(bool level) {
     pins_.clk = level;

@@ -1,6 +1,7 @@
 """Verilates and compiles the testbenches, once for each content of their sources."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -154,6 +155,7 @@ def verilate(
         *("verilator", *VERILATOR_FLAGS, "--exe", "--top-module", top, "-o", top),
         *(*flags, "-CFLAGS", " ".join(f"-I{folder}" for folder in folders)),
         *map(str, sources),
+        *os.environ.get("TANDEM_VERILATOR_FLAGS", "").split(),
     ]
     shared = ["driver/tandem_regs.h", "driver/traffic.h", "runtime/platform.h", "sim/memory_map.h"]
     common = [*sorted(paths.BENCH.glob("*.hpp")), *(paths.FIRMWARE / name for name in shared)]

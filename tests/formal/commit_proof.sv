@@ -87,7 +87,4 @@ module commit_proof
     end
   end
 
-  logic unused_fields;
-  assign unused_fields = ^{req, granted_q};
-
 endmodule

@@ -1,18 +1,15 @@
 """The power-cut campaign: builds the bench, runs its scenarios and sums up what they met."""
 
 import argparse
-import hashlib
 import sys
 import time
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 
-from tandem import build, paths
+from pin_bench import DEFAULTS, program, run, show
+from tandem import build
 from tandem.errors import TandemError
-from tandem.testbench import Arguments, Launcher
+from tandem.testbench import Arguments
 
 HERE = Path(__file__).resolve().parent
 PROCESSES = 2
@@ -20,51 +17,10 @@ CUTS_A_DEVICE = 50
 MOVES = ("ordinary", "ring_wrap", "gap_wrap", "start_wrap")
 FORMATS = ("zeros", "ones", "noise", "used")
 
-# bus.hpp must agree. The sizes are limits: each scenario sets its own by register.
-PARAMETERS = {
-    "NumPorts": 2,
-    "DataWidth": 128,
-    "DramBytes": 256 << 10,
-    "NvmBytes": 256 << 10,
-    "AutoStart": 0,
-    "RegionLines": 32,
-    "CacheEntries": 16,
-    "MaxSwaps": 16,
-}
-
 
 def bench(notify: build.Notify) -> Path:
     """The bench around `tandem_axi`."""
-    # The build cache knows only the simulator's headers, so these key it through a flag.
-    headers = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(HERE.glob("*.hpp"))))
-    flags = [
-        *(f"-G{name}={value}" for name, value in PARAMETERS.items()),
-        *("--x-initial", "unique", "-CFLAGS", f"-DHEADERS={headers.hexdigest()[:16]}"),
-    ]
-    sources = [*paths.rtl_sources(), *sorted(HERE.glob("*.cpp"))]
-    return build.verilate("power", "tandem_axi", sources, flags, notify)
-
-
-@dataclass
-class Result:
-    """The summed counts of some runs, and each failure with the command that replays it."""
-
-    counts: Counter[str] = field(default_factory=Counter)
-    failures: list[str] = field(default_factory=list)
-
-
-def run(program: Path, jobs: Sequence[Arguments], processes: int = 1) -> Result:
-    """Run the bench once for each job."""
-    result = Result()
-    with ThreadPoolExecutor(processes) as pool, Launcher() as launcher:
-        outcomes = pool.map(lambda job: launcher.run(program, job), jobs)
-        for job, outcome in zip(jobs, outcomes, strict=True):
-            for counts in outcome.reports.get("counts", []):
-                result.counts.update(counts)
-            if outcome.failure is not None:
-                arguments = " ".join(f"{key}={value}" for key, value in job.items())
-                result.failures.append(f"{outcome.failure}\n    replay: {program} {arguments}")
-    return result
+    return program(HERE, DEFAULTS, notify)
 
 
 def jobs(scenario: str, seeds: Iterable[int], **arguments: object) -> list[Arguments]:
@@ -103,16 +59,15 @@ def main() -> int:
 
     failures = 0
     try:
-        program = bench(lambda message: print(message, file=sys.stderr))
+        executable = bench(lambda message: print(message, file=sys.stderr))
         for name, part in plan(options.seed, options.cuts).items():
             if options.only and name not in options.only:
                 continue
             began = time.monotonic()
-            result = run(program, part, PROCESSES)
+            result = run(executable, part, PROCESSES)
             seconds = time.monotonic() - began
             print(f"{name}: {len(part)} runs, {len(result.failures)} failed, {seconds:.0f} s")
-            for key, count in result.counts.items():
-                print(f"  {key.replace('_', ' '):<20}{count:>12,}")
+            show(result.counts)
             for failure in result.failures:
                 print(f"  FAILED {failure}")
             sys.stdout.flush()

@@ -69,7 +69,6 @@ private:
         }
         for (unsigned port = 0; port < kPorts; ++port) {
             const uint64_t address = port == 0 ? kPersistBase : 0;
-            board.tenants[port].expect_errors();
             board.submit(port, {address, 1, 0, {}});
             board.submit(port, {address, 1, 0, {Beat{{}, kWholeWord}}});
         }
@@ -94,7 +93,7 @@ Device used_device(Dice& dice) {
             const uint64_t ring = kSmall.ring_lines(region);
             const uint64_t moves = board.dice.between(ring + 1, 3 * ring);
             while (board.observer.record(region).moves < moves) {
-                if (board.cycle > 1'000'000) throw DesignFailure("hang: the gap does not move");
+                if (board.log.cycle > 1'000'000) throw DesignFailure("hang: the gap does not move");
                 hammer(board, region);
             }
         }
@@ -118,10 +117,10 @@ Burst intercept_record(Device& device, uint64_t region, uint64_t& moved, Dice& d
         board.boot();
         auto& buffered = device.nvm.buffered;
         while (record.beats.empty()) {
-            if (board.cycle > 100'000) throw DesignFailure("hang: the gap does not move");
+            if (board.log.cycle > 100'000) throw DesignFailure("hang: the gap does not move");
             hammer(board, region);
             const auto found = std::find_if(buffered.begin(), buffered.end(), [&](const auto& w) {
-                return kSmall.in_rings(w.address) && w.beats.size() == w.words &&
+                return kSmall.in_rings(w.address) && w.beats.size() == w.length &&
                        w.address / kMediaLineBytes % kSmall.regions() == region;
             });
             if (found == buffered.end()) continue;

@@ -121,7 +121,7 @@ public:
         in_move_ += phase == Phase::Moving;
         in_swap_ += board.swapping();
         moves_ += board.observer.moves;
-        cycles_ += board.cycle;
+        cycles_ += board.log.cycle;
         tears_.add(device_.setup, device_.cut(kTears[dice_.below(std::size(kTears))], dice_));
     }
 

@@ -63,7 +63,7 @@ void sweep_move(const Options& options) {
     with_power(device, dice, [&](Board& board) {
         const auto moves = [&] { return board.observer.record(region).moves; };
         const auto step = [&] {
-            if (board.cycle > 10'000 * move) throw DesignFailure("hang: the gap does not move");
+            if (board.log.cycle > 10'000 * move) throw DesignFailure("hang: the gap does not move");
             hammer(board, region);
         };
         board.boot();

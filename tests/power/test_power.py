@@ -1,7 +1,8 @@
 """A seeded slice of the power-cut campaign. `campaign.py` runs all of it."""
 
-import campaign
 import pytest
+
+import campaign
 from campaign import jobs
 
 

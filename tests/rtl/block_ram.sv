@@ -26,11 +26,11 @@ module block_ram #(
     return (width(port) + 8) / 9;
   endfunction
 
-  function automatic logic [10:0] place(int port, int lane);
-    return addr_i[port][13:3] & ~11'(bytes(port) - 1) | 11'(lane);
+  function automatic logic [10:0] place(int port, logic [10:0] lane);
+    return addr_i[port][13:3] & ~11'(bytes(port) - 1) | lane;
   endfunction
 
-  function automatic logic writes(int port, int lane);
+  function automatic logic writes(int port, logic [3:0] lane);
     return enable_i[port] && write_i[port] && (bytes(port) == 1 || addr_i[port][lane]);
   endfunction
 
@@ -42,11 +42,12 @@ module block_ram #(
     return width(port) == 36 ? 0 : 18 * port;
   endfunction
 
-  function automatic logic [8:0] read(int port, int lane);
+  function automatic logic [8:0] read(int port, logic [10:0] lane);
     logic [8:0] value = cells_q[place(port, lane)];
     logic       apart = width(port) < 9 && WidthA == WidthB && offset(0) != offset(1);
     for (int other = 0; other < bytes(1 - port); other++) begin
-      if (writes(1 - port, other) && place(1 - port, other) == place(port, lane) && !apart) begin
+      if (writes(1 - port, 4'(other)) && place(1 - port, 11'(other)) == place(port, lane) &&
+          !apart) begin
         value = ~value;
       end
     end

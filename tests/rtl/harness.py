@@ -10,7 +10,7 @@ from cocotb_tools.runner import get_runner
 
 from tandem import build, paths
 
-STREAM_RULES = paths.ROOT / "tests" / "formal" / "stream_rules.sv"
+STREAM_RULES = paths.ROOT / "tests" / "formal" / "parts" / "stream_rules.sv"
 
 ADDRESS = {"id": "IdWidth", "addr": "AddrWidth", "len": 8, "size": 3, "burst": 2}
 ADDRESS |= {"lock": 1, "cache": 4, "prot": 3, "qos": 4}

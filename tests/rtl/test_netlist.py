@@ -15,16 +15,28 @@ from test_core import BASE
 
 PARAMETERS = BASE | {"NumPorts": 2, "DataWidth": 128}
 LIBRARY = paths.TOOLS / "share" / "yosys" / "lattice"
-# Yosys's models replace the other cells, which spares Verilator tens of thousands of instances.
+# Models replace all cells but the block RAMs, which spares Verilator 30,000 instances. Yosys has
+# none of the multiplier, which it uses without registers, and a slow one of the LUT.
+A, B, C = (", ".join(f"{bus}{n}" for n in reversed(range(18))) for bus in "ABC")
+P = ", ".join(f"P{n}" for n in reversed(range(36)))
+MODELS = f"""
+    module LUT4 #(parameter [15:0] INIT = 0) (input A, B, C, D, output Z);
+      assign Z = INIT >> {{D, C, B, A}};
+    endmodule
+    module MULT18X18D (input {A}, {B}, {C}, SIGNEDA, SIGNEDB, SOURCEA, SOURCEB, output {P});
+      assign {{{P}}} = $signed({{SIGNEDA & A17, {A}}}) * $signed({{SIGNEDB & B17, {B}}});
+    endmodule
+"""
 SCRIPT = f"""
     read_verilog top.v
     synth_ecp5 -nowidelut -top top
     tee -o cells.json stat -json
+    techmap -map models.v
     techmap -wb -autoproc -map {LIBRARY / "cells_sim_ecp5.v"} t:* t:DP16KD %d
-    opt_expr; opt_clean -purge; splitnets; rename -enumerate
+    opt_expr; rename -hide w:* x:* %d; opt_clean -purge; splitnets
     write_verilog -noattr netlist.v
 """
-WAIVER = '`verilator_config\nlint_off -file "*/netlist.v"\nlint_off -file "*/dp16kd.sv"\n'
+WAIVED = ["-Wno-lint", "-Wno-style", "-Wno-UNOPTFLAT", "-Wno-MULTIDRIVEN"]  # for generated code
 
 
 def pins(name, bits):
@@ -44,6 +56,7 @@ def dp16kd():
 
 def synthesize(verilog, folder):
     (folder / "top.v").write_text(verilog.read_text())
+    (folder / "models.v").write_text(MODELS)
     (folder / "netlist.ys").write_text(SCRIPT)
     ecp5.run(folder, "yosys.log", "yosys", "netlist.ys")
 
@@ -51,9 +64,11 @@ def synthesize(verilog, folder):
 @pytest.mark.slow
 def test_the_netlist_keeps_data_intact(tmp_path):
     verilog, _ = export(PARAMETERS, "top", tmp_path, print)
-    folder = build.cached("netlist", [SCRIPT], [verilog], print, partial(synthesize, verilog))
+    folder = build.cached(
+        "netlist", [SCRIPT, MODELS], [verilog], print, partial(synthesize, verilog)
+    )
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     assert cells["LUT4"] > 10_000 and cells["DP16KD"] > 0
-    sources = [build.generated("cells.vlt", WAIVER), Path(__file__).with_name("block_ram.sv")]
+    sources = [Path(__file__).with_name("block_ram.sv")]
     sources += [build.generated("dp16kd.sv", dp16kd()), folder / "netlist.v"]
-    run("data_cases", "top", sources, ["-Wno-UNOPTFLAT", "-Wno-MULTIDRIVEN"], PARAMETERS, tmp_path)
+    run("data_cases", "top", sources, WAIVED, PARAMETERS, tmp_path)

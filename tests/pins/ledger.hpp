@@ -1,13 +1,11 @@
 // What each byte of both windows may hold, from what the tenants have seen and nothing else.
 //
 // A read may return the last write that was acknowledged before it began, or any later one. A write
-// that a power cut left unacknowledged stays possible until its bytes are read or written again.
-// A byte that was never written may be anything once, and must then stay so.
+// that failed, or that a power cut left unacknowledged, stays possible until its bytes are read or
+// written again. A byte that was never written may be anything once, and must then stay so.
 #pragma once
 
 #include <cstdint>
-#include <list>
-#include <set>
 #include <vector>
 
 #include "bus.hpp"
@@ -24,9 +22,9 @@ public:
 
     // Each begin gives the ticket for the calls that follow.
     uint64_t begin_write(unsigned port, const Burst& burst);
-    void end_write(uint64_t ticket);
-    uint64_t begin_read();
-    void check(uint64_t ticket, uint64_t address, const Word& data);
+    void end_write(uint64_t ticket, bool failed);
+    uint64_t begin_read(const Burst& burst);
+    void check(uint64_t ticket, uint64_t address, const Beat& beat);
     void end_read(uint64_t ticket);
 
     void cut();
@@ -39,17 +37,24 @@ private:
 
         void settle(const Beat& beat);
     };
-    struct Write : Burst {
+    struct Span {
+        uint64_t begin, end, began;
+
+        bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+    };
+    struct Write : Span {
+        Burst burst;
         unsigned port;
-        uint64_t began;
-        uint64_t acknowledged;
+        uint64_t answered = kNever;
+        bool failed = false;
     };
 
     Entry& entry(uint64_t address);
+    void enter(const Write& write, bool doubtful);
     void retire();
 
     std::vector<Entry> volatile_, persistent_;
-    std::list<Write> writes_;  // kept until no read can miss them any more
-    std::set<uint64_t> reads_;
+    std::vector<Write> writes_;  // kept until no read can miss them any more
+    std::vector<Span> reads_;
     uint64_t clock_ = 0;
 };

@@ -55,7 +55,7 @@ struct Store {
             const auto overlaps = [&](const Write& other) { return other.overlaps(*write); };
             if (write->durable_at > now || std::any_of(buffered.begin(), write, overlaps)) continue;
             const uint64_t address = write->address;
-            for (size_t i = 0; i < write->words; ++i) {
+            for (size_t i = 0; i < write->length; ++i) {
                 write->beats[i].write_to(&cells[address + i * kWordBytes]);
             }
             buffered.erase(write);

@@ -1,21 +1,17 @@
 // An AXI4 subordinate in front of a Store, with random stalls and latencies. A bufferable write is
 // answered once reads can see it, and any other only once it is in the cells.
+//
+// A read that it makes fail carries noise, and a write that it makes fail loses some of its bytes.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 
 #include "dice.hpp"
+#include "log.hpp"
+#include "pins.hpp"
+#include "stalls.hpp"
 #include "store.hpp"
-
-// Taking addresses leaves out the differences between the model's two media ports.
-struct MediumPins {
-    const uint8_t *awvalid, *awlen, *awcache, *wvalid, *wlast, *bready, *arvalid, *arlen, *rready;
-    const uint32_t *awaddr, *araddr, *wdata;
-    const uint16_t* wstrb;
-    uint8_t *awready, *wready, *bvalid, *arready, *rvalid, *rlast;
-    uint32_t* rdata;
-};
 
 // The addresses of what happened in one cycle, or kNever.
 struct MediumEvents {
@@ -27,11 +23,16 @@ struct MediumEvents {
 
 class Medium {
 public:
-    // A medium that `lies` takes every write for bufferable.
-    Medium(const char* name, const MediumPins& pins, Store& store, uint64_t seed, bool lies);
+    Medium(const char* name, const AxiPins& pins, uint64_t base, Store& store, Log& log,
+           uint64_t seed);
+
+    // Draws new stalls and latencies. Then one word read, or one write, in `rarity` fails.
+    void shuffle(uint64_t rarity = 0);
 
     void drive();
     MediumEvents sample();
+
+    bool lies = false;  // it takes every write for bufferable
 
 private:
     struct Read {
@@ -40,22 +41,27 @@ private:
     struct Answer {
         uint64_t number, address;
         bool early;
+        unsigned response;
     };
 
-    bool willing() { return !dice_.percent(stall_percent_); }
+    bool willing(Channel channel) { return stalls_.willing(channel, dice_); }
+    unsigned draw_response();
+    void offer_read_word();
     bool may_answer(const Answer& answer) const;
     Store::Write* awaiting_data();
     void take_beat();
-    void check_range(uint64_t address, uint64_t words) const;
+    uint64_t take_address(const AddressPins& channel);
 
     const char* name_;
-    MediumPins pins_;
+    AxiPins pins_;
+    uint64_t base_;
     Store& store_;
+    Log& log_;
     Dice dice_;
-    bool lies_;
-    uint64_t stall_percent_, latency_, cell_time_, linger_;
+    Stalls stalls_;
+    uint64_t latency_, cell_time_, linger_;
+    uint64_t rarity_ = 0;
 
-    uint64_t now_ = 0;
     uint64_t writes_ = 0;
     uint64_t last_visible_ = 0;
     bool r_offered_ = false;

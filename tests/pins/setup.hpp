@@ -32,7 +32,7 @@ struct Setup {
 
     uint64_t base() const { return std::max(regions(), kHeadBytes / kMediaLineBytes); }
 
-    // 0 if the device is too small. Up to 256 KiB, P / 512 never decides the granule.
+    // 0 if the device is too small. Up to 16,384 lines, P / 512 never decides the granule.
     uint64_t data_lines() const {
         const uint64_t granule = std::max<uint64_t>(regions(), 32);
         const uint64_t spare = base() + 3 * regions() + lines() / (interval + 1);
@@ -53,7 +53,8 @@ struct Setup {
 
     uint64_t frames() const { return data_lines() / kPageLines; }
     uint64_t persistent_pages() const { return (frames() * persistent_percent + 99) / 100; }
-    uint64_t dram_frames() const { return dram_pages - 1; }  // the table takes one page
+    uint64_t table_pages() const { return ((2 * dram_pages + frames()) * 16 - 1) / kPageBytes + 1; }
+    uint64_t dram_frames() const { return dram_pages - table_pages(); }
     uint64_t volatile_pages() const { return dram_frames() + frames() - persistent_pages(); }
 
     // Where tenants find a line of the data, unless its page has been swapped.
@@ -62,6 +63,6 @@ struct Setup {
         const uint64_t offset = line % kPageLines * kMediaLineBytes;
         const uint64_t page = frames() - 1 - frame;
         if (page < persistent_pages()) return kPersistBase + page * kPageBytes + offset;
-        return (dram_frames() + frame) * kPageBytes + offset;
+        return kVolatileBase + (dram_frames() + frame) * kPageBytes + offset;
     }
 };

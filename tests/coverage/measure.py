@@ -1,0 +1,110 @@
+"""`make coverage`: line, toggle and functional coverage, merged over cocotb and the C++ benches."""
+
+import argparse
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from tandem import paths
+
+HERE = Path(__file__).resolve().parent
+BINS = HERE / "bins.sv"
+GENERATED = ("tandem_regblock", "tandem_regrules")
+TARGET = 0.98
+SUITES = [
+    *("tests/rtl/test_blocks.py", "tests/rtl/test_core.py", "tests/rtl/test_model.py"),
+    *("tests/soak", "tests/power", "tests/sim/test_timing.py"),
+]
+
+
+class Point(NamedTuple):
+    """One thing that Verilator counts, over all instances and builds."""
+
+    kind: str
+    file: str
+    line: int
+    column: int
+    name: str
+
+
+def merge(files: Iterable[Path]) -> Counter[Point]:
+    """Sum Verilator's coverage files."""
+    counts: Counter[str] = Counter()
+    for file in files:
+        for entry in file.read_text().splitlines()[1:]:
+            fields, _, digits = entry.rpartition("' ")
+            counts[fields] += int(digits)
+    points: Counter[Point] = Counter()
+    for fields, count in counts.items():
+        field = dict(pair.split("\x02") for pair in fields.split("\x01")[1:])
+        place = (Path(field["f"]).name, int(field["l"]), int(field["n"]))
+        points[Point(field["t"], *place, field["o"])] += count
+    return points
+
+
+def report(points: Counter[Point]) -> bool:
+    """Print the coverage and its holes. True if it is enough, and each hole has a reason."""
+    sources = {
+        path.name: path for path in paths.rtl_sources() if not path.name.startswith(GENERATED)
+    }
+    own = {point: count for point, count in points.items() if point.file in sources}
+    shares = {}
+    for title, kinds in (("line", ("line", "branch")), ("toggle", ("toggle",))):
+        counts = [count for point, count in own.items() if point.kind in kinds]
+        hit = sum(count > 0 for count in counts)
+        shares[title] = hit / len(counts)
+        print(f"{title} coverage: {hit:,} of {len(counts):,} points, {shares[title]:.1%}")
+
+    waivers = tomllib.loads((HERE / "waivers.toml").read_text())
+    unexplained = []
+    for point in sorted(
+        p for p, count in own.items() if p.kind in ("line", "branch") and not count
+    ):
+        text = " ".join(sources[point.file].read_text().splitlines()[point.line - 1].split())
+        reason = waivers.get(point.file, {}).get(text)
+        print(f"  {point.file}:{point.line} ({point.name}): {reason or 'NO REASON for ' + text}")
+        unexplained += [] if reason else [point]
+    absent = sorted(set(sources) - {point.file for point in own})
+    print("not measured:", ", ".join(name for name in absent if "_pkg" not in name))
+
+    bins = re.findall(r"(?m)^`BIN\((\w+)", BINS.read_text())
+    hits = {point.name for point, count in points.items() if point.kind == "user" and count}
+    missed = [name for name in bins if name not in hits]
+    print(f"functional bins: {len(bins) - len(missed)} of {len(bins)}", *missed, sep="\n  MISSED ")
+    return shares["line"] >= TARGET and not unexplained and not missed
+
+
+def collect(folder: Path) -> bool:
+    """Run the suites on models that count. cocotb leaves its counts among pytest's files."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    key = hashlib.sha256(BINS.read_bytes()).hexdigest()[:16]
+    flags = f"--coverage-line --coverage-toggle --coverage-user -DBINS={key} {BINS}"
+    environment = os.environ | {"TANDEM_COVERAGE": str(folder), "TANDEM_VERILATOR_FLAGS": flags}
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not slow", *SUITES]
+    command.append(f"--basetemp={folder / 'pytest'}")
+    return subprocess.call(command, cwd=paths.ROOT, env=environment) == 0
+
+
+def main() -> int:
+    """Exit status 0 if the tests pass and the coverage is enough."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--again", action="store_true", help="report on the last run's counts")
+    folder = paths.ROOT / "build" / "coverage"
+    passed = parser.parse_args().again or collect(folder)
+    files = [file for file in folder.rglob("*.dat") if file.is_file()]
+    if not files:
+        sys.exit(f"there are no counts in {folder}")
+    return 0 if report(merge(files)) and passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

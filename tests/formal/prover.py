@@ -1,0 +1,89 @@
+"""Runs SymbiYosys on one proof. The blocks' own assertions are proved along with it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from proofs import Bug, Proof
+from tandem import paths
+
+HERE = Path(__file__).parent
+PARTS = sorted((HERE / "parts").glob("*.sv"), key=lambda path: "_pkg" not in path.name)
+DEEP = 100  # cycles within which every cover and every planted bug lies
+SECONDS = 3600
+
+# The state after a simulation becomes the initial one, and the script's logic falls away.
+PREFIX = """async2sync
+chformal -lower
+sim -q -clock clk_i -n {} -zinit -w
+setattr -unset init w:free_q
+connect -set free_q 1'b1
+"""
+
+
+def sources(proof: Proof, bug: Bug | None, folder: Path) -> list[Path]:
+    """The RTL, with the bug if there is one, and the proof."""
+    files = {path.stem.removeprefix("tandem_"): path for path in paths.rtl_sources()}
+    files["ram"] = HERE / "tandem_ram.sv"
+    if bug:
+        victim, right, wrong = bug
+        text = files[victim].read_text()
+        if text.count(right) != 1:
+            raise ValueError(f"{files[victim]} does not have {right!r} exactly once")
+        files[victim] = folder / files[victim].name
+        files[victim].write_text(text.replace(right, wrong))
+    return [*files.values(), *PARTS, HERE / f"{proof.name}_proof.sv"]
+
+
+def blocks_of(proof: Proof) -> set[str]:
+    """The modules and packages that a proof takes in."""
+    texts = {path.stem: path.read_text() for path in sources(proof, None, HERE)}
+    found, pending = set(), {f"{proof.name}_proof"}
+    while pending:
+        found.add(name := pending.pop())
+        code = re.sub(r"//.*", "", texts[name])
+        pending |= (set(re.findall(r"\btandem\w*", code)) & set(texts)) - found
+    return found
+
+
+def _sby(proof: Proof, mode: str, depth: int, engine: str, folder: Path, bug: Bug | None) -> str:
+    top = f"{proof.name}_proof"
+    options = [f"-G {parameter}" for parameter in proof.parameters.split()]
+    options += [f"-D {name}" for name in proof.defines.split()]
+    options += [f"-G Prefix={proof.prefix}"] if proof.prefix else []
+    prefix = PREFIX.format(proof.prefix) if proof.prefix else ""
+    options.append(f"-I {HERE / 'lemmas'}")
+    files = " ".join(map(str, sources(proof, bug, folder)))
+    replay = "" if "smtbmc" in engine else "aigsmt yices\n"  # to write a counterexample
+    (folder / "proof.sby").write_text(
+        f"[options]\nmode {mode}\ndepth {depth}\ntimeout {SECONDS}\n{replay}"
+        f"[engines]\n{engine}\n[script]\n"
+        f"read_slang -j 1 --no-synthesis-define --top {top} {' '.join(options)} {files}\n"
+        "setundef -anyseq a:anyseq %ci1\n"  # slang leaves them X, which would be optimized away
+        f"prep -flatten -top {top}\n{prefix}"
+        "opt -fast -keepdc\nmemory_map\ntechmap t:$shiftx\nopt -fast -keepdc\nsetundef -anyseq\n"
+    )
+    # Yosys's helper scripts take the first python3 that they find, and need this one's packages.
+    folders = [paths.ROOT / ".tools" / "bin", Path(sys.executable).parent, os.environ["PATH"]]
+    search = os.pathsep.join(map(str, folders))
+    tools = ["--yosys", "yosys", "--abc", "yosys-abc", "--smtbmc", "yosys-smtbmc"]
+    command = ["sby", *tools, "--witness", "yosys-witness", "-f", "proof.sby"]
+    environment = os.environ | {"PATH": search}
+    subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=False)
+    return (folder / "proof" / "status").read_text().split()[0]
+
+
+def prove(proof: Proof, folder: Path, bug: Bug | None = None) -> str:
+    """PASS, FAIL, or why there is no answer. The log and any trace are in `folder`/proof."""
+    if proof.bound or (proof.induction and bug):
+        return _sby(proof, "bmc", proof.bound or DEEP, "abc scleanup; dc2; bmc3", folder, bug)
+    if proof.induction:
+        return _sby(proof, "prove", proof.induction, "smtbmc yices", folder, bug)
+    return _sby(proof, "prove", DEEP, "abc scorr; dc2; pdr", folder, bug)
+
+
+def cover(proof: Proof, folder: Path) -> str:
+    """PASS if every cover is reached."""
+    return _sby(proof, "cover", DEEP, "smtbmc yices", folder, None)

@@ -1,0 +1,169 @@
+"""`make mutate`: do the tests and proofs notice small mistakes in the RTL?
+
+A copy of the project gets all the sampled mutants at once, each behind a switch, so that each
+model is built only once. One that passes all the simulations is then planted alone for the proofs.
+"""
+
+import argparse
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import prover
+from mutants import Mutant, sample, with_switches
+from proofs import PROOFS
+from tandem import paths
+
+HERE = Path(__file__).resolve().parent
+COPY = paths.ROOT / "build" / "mutants"
+TARGET = 0.95
+LEFT_OUT = ("tandem_regblock", "tandem_regrules", "tandem_check")  # generated, or no logic
+SWITCH = r"""package tandem_mutant_pkg;
+  int chosen = $c32("std::atoi(std::getenv(\"TANDEM_MUTANT\"))");
+endpackage
+"""
+
+# Each suite, and the files for which it is tried early. Those of the core are tried for all files.
+CORE, BLOCKS = "tests/rtl/test_core.py::test_", "tests/rtl/test_blocks.py::test_"
+CORE_SUITES = {
+    "tests/soak": "host|media|lib/|map|wear|schedule|copy|engine",
+    f"{CORE}throttling": "qos",
+    f"{CORE}scheduling": "schedule",
+    f"{CORE}control": "regs",
+    f"{CORE}policies_in_software": "swap|regs_policy",
+    f"{CORE}axi": "host|issue",
+    f"{CORE}swapping": "swap|map",
+    f"{CORE}wear": "wear",
+    f"{CORE}data": "host",
+    "tests/power": "wear",
+    "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
+    "tests/sim/test_sharing.py": "qos|schedule",
+}
+BLOCK_SUITES = {
+    f"{BLOCKS}native_ports": "media_litedram",
+    f"{BLOCKS}spi": "media_spi",
+    f"{BLOCKS}counters": "map_counters",
+    f"{BLOCKS}traffic": "traffic",
+    "tests/rtl/test_model.py": "model|multiply",
+}
+OUTSIDE_THE_CORE = "media_spi|traffic"
+
+
+def suites_for(mutant: Mutant) -> list[str]:
+    """The suites whose models have the mutant, the likeliest first."""
+    name = str(mutant.path.relative_to(paths.RTL))
+    blocks = [suite for suite, files in BLOCK_SUITES.items() if re.search(files, name)]
+    core = sorted(CORE_SUITES, key=lambda suite: not re.search(CORE_SUITES[suite], name))
+    return blocks if re.search(OUTSIDE_THE_CORE, name) else blocks + core
+
+
+def prepare(mutants: list[Mutant]) -> None:
+    """Copy the project, with the switches in its RTL. Its cache of builds stays."""
+    for name in ("firmware", "fpga", "rtl", "sim", "tests"):
+        shutil.rmtree(COPY / name, ignore_errors=True)
+        shutil.copytree(paths.ROOT / name, COPY / name)
+    shutil.copy(paths.ROOT / "pyproject.toml", COPY)
+    (COPY / ".tools").unlink(missing_ok=True)
+    (COPY / ".tools").symlink_to(paths.ROOT / ".tools")
+    for path in paths.rtl_sources():
+        (COPY / path.relative_to(paths.ROOT)).write_text(with_switches(path, mutants))
+    (COPY / "rtl" / "tandem_mutant_pkg.sv").write_text(SWITCH)
+    listing = COPY / "rtl" / "tandem.f"
+    listing.write_text("tandem_mutant_pkg.sv\n" + listing.read_text())
+
+
+def passes(suite: str, number: int, seconds: float | None = None) -> bool:
+    """Run a suite on one mutant, or on none. One that hangs fails."""
+    environment = os.environ | {
+        "PYTHONPATH": f"{COPY / 'sim'}{os.pathsep}{COPY / 'fpga'}",
+        "TANDEM_MUTANT": str(number),
+        "TANDEM_VERILATOR_FLAGS": "-Wno-fatal",
+        "COCOTB_MAX_FAILURES": "1",
+    }
+    with tempfile.TemporaryDirectory() as folder, (COPY / f"{number}.log").open("w") as log:
+        command = [sys.executable, "-m", "pytest", "-qx", "-m", "not slow", suite]
+        command += ["-p", "no:cacheprovider", f"--basetemp={folder}/pytest"]
+        process = subprocess.Popen(
+            command, cwd=COPY, env=environment, stdout=log, stderr=log, start_new_session=True
+        )
+        try:
+            return process.wait(seconds) == 0
+        except subprocess.TimeoutExpired:
+            return False
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def baseline(suite: str) -> float:
+    """Build a suite's models, and see that it passes without a mutant. Gives its time."""
+    began = time.monotonic()
+    if not passes(suite, 0):
+        sys.exit(f"{suite} fails without any mutant: see {COPY / '0.log'}")
+    return time.monotonic() - began
+
+
+def failing_proof(mutant: Mutant) -> str | None:
+    """The first of the quick proofs of this block that the mutant breaks."""
+    text = mutant.path.read_text()
+    bug = (mutant.path.stem.removeprefix("tandem_"), text, mutant.applied(text))
+    for proof in PROOFS:
+        if not proof.slow and mutant.path.stem in prover.blocks_of(proof):
+            with tempfile.TemporaryDirectory() as folder:
+                if prover.prove(proof, Path(folder), bug) == "FAIL":
+                    return f"the proof {proof}"
+    return None
+
+
+def main() -> int:
+    """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--mutants", type=int, default=200)
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="try just these of the sample")
+    parser.add_argument("--list", action="store_true", help="only print the sample")
+    options = parser.parse_args()
+    files = [path for path in paths.rtl_sources() if not path.name.startswith(LEFT_OUT)]
+    mutants = sample(files, options.mutants, options.seed)
+    tried = [mutant for mutant in mutants if not options.only or mutant.name in options.only]
+    if not tried:
+        parser.error("the sample has no such mutant")
+    if options.list:
+        print(*tried, sep="\n")
+        return 0
+
+    prepare(mutants)
+    needed = dict.fromkeys(suite for mutant in tried for suite in suites_for(mutant))
+    patience = {suite: 60 + 3 * baseline(suite) for suite in needed}
+    equivalent = tomllib.loads((HERE / "equivalent.toml").read_text())
+
+    def catch(mutant: Mutant) -> str | None:
+        number = mutants.index(mutant) + 1
+        failing = (s for s in suites_for(mutant) if not passes(s, number, patience[s]))
+        by = next(failing, None) or failing_proof(mutant)
+        verdict = (
+            f"equivalent: {equivalent[mutant.name]}" if mutant.name in equivalent else "SURVIVED"
+        )
+        print(f"{mutant}\n    {f'caught by {by}' if by else verdict}", flush=True)
+        return by
+
+    with ThreadPoolExecutor(paths.cpu_count()) as pool:
+        survivors = [m for m, by in zip(tried, pool.map(catch, tried), strict=True) if not by]
+    unexplained = [mutant for mutant in survivors if mutant.name not in equivalent]
+    share = 1 - len(survivors) / len(tried)
+    print(f"{len(tried) - len(survivors)} of {len(tried)} caught, {share:.1%}")
+    print(f"{len(survivors) - len(unexplained)} equivalent, {len(unexplained)} unexplained")
+    return 0 if share >= TARGET and not unexplained else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,83 @@
+"""Builds programs on the C++ bench that drives tandem_axi's pins, and sums up their runs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tandem import build, paths
+from tandem.testbench import Arguments, Launcher
+
+HERE = Path(__file__).resolve().parent
+
+# The sizes are limits: each run sets its own by register.
+DEFAULTS = {
+    "NumPorts": 2,
+    "DataWidth": 128,
+    "AddrWidth": 32,
+    "IdWidth": 4,
+    "PageBytes": 4096,
+    "MediaLineBytes": 256,
+    "DramBytes": 256 << 10,
+    "NvmBytes": 256 << 10,
+    "VolatileBase": 0,
+    "PersistBase": 1 << 31,
+    "DramBase": 0,
+    "NvmBase": 0,
+    "AutoStart": 0,
+    "HasWear": 1,
+    "HasQos": 1,
+    "RegionLines": 32,
+    "CacheEntries": 16,
+    "MaxSwaps": 16,
+}
+RAMS_IN_REACH = '`verilator_config\npublic_flat_rw -module "tandem_ram" -var "words_q"\n'
+
+
+def header(parameters: Mapping[str, int]) -> Path:
+    """The RTL's parameters as C++ constants."""
+    lines = [f"constexpr uint64_t k{name} = {value}u;\n" for name, value in parameters.items()]
+    return build.generated(
+        "parameters.hpp", "".join(["#pragma once\n#include <cstdint>\n", *lines])
+    )
+
+
+def program(folder: Path, parameters: Mapping[str, int], notify: build.Notify) -> Path:
+    """The bench with the C++ in `folder`, around a core with these parameters."""
+    constants = header(parameters)
+    sized = {name for name in parameters if name.endswith("Base")}
+    flags = [f"-G{k}=64'd{v}" if k in sized else f"-G{k}={v}" for k, v in parameters.items()]
+    flags += ["--x-initial", "unique", "--vpi", "-CFLAGS", f"-I{HERE} -I{constants.parent}"]
+    sources = [build.generated("rams.vlt", RAMS_IN_REACH), *paths.rtl_sources()]
+    sources += sorted([*HERE.glob("*.cpp"), *folder.glob("*.cpp")])
+    headers = sorted([*HERE.glob("*.hpp"), *folder.glob("*.hpp")])
+    return build.verilate(folder.name, "tandem_axi", sources, flags, notify, headers=headers)
+
+
+@dataclass
+class Result:
+    """The summed counts of some runs, and each failure with the command that replays it."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    failures: list[str] = field(default_factory=list)
+
+
+def run(bench: Path, jobs: Sequence[Arguments], processes: int = 1) -> Result:
+    """Run the bench once for each job."""
+    result = Result()
+    with ThreadPoolExecutor(processes) as pool, Launcher() as launcher:
+        outcomes = pool.map(lambda job: launcher.run(bench, job), jobs)
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            for counts in outcome.reports.get("counts", []):
+                result.counts.update(counts)
+            if outcome.failure is not None:
+                arguments = " ".join(f"{key}={value}" for key, value in job.items())
+                result.failures.append(f"{outcome.failure}\n    replay: {bench} {arguments}")
+    return result
+
+
+def show(counts: Counter[str]) -> None:
+    """Print the counts as a table."""
+    for key, count in counts.items():
+        print(f"  {key.replace('_', ' '):<20}{count:>14,}")

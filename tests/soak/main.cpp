@@ -1,0 +1,186 @@
+// The soak: `seed=N requests=N`, and `state=N` to draw the chips' initial state apart from the
+// rest.
+//
+// Random devices live through power cycles. Each cycle has phases of random traffic, stalls,
+// register writes and mishaps, and ends in a power cut at a random moment.
+#include <map>
+#include <memory>
+#include <string>
+
+#include "board.hpp"
+#include "report.hpp"
+#include "software.hpp"
+#include "traffic.hpp"
+
+namespace {
+
+struct PowerCut {};
+
+constexpr unsigned kFaultTable = 2, kFaultCopy = 3, kFaultMove = 4;
+constexpr unsigned kFaultDamaged = 6, kFaultMedium = 9;
+
+Setup random_setup(Dice& dice) {
+    const uint64_t most_dram = kDramBytes / kPageBytes, most_nvm = kNvmBytes / kPageBytes;
+    Setup setup;
+    do {
+        setup.nvm_pages = dice.between(2, most_nvm / dice.pick({1, 1, 2, 4}));
+        setup.dram_pages = dice.between(2, most_dram / dice.pick({1, 1, 2, 4}));
+        setup.interval = dice.pick({1, 3, 20, 20, 100, 100, 100, 1000});
+        setup.region_lines = dice.pick({32, 200, 1024, 1024, 50'000});
+        setup.persistent_percent = dice.pick({0, 10, 10, 30, 60, 100});
+    } while (setup.frames() == 0 || setup.table_pages() >= setup.dram_pages ||
+             setup.regions() > 32);
+    setup.leveling = kHasWear ? dice.pick({0, 1, 2, 2, 2}) : 0;
+    return setup;
+}
+
+class Soak {
+public:
+    explicit Soak(const Options& options)
+        : dice_(options.number("seed")),
+          states_(options.number("state", options.number("seed"))),
+          requests_(options.number("requests")) {}
+
+    void run() {
+        while (total_.answers < requests_) {
+            const Setup setup = random_setup(dice_);
+            Device device(setup, kFills[dice_.below(std::size(kFills))], dice_);
+            for (uint64_t cuts = dice_.between(1, 6); cuts != 0 && total_.answers < requests_;
+                 --cuts) {
+                power_cycle(device, [this](Board& board) { serve(board); });
+            }
+            power_cycle(device, [](Board& board) {
+                board.boot();
+                read_back(board, true);
+            });
+        }
+        report("counts", {{"requests", total_.answers},
+                          {"words_checked", total_.checked_words},
+                          {"cycles", total_.cycle},
+                          {"register_writes", register_writes_},
+                          {"swaps", swaps_},
+                          {"gap_moves", moves_},
+                          {"power_cuts", cuts_},
+                          {"media_errors", total_.media_errors},
+                          {"flipped_bits", total_.flips},
+                          {"stops_for_table", stops_[kFaultTable]},
+                          {"stops_for_swap", stops_[kFaultCopy]},
+                          {"stops_for_move", stops_[kFaultMove]},
+                          {"stops_at_start", stops_[kFaultDamaged] + stops_[kFaultMedium]},
+                          {"digest", total_.digest >> 16}});
+    }
+
+private:
+    template <typename Body>
+    void power_cycle(Device& device, Body body) {
+        if (!chip_ || dice_.percent(75)) {  // otherwise it is a plain reset
+            chip_.reset();
+            chip_ = std::make_unique<Chip>(states_.roll());
+        }
+        Board board(*chip_, device, dice_.roll());
+        try {
+            body(board);
+        } catch (const PowerCut&) {
+            // The power also fails when the body ends.
+        } catch (const DesignFailure& failure) {
+            throw DesignFailure("cycle " + std::to_string(board.log.cycle) + " after cut " +
+                                std::to_string(cuts_) + ": " + failure.what());
+        }
+        device.cut(kTears[dice_.below(std::size(kTears))], dice_);
+
+        ++cuts_;
+        ++stops_[board.fault()];
+        moves_ += board.observer.moves;
+        total_.add(board.log);
+    }
+
+    void serve(Board& board) {
+        Dice& dice = board.dice;
+        if (dice.percent(10)) cut_within(board, 5000);
+        if (dice.percent(5)) board.nvm.shuffle(dice.pick({20, 300}));
+        if (const unsigned fault = board.try_boot(!board.device.is_blank() && dice.percent(3))) {
+            const bool unreadable = fault == kFaultDamaged || fault == kFaultMedium;
+            if (unreadable && board.log.media_errors != 0) return;
+            throw DesignFailure("an undamaged device was refused: fault " + std::to_string(fault));
+        }
+        board.nvm.shuffle();
+        if (dice.percent(30)) read_back(board, false);
+
+        Software software(board, register_writes_);
+        uint64_t swaps = 0;
+        for (uint64_t left = dice.between(1, 30); left != 0 && !board.log.stopped; --left) {
+            if (total_.answers + board.log.answers >= requests_) left = 1;
+            if (left == 1) cut_within(board, 3000);
+            run_phase(board, software);
+            const uint64_t so_far = software.swaps();
+            swaps_ += so_far - swaps;
+            swaps = so_far;
+        }
+        if (!board.log.stopped) return;
+        board.read_register(REG(status));
+        const bool erred = board.log.media_errors != 0;
+        if (board.fault() != kFaultTable &&
+            !(erred && (board.fault() == kFaultCopy || board.fault() == kFaultMove))) {
+            throw DesignFailure("a stop with fault " + std::to_string(board.fault()));
+        }
+    }
+
+    static void cut_within(Board& board, uint64_t cycles) {
+        board.after_cycle = [&board, at = board.log.cycle + board.dice.below(cycles)] {
+            if (board.log.cycle >= at) throw PowerCut{};
+        };
+    }
+
+    // It ends with all restraints lifted and no further writes, so a hang cannot go unnoticed.
+    static void run_phase(Board& board, Software& software) {
+        Dice& dice = board.dice;
+        for (Medium* medium : {&board.dram, &board.nvm}) {
+            medium->shuffle(dice.percent(4) ? dice.pick({100, 3000}) : 0);
+        }
+        software.begin_phase();
+        Traffic traffic(board, software.ranges);
+
+        const uint64_t cycles = dice.between(500, 12'000);
+        const uint64_t flip_at =
+            board.log.flips == 0 && dice.percent(4) ? dice.below(cycles) : kNever;
+        uint64_t after_stop = 300;
+        for (uint64_t cycle = 0; cycle < cycles && (!board.log.stopped || --after_stop); ++cycle) {
+            if (cycle == flip_at) flip_an_entry(board);
+            traffic.step();
+            software.step(traffic);
+            board.tick();
+        }
+        software.end_phase();
+        board.finish_bursts();
+        if (dice.percent(2)) read_back(board, false);
+    }
+
+    static void flip_an_entry(Board& board) {
+        Dice& dice = board.dice;
+        const Setup& setup = board.device.setup;
+        ++board.log.flips;
+        if (dice.percent(10)) return board.chip.upset("u_map.u_counters.u_histories", dice);
+        if (dice.percent(40)) {
+            const std::string way = std::to_string(dice.below(4));
+            return board.chip.upset("u_map.u_tags.gen_way[" + way + "].u_tags", dice);
+        }
+        const uint64_t records = setup.frames() + 2 * setup.dram_frames();
+        const uint64_t record = setup.dram_frames() * kPageBytes + 16 * dice.below(records);
+        const uint64_t bit = dice.below(dice.pick({4, 30, 128}));  // the frame is in the low bits
+        board.dram_store.cells[record + bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
+    }
+
+    Dice dice_, states_;
+    uint64_t requests_;
+    std::unique_ptr<Chip> chip_;
+
+    Log total_;
+    uint64_t register_writes_ = 0, swaps_ = 0, moves_ = 0, cuts_ = 0;
+    std::map<unsigned, uint64_t> stops_;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    return run_program(argc, argv, [](const Options& options) { Soak(options).run(); });
+}

@@ -1,0 +1,112 @@
+"""`make soak`: random traffic, software and mishaps, on random legal builds of the core."""
+
+import argparse
+import random
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pin_bench
+from tandem import build, paths
+from tandem.errors import TandemError
+
+HERE = Path(__file__).resolve().parent
+RUN_REQUESTS = 250_000  # a failure replays from the start of its run
+
+
+def configuration(number: int) -> dict[str, int]:
+    """The parameters of one build. The same number always gives the same ones."""
+    choose = random.Random(f"configuration {number}").choice
+    line = choose([64, 64, 128, 256, 256, 512, 1024])
+    page = max(line, choose([512, 1024, 1024, 4096, 4096, 16384]))
+    address_bits = choose([24, 32, 32, 40, 64])
+    bases = [choose([0, 3 * page, 1 << 20]), choose([1 << address_bits - 1, (4 << 20) + page])]
+    volatile, persistent = choose([bases, bases, bases[::-1]])
+    return pin_bench.DEFAULTS | {
+        "NumPorts": choose([1, 2, 2, 3, 4, 8]),
+        "DataWidth": choose([32, 64, 128, 128, 256, 512]),
+        "AddrWidth": address_bits,
+        "IdWidth": choose([1, 2, 4, 8]),
+        "PageBytes": page,
+        "MediaLineBytes": line,
+        "DramBytes": choose([256, 320]) << 10,
+        "NvmBytes": choose([256, 384, 512]) << 10,
+        "VolatileBase": volatile,
+        "PersistBase": persistent,
+        "DramBase": choose([0, 0x7000]),
+        "NvmBase": choose([0, 0x80_1000]),
+        "HasSwap": choose([0, *[1] * 9]),
+        "HasWear": choose([0, *[1] * 9]),
+        "HasQos": choose([0, *[1] * 9]),
+        "EmulateNvm": choose([0, 0, 1]),
+        "Outstanding": choose([2, 4, 8, 8, 16, 64]),
+        "CacheEntries": choose([8, 16, 32, 256]),
+        "MaxSwaps": choose([2, 16, 512]),
+        "CopyWindow": choose([1, 2, 4, 4, 32]),
+        "ScheduleWindow": choose([4, 8, 8, 16, 64]),
+        "StampBits": choose([3, 8, 16, 16]),
+        "MediaPending": choose([2, 8, 8, 32]),
+    }
+
+
+def bench(parameters: dict[str, int], notify: build.Notify) -> Path:
+    """The soak's program for these parameters."""
+    return pin_bench.program(HERE, parameters, notify)
+
+
+def soak(number: int, seed: int, requests: int) -> pin_bench.Result:
+    """Soak one configuration. Its first run is repeated from another initial state."""
+    began = time.monotonic()
+    program = bench(configuration(number), lambda _: None)
+    runs = -(-requests // RUN_REQUESTS)
+    first = (seed << 40) + (number << 20)
+    jobs = [{"seed": first + run, "requests": -(-requests // runs)} for run in range(runs)]
+    result = pin_bench.run(program, jobs[:1])
+    again = pin_bench.run(program, [jobs[0] | {"state": 1}])
+    if again.counts != result.counts:
+        result.failures += again.failures or [f"{program} {jobs[0]} changes with state=1"]
+    rest = pin_bench.run(program, jobs[1:])
+    result.counts.update(rest.counts)
+    result.failures += rest.failures
+    del result.counts["digest"]
+
+    seconds = time.monotonic() - began
+    summary = f"{result.counts['requests']:,} requests, {len(result.failures)} failed"
+    lines = [f"configuration {number}: {summary}, {seconds:.0f} s"]
+    print(*lines, *(f"  FAILED {failure}" for failure in result.failures), sep="\n", flush=True)
+    return result
+
+
+def main() -> int:
+    """Exit status 0, or 1 where the design failed, or 2."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="another gives other builds and runs")
+    parser.add_argument("--configurations", type=int, default=20)
+    parser.add_argument("--requests", type=int, default=100_000_000, help="AXI bursts in all")
+    parser.add_argument("--show", action="store_true", help="only print the builds' parameters")
+    options = parser.parse_args()
+    if min(options.configurations, options.requests) < 1 or not 0 <= options.seed < 1000:
+        parser.error("the counts must be at least 1, and the seed from 0 to 999")
+    numbers = [1000 * options.seed + n for n in range(options.configurations)]
+    if options.show:
+        for number in numbers:
+            print(number, *(f"{name}={value}" for name, value in configuration(number).items()))
+        return 0
+
+    each = -(-options.requests // len(numbers))
+    try:
+        with ThreadPoolExecutor(paths.cpu_count()) as pool:
+            results = list(pool.map(lambda number: soak(number, options.seed, each), numbers))
+    except TandemError as error:
+        print(error, file=sys.stderr)
+        return 2
+    failures = sum(len(result.failures) for result in results)
+    print(f"{len(numbers)} configurations, {failures} failures")
+    pin_bench.show(sum((result.counts for result in results), Counter()))
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,162 @@
+#include "software.hpp"
+
+namespace {
+
+constexpr uint64_t kSets = 9, kSwapUnit = 8;
+constexpr uint64_t kSetBytes = REG(tenants.tenant[1]) - REG(tenants.tenant[0]);
+constexpr uint64_t kLockKey = 0x4C4Bu << 16;
+constexpr Range kEverything = {{0, 0}, {kNever, kNever}};
+
+#define TENANT(set, name) (REG(tenants.tenant[0].name) + (set) * kSetBytes)
+
+}  // namespace
+
+Software::Software(Board& board, uint64_t& writes)
+    : board_(board), dice_(board.dice), writes_(writes) {
+    ranges.fill(kEverything);
+    write(REG(lock), kLockKey | 1);
+    tune_emulator();
+}
+
+void Software::begin_phase() {
+    pace_ = dice_.pick({20, 300, 300, 3000, 3000});
+    restrains_ = dice_.percent(25);
+    choose_policy();
+    tune_scheduler();
+    if (dice_.percent(10)) confine(true);
+}
+
+uint64_t Software::swaps() {
+    write(REG(command), TANDEM__COMMAND__SNAPSHOT_bm);
+    return board_.read_register(REG(counters.swaps.low));
+}
+
+void Software::step(Traffic& traffic) {
+    if (board_.log.cycle >= drain_until_) {
+        write(REG(control), 0);
+        drain_until_ = kNever;
+    }
+    if (board_.registers.writing() || dice_.below(pace_) != 0) return;
+    switch (dice_.below(12)) {
+        case 0:
+            return choose_policy();
+        case 1:
+            return tune_scheduler();
+        case 2:
+        case 3:
+            return order_swap(traffic);
+        case 4:
+            write(REG(query.page), traffic.volatile_page() | dice_.pick({0, 0, 1u << 31}));
+            return write(REG(command), dice_.roll() & dice_.roll() & 0x3fff);
+        case 5:
+            return write(REG(command), uint64_t{1} << dice_.below(14));
+        case 6:
+            return restrains_ ? restrain() : tune_emulator();
+        case 7:
+            if (!restrains_) return;
+            drain_until_ = board_.log.cycle + dice_.below(600);
+            return write(REG(control), TANDEM__CONTROL__DRAIN_bm);
+        case 8:
+            return write_noise();
+        default:
+            for (unsigned n = 0; n < 4; ++n) board_.registers.read(any_register());
+    }
+}
+
+void Software::end_phase() {
+    drain_until_ = kNever;
+    write(REG(control), 0);
+    for (uint64_t set = 0; set < kSets; ++set) {
+        if (set >= kPorts && set != kSwapUnit) continue;
+        write(TENANT(set, control), 0);
+        write(TENANT(set, pause), 0);
+    }
+    board_.finish_bursts();
+    if (confined_) confine(false);
+}
+
+void Software::write(uint64_t offset, uint64_t value, uint64_t strobes) {
+    ++writes_;
+    board_.registers.write(offset, value, strobes);
+}
+
+void Software::confine(bool at_random) {
+    if (!kHasQos) return;
+    const Setup& setup = board_.device.setup;
+    const uint64_t sizes[] = {setup.volatile_pages(), setup.persistent_pages()};
+    confined_ = at_random;
+    ranges.fill(kEverything);
+    write(REG(lock), kLockKey);
+    for (unsigned port = 0; port < kPorts; ++port) {
+        const bool confined = at_random && dice_.percent(60);
+        write(TENANT(port, confined), confined);
+        for (unsigned window = 0; confined && window < 2; ++window) {
+            Range& range = ranges[port];
+            range.first[window] = dice_.below(sizes[window] / 3 + 1);
+            range.beyond[window] = dice_.between(sizes[window] / 2, sizes[window] + 1);
+            write(TENANT(port, volatile_first) + 8 * window, range.first[window]);
+            write(TENANT(port, volatile_beyond) + 8 * window, range.beyond[window]);
+        }
+    }
+    write(REG(lock), kLockKey | 1);
+    board_.read_register(REG(lock));
+}
+
+void Software::choose_policy() {
+    const uint64_t kind = dice_.below(3), shift = dice_.below(4), top = dice_.pick({0, 1, 2, 100});
+    write(REG(policy), kind << TANDEM__POLICY__KIND_bp | shift << TANDEM__POLICY__WRITE_SHIFT_bp |
+                           top << TANDEM__POLICY__TOP_bp);
+    write(REG(epoch.length), dice_.between(0, dice_.pick({0, 200, 3000, 10'000, 10'000})));
+    write(REG(events.threshold), dice_.below(40) | (dice_.pick({0, 1, 2, 3}) << 16));
+    write(REG(events.sample), dice_.pick({0, 600, 65'536}));
+}
+
+void Software::order_swap(Traffic& traffic) {
+    write(REG(order.page_a), traffic.volatile_page());
+    write(REG(order.page_b), traffic.volatile_page());
+    write(REG(command), TANDEM__COMMAND__SWAP_bm);
+}
+
+void Software::restrain() {
+    const uint64_t set = dice_.percent(20) ? kSwapUnit : dice_.below(kPorts);
+    for (const uint64_t budget : {TENANT(set, budget), TENANT(set, write_budget)}) {
+        const uint64_t burst = dice_.between(2, 20);
+        write(budget, burst << 24 | dice_.below(uint64_t{1} << dice_.between(16, 24)));
+    }
+    write(TENANT(set, control), dice_.pick({0, 1, 1, 2, 3, 4}));
+    write(TENANT(set, pause), dice_.pick({0, 0, 5, 300}));
+}
+
+void Software::tune_scheduler() {
+    write(REG(schedule.mode), dice_.below(4));
+    write(REG(schedule.banks), dice_.below(5));
+    write(REG(schedule.depth), dice_.between(1, 7));
+    write(REG(schedule.deadline), dice_.pick({16, 200, 4096}));
+    const uint64_t set = dice_.below(kSets);
+    write(TENANT(set, weight), dice_.between(1, 63));
+}
+
+void Software::tune_emulator() {
+    const uint64_t slowness = dice_.pick({1, 1, 1, 4, 30});
+    write(REG(emulator.banks), dice_.below(5));
+    write(REG(emulator.open), dice_.below(2 * slowness));
+    write(REG(emulator.write), dice_.below(5 * slowness));
+    write(REG(emulator.link), dice_.below(8 + slowness));
+    write(REG(emulator.read_line), dice_.below(16 * slowness));
+    write(REG(emulator.write_line), dice_.below(16 * slowness));
+}
+
+uint64_t Software::any_register() {
+    const uint64_t set = dice_.below(kSets);
+    if (dice_.percent(30)) return TENANT(set, control) + dice_.below(dice_.pick({0x60, kSetBytes}));
+    return dice_.below(dice_.pick({0x260, 0x260, 0x260, 0x10000}));
+}
+
+// The lock is spared, which guards the ranges, and the emulator's times stay short.
+void Software::write_noise() {
+    const uint64_t offset = any_register() & ~uint64_t{3};
+    const bool timing = offset >= REG(emulator) && offset < REG(wear);
+    if (offset == REG(lock)) return;
+    const uint64_t value = dice_.roll() >> (timing ? 59 : dice_.between(32, 63));
+    write(offset, value, dice_.percent(70) ? 0xf : dice_.below(16));
+}

@@ -1,0 +1,41 @@
+"""A seeded slice of the soak, on one build. `soak.py` runs it on many."""
+
+import pytest
+
+import pin_bench
+import soak
+
+PARAMETERS = pin_bench.DEFAULTS | {
+    "NumPorts": 3,
+    "DataWidth": 64,
+    "PageBytes": 512,
+    "MediaLineBytes": 128,
+    "EmulateNvm": 1,
+    "CacheEntries": 8,
+    "StampBits": 3,
+}
+
+
+@pytest.fixture(scope="module")
+def bench():
+    return soak.bench(PARAMETERS, print)
+
+
+def counts_of(bench, *jobs):
+    result = pin_bench.run(bench, jobs)
+    assert not result.failures, "\n".join(result.failures)
+    return result.counts
+
+
+def test_no_mishap_gives_a_wrong_byte(bench):
+    counts = counts_of(bench, {"seed": 1, "requests": 300_000})
+    assert [name for name, count in counts.items() if count == 0] == []
+
+
+def test_the_initial_state_changes_nothing_and_the_seed_all(bench):
+    first, second, other = (
+        counts_of(bench, {"seed": seed, "requests": 30_000, "state": state})
+        for seed, state in [(2, 1), (2, 2), (3, 1)]
+    )
+    assert first == second
+    assert first["digest"] != other["digest"]
