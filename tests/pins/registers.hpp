@@ -19,8 +19,8 @@ public:
     Registers(Vtandem_axi& pins, Log& log, uint64_t seed)
         : pins_(pins), log_(log), dice_(seed), stalls_(dice_) {}
 
-    void write(uint64_t offset, uint64_t value, uint64_t strobes = 0xf) {
-        writes_.push_back({offset, value, strobes});
+    void write(uint64_t offset, uint64_t word, uint64_t strobes = 0xf) {
+        writes_.push_back({offset, word, strobes});
     }
     void read(uint64_t offset) { reads_.push_back(offset); }
     bool writing() const { return !writes_.empty(); }

@@ -179,8 +179,8 @@ private:
     std::map<unsigned, uint64_t> stops_;
 };
 
+void run_soak(const Options& options) { Soak(options).run(); }
+
 }  // namespace
 
-int main(int argc, char** argv) {
-    return run_program(argc, argv, [](const Options& options) { Soak(options).run(); });
-}
+int main(int argc, char** argv) { return run_program(argc, argv, run_soak); }
