@@ -102,8 +102,8 @@ SOC = "$(BOARD)" $(VARIANT:%=--variant %)
 bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi or stock)
 	$(VENV)/python -m tandem_fpga.bitstream build $(SOC) $(if $(SEED),--seed $(SEED))
 
-load: setup ## load that bitstream into the board (needs openFPGALoader)
-	$(VENV)/python -m tandem_fpga.bitstream load $(SOC)
+load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=its name)
+	$(VENV)/python -m tandem_fpga.bitstream load $(SOC) $(LOADER:%=--loader %)
 
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)

@@ -385,7 +385,7 @@ module tandem
   tandem_wear #(
     .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
     .LineAddrBits(LineAddrBits), .RegionBits(RegionBits), .Depth(QueueDepth), .Reserved(Reserved),
-    .AutoFormat(AutoFormat != 0), .HasWear(HasWear != 0)
+    .AutoFormat(AutoFormat), .HasWear(HasWear != 0)
   ) u_wear (
     .clk_i(clk), .rst_i(rst), .seed_i(seed), .resized_i(resized), .nvm_pages_i(nvm_pages),
     .persistent_pages_i(layout.persistent_pages), .settings_i(wear_settings), .start_i(mount),

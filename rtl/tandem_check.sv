@@ -105,8 +105,8 @@ module tandem_check
   if (AutoStart < 0 || AutoStart > 1) begin : gen_bad_auto_start
     $fatal(1, "AutoStart must be 0 or 1");
   end
-  if (AutoFormat < 0 || AutoFormat > 1) begin : gen_bad_auto_format
-    $fatal(1, "AutoFormat must be 0 or 1");
+  if (AutoFormat < 0 || AutoFormat > 2) begin : gen_bad_auto_format
+    $fatal(1, "AutoFormat must be 0, 1 or 2");
   end
   if (((HasSwap | HasWear | HasQos) & ~1) != 0) begin : gen_bad_feature
     $fatal(1, "HasSwap, HasWear and HasQos must each be 0 or 1");

@@ -191,12 +191,12 @@ package tandem_pkg;
 
   localparam int RecordBytes = $bits(record_t) / 8;
 
-  // Sixteen parities. Each 16-bit word is turned by its number first, so that a bad data line,
+  // Sixteen parities. Each 16-bit word is turned by another amount first, so that a bad data line,
   // which hits the same bit of several words, cannot cancel itself out.
   function automatic logic [15:0] check_of(record_t record);
     logic unused_check = ^record.check;
     check_of = '0;
-    for (int word = 0; word < 7; word++) check_of ^= 16'({2{record[16*word+:16]}} >> word);
+    for (int word = 0; word < 7; word++) check_of ^= 16'({2{record[16*word+:16]}} >> word + 1);
   endfunction
 
   typedef logic [$bits(addr_t)-$clog2(RecordBytes)-1:0] record_index_t;

@@ -114,7 +114,8 @@ static bool prepare(void) {
         const workload_t* load = &options.workloads[n];
         const uint32_t bytes = load->pattern == PATTERN_HAMMER ? load->access : load->bytes;
         const uint32_t window = load->persistent ? TANDEM_PERSISTENT : 0;
-        areas[n] = (area_t){n, window | pages[load->persistent], bytes, ~options.seed << 28 ^ n};
+        const uint32_t salt = (options.seed * BOARD_GENERATORS + n + 1) * 0x9E3779B9u;
+        areas[n] = (area_t){n, window | pages[load->persistent], bytes, salt};
         if (load->pattern != PATTERN_OFF) {
             pages[load->persistent] += (bytes + PAGE_BYTES - 1) / PAGE_BYTES;
         }

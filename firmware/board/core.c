@@ -4,6 +4,7 @@
 #define PATIENCE (1u << 20)        // cycles
 #define START_PATIENCE (1u << 28)  // a format writes every ring line
 #define SPI_PAGES 128              // both parts have 512 KiB
+#define REGION_LINES 50000         // as in the core by default
 #define FIRST_REFUSAL 5            // of status.fault
 
 static bool on_spi;
@@ -54,6 +55,7 @@ void core_reset(bool spi) {
     }
     CONTROL->seed_high = options.seed * 0x9E3779B9u;
     CONTROL->seed_low = options.seed * 0x85EBCA6Bu + 1;
+    WRITE(wear.region_lines, REGION_LINES);
     if (spi) {
         WRITE(size.nvm, SPI_PAGES);
         WRITE(size.persistent, SPI_PAGES / 2);
@@ -76,6 +78,7 @@ bool core_healthy(void) {
 
 bool core_start(nvm_use_t use) {
     const uint32_t settled = TANDEM__STATUS__READY_bm | TANDEM__STATUS__FAULT_bm;
+    if (on_spi && READ(size.nvm) > SPI_PAGES) return fail("the SPI part has %u pages", SPI_PAGES);
     if (use == NVM_FORMAT) WRITE(command, TANDEM__COMMAND__FORMAT_bm);
     WRITE(command, TANDEM__COMMAND__START_bm);
     if (!await(settled, true, START_PATIENCE, "start-up")) return false;

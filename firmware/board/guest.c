@@ -87,7 +87,7 @@ static _Noreturn void end_program(const char* what, uint32_t detail) {
 
 // runtime/start.S calls this in place of runtime_trap.
 void board_trap(uint32_t sp, uint32_t ra) {
-    (void)sp, (void)ra;
+    (void)ra;
     const uint32_t cause = CSR_READ(mcause), lines = pending_lines();
     SUPERVISOR->pending = IRQ_TICK;
     terminal_attend();
@@ -100,6 +100,9 @@ void board_trap(uint32_t sp, uint32_t ra) {
     }
 #endif
     if (guest == GUEST_PROGRAM) {
+        if (lines & PLATFORM_IRQ_BAD_ACCESS && sp < BOARD_VOLATILE) {
+            end_program("stack", BOARD_PROGRAM_STACK_BYTES);
+        }
         if (lines & PLATFORM_IRQ_BAD_ACCESS) end_program("access", SUPERVISOR->bad_address);
         if (!(cause & MCAUSE_INTERRUPT)) end_program("trap", cause);
         if (lines & PLATFORM_IRQ_STOP || terminal_cancelled()) end_program("unfinished", 0);
@@ -112,7 +115,7 @@ void board_trap(uint32_t sp, uint32_t ra) {
 
 static void call_program(void) {
     enable_lines(IRQ_TICK | PLATFORM_IRQ_BAD_ACCESS | PLATFORM_IRQ_STOP);
-    ending.status = ((program_t)BOARD_VOLATILE)(guest_put);
+    ending.status = ((program_t)(BOARD_VOLATILE + BOARD_PROGRAM_STACK_BYTES))(guest_put);
     end_program(NULL, 0);
 }
 
@@ -121,14 +124,15 @@ bool command_run(char** words) {
     if (!parse_number(words[0], &bytes) || !parse_number(words[1], &crc)) return false;
     if (!parse_number(words[2], &memory) || !parse_number(words[3], &cycles)) return false;
     forget_data();
-    if (!bytes || bytes > BOARD_PART_BYTES || bytes > memory ||
+    if (!bytes || bytes > BOARD_PART_BYTES || bytes + BOARD_PROGRAM_STACK_BYTES > memory ||
         crc32(0, (const void*)BOARD_PROGRAM, bytes) != crc) {
         return fail("the DRAM does not hold that program");
     }
     const uint32_t pages = (memory - 1) / PAGE_BYTES + 1;
     if (!bench_arrange(pages, 0)) return false;
     for (uint32_t word = 0; word < pages * (PAGE_BYTES / 4); ++word) {
-        WORDS(BOARD_VOLATILE)[word] = 4 * word < bytes ? WORDS(BOARD_PROGRAM)[word] : 0;
+        const uint32_t at = 4 * word - BOARD_PROGRAM_STACK_BYTES;  // it wraps in the stack
+        WORDS(BOARD_VOLATILE)[word] = at < bytes ? *WORDS(BOARD_PROGRAM + at) : 0;
     }
     if (!bench_scatter(pages) || !core_end_epoch()) return false;
 

@@ -166,7 +166,11 @@ void board_main(void) {
     dram_initialise();
 #endif
     settings_reset();
-    if (core_restart(options.spi ? NVM_KEEP : NVM_FORMAT)) say("Ready. Try help, or selftest.\n");
+    if (core_restart(options.spi ? NVM_KEEP : NVM_FORMAT)) {
+        say("Ready. Try help, or selftest.\n");
+    } else if (!options.spi) {
+        say("That NVM is a part of the DRAM, which selftest tries first.\n");
+    }
 
     while (!jump_to) terminal_finish(execute(terminal_read()));
     terminal_flush();

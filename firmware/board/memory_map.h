@@ -26,6 +26,9 @@
 #define BOARD_LOG 0x40300000
 #define BOARD_PART_BYTES 0x100000
 
+// A program's stack is the start of the volatile window, so that an overflow is a bad access.
+#define BOARD_PROGRAM_STACK_BYTES 16384
+
 #define BOARD_UART_BANK 1
 #define BOARD_NAME_BANK 2
 #define BOARD_SUPERVISOR_BANK 3

@@ -101,7 +101,7 @@ static bool map(void) {
     return true;
 }
 
-// There and back, the second time under another tenant's reads and writes.
+// There, back under another tenant's reads, and there again while that tenant writes new data.
 static bool swap(void) {
     const area_t cold = area(1, PAGE_BYTES);
     area_t hot = area(first_in_nvm + 1, PAGE_BYTES);
@@ -110,12 +110,19 @@ static bool swap(void) {
     if (!traffic_check(cold) || !traffic_check(hot)) return false;
     if (!is_in(cold.page, true, 1) || !in_dram_frame(hot, 1)) return false;
 
-    traffic_start(hot, TRAFFIC_CHECK | TRAFFIC_STROBES | TRAFFIC_WRITES(64), LINE, 0);
+    traffic_start(hot, TRAFFIC_CHECK, LINE, 0);
     const bool swapped = core_swap(cold.page, hot.page);
     traffic_stop(hot.tenant);
     if (!swapped || !traffic_wait(hot.tenant)) return false;
     if (traffic_errors(hot.tenant)) return fail("a page gave wrong data during its swap");
-    return traffic_check(cold) && traffic_check(hot) && in_dram_frame(cold, 1);
+    if (!in_dram_frame(cold, 1)) return false;
+
+    const uint32_t slow_fill =
+        TRAFFIC_SEQUENTIAL | TRAFFIC_STROBES | TRAFFIC_WRITES(256) | TRAFFIC_GAP(48);
+    hot.salt = ~hot.salt;
+    traffic_start(hot, slow_fill, LINE, PAGE_BYTES / LINE);
+    return core_swap(cold.page, hot.page) && traffic_wait(hot.tenant) && traffic_check(cold) &&
+           traffic_check(hot);
 }
 
 static bool has_moved(uint32_t least, uint32_t most) {

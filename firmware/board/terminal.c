@@ -11,9 +11,13 @@ enum { STX = 2, ETX = 3, CTRL_C = 3, ACK = 6, NAK = 21, SYN = 22, DELETE = 127 }
 #define LONGEST_LINE 100
 #define LONGEST_SILENCE 16  // ticks within a block
 
-static bool for_host, in_command, booted;
-static volatile bool cancelled;
+static bool for_host, booted;
+static volatile bool in_command, cancelled;
 static uint32_t reply_crc, last_pulse;
+
+// What arrives during a command, so that a Ctrl-C behind it is heard.
+static volatile char ahead[256];
+static volatile uint8_t ahead_in, ahead_out;
 
 uint32_t crc32(uint32_t crc, const void* data, uint32_t bytes) {
     static uint32_t table[16];
@@ -40,6 +44,13 @@ static char take(void) {
     const char character = (char)UART->data;
     UART->event_pending = UART_RECEIVED;
     return character;
+}
+
+static char next_typed(void) {
+    if (ahead_out != ahead_in) return ahead[ahead_out++];
+    while (UART->rx_empty) {
+    }
+    return take();
 }
 
 void terminal_put(char character) {
@@ -108,9 +119,7 @@ static bool edit(char* line) {
     static char previous;
     uint32_t length = 0, dropped = 0;
     for (line[0] = '\0';;) {
-        while (UART->rx_empty) {
-        }
-        const char character = take();
+        const char character = next_typed();
         const bool echo = line[0] != '!' && character != '!', after_return = previous == '\r';
         previous = character;
         if (character == '\n' && after_return) continue;
@@ -136,7 +145,7 @@ char* terminal_read(void) {
     static char line[LONGEST_LINE + 1];
     booted = true;
     for (bool prompt = !for_host;; prompt = true) {
-        for_host = in_command = false;
+        in_command = for_host = false;
         if (prompt) say("tandem> ");
         if (!edit(line)) continue;
         cancelled = false;
@@ -188,9 +197,13 @@ bool terminal_receive(uint8_t* to, uint32_t bytes, uint32_t crc) {
 
 void terminal_attend(void) {
     if (booted && !in_command) return;
-    if (in_command && !UART->rx_empty && UART->data == CTRL_C) {
-        take();
-        cancelled = true;
+    while (in_command && !UART->rx_empty && (uint8_t)(ahead_in + 1) != ahead_out) {
+        const char character = take();
+        ahead[ahead_in++] = character;
+        if (character == CTRL_C) {
+            ahead_out = ahead_in;
+            cancelled = true;
+        }
     }
     // Only into an empty queue, so that it cannot take the room that `send` has just seen.
     const uint32_t now = SUPERVISOR->now;

@@ -34,18 +34,18 @@ void __assert_func(const char* file, int line, const char* function, const char*
     abort();
 }
 
-// The stack is in hybrid memory too. `exit` returns to the console from any depth.
+// The stack lies below the code. `exit` returns to the console from any depth.
 __asm__(
     "    .section .entry, \"ax\"\n"
     "    .globl _start, exit\n"
     "_start:\n"
-    "    la t0, program_end - 16\n"
+    "    la t0, _start - 16\n"
     "    sw sp, 0(t0)\n"
     "    sw ra, 4(t0)\n"
     "    mv sp, t0\n"
     "    call program_start\n"
     "exit:\n"
-    "    la t0, program_end - 16\n"
+    "    la t0, _start - 16\n"
     "    lw sp, 0(t0)\n"
     "    lw ra, 4(t0)\n"
     "    ret\n");

@@ -68,13 +68,19 @@ def _build(arguments: argparse.Namespace, board: soc.Board, folder: Path) -> Non
     print(f"Wrote {gateware / BITSTREAM}")
 
 
-def _load(name: str, board: soc.Board, bitstream: Path) -> None:
+def _load(arguments: argparse.Namespace, board: soc.Board, bitstream: Path) -> None:
+    name, loader = arguments.board, arguments.loader or board.loader
+    if arguments.variant == "stock":
+        raise TandemError("the stock SoC is only built to be measured: its ROM holds noise")
     if not bitstream.exists():
         raise TandemError(f"there is no {bitstream}: run `make bitstream BOARD={name}` first")
     if not shutil.which("openFPGALoader"):
         raise TandemError("openFPGALoader is not installed: Debian's package is openfpgaloader")
-    if subprocess.run(["openFPGALoader", "--board", board.loader, bitstream]).returncode:
-        raise TandemError("openFPGALoader failed: is the board on, and its USB cable connected?")
+    if subprocess.run(["openFPGALoader", "--board", loader, bitstream]).returncode:
+        raise TandemError(
+            f"openFPGALoader failed: is the board on and connected, and is it a {loader}? "
+            "LOADER=NAME takes another of `openFPGALoader --list-boards`"
+        )
 
 
 def main() -> None:
@@ -84,6 +90,7 @@ def main() -> None:
     parser.add_argument("board")
     parser.add_argument("--seed", type=int, nargs="+", default=[1], help="each must meet timing")
     parser.add_argument("--variant", choices=("emulated", "spi", "stock"), default="emulated")
+    parser.add_argument("--loader", help="openFPGALoader's name for the board")
     parser.add_argument("--out", type=Path, default=paths.ROOT / "build" / "boards")
     arguments = parser.parse_args()
     folder = arguments.out.absolute() / f"{arguments.board}-{arguments.variant}"
@@ -92,7 +99,7 @@ def main() -> None:
         if arguments.action == "build":
             _build(arguments, board, folder)
         else:
-            _load(arguments.board, board, folder / "gateware" / BITSTREAM)
+            _load(arguments, board, folder / "gateware" / BITSTREAM)
     except TandemError as error:
         sys.exit(f"{arguments.action}: {error}")
 

@@ -13,6 +13,9 @@ from litex.soc.interconnect.axi import AXIInterface, AXILiteInterface
 from litex.soc.interconnect.csr import CSR, CSRStatus, CSRStorage
 from migen import Cat, ClockSignal, If, ResetInserter, ResetSignal, Signal
 
+from tandem.errors import TandemError
+from tandem.export.flatten import parameter_names
+from tandem.validation import suggestion
 from tandem_fpga.bridge import Bridge
 from tandem_fpga.rtl import instance
 
@@ -21,8 +24,13 @@ REGISTER_BYTES = 1 << 16
 RESET_CYCLES = 1023  # more than LiteDRAM needs to finish the commands that it has taken
 SPI_HZ = 20e6  # half of what the parts can do, for a PMOD's wires
 SPI_WAKE_S = 400e-6
+SPI_BYTES = 512 << 10  # of the MR25H40 and the MB85RS4MT
 SPI_PINS = ("cs_n", "mosi", "miso", "sck")  # a PMOD's pins 1 to 4
 
+_OWN_PARAMETERS = (
+    *("NumPorts", "DataWidth", "AddrWidth", "PortWidth", "PortAddrBits", "SpiNvm"),
+    *("DramBytes", "NvmBytes", "DramBase", "NvmBase", "VolatileBase", "PersistBase"),
+)
 _ADDRESS = ("id", "addr", "len", "size", "burst", "lock", "cache", "prot", "qos")
 _AXI = {
     "aw": _ADDRESS,
@@ -174,6 +182,15 @@ class Tandem(LiteXModule):  # type: ignore[misc]
         }
 
 
+def _check_names(parameters: Mapping[str, int]) -> None:
+    known = parameter_names("tandem_litedram")
+    for name in parameters:
+        if name in _OWN_PARAMETERS:
+            raise TandemError(f"{name} follows from the SoC and from add_tandem's arguments")
+        if name not in known:
+            raise TandemError(f"{name}: unknown parameter{suggestion(name, known)}")
+
+
 def add_tandem(
     soc: Any,
     dram_bytes: int,
@@ -181,6 +198,7 @@ def add_tandem(
     *,
     ports: int = 0,
     spi: Any = None,
+    spi_bytes: int = SPI_BYTES,
     origin: int = 0x6000_0000,
     registers: int = 0x8000_0000,
     **parameters: int,
@@ -188,15 +206,22 @@ def add_tandem(
     """Make the SoC's bus a tenant, with the windows from `origin`, beside `ports` AXI4 tenants.
 
     The DRAM tier and an emulated NVM come off the top of main_ram. With `spi`, the NVM is that part
-    instead. Any parameter of tandem_litedram can be given by name.
+    instead. Parameters of tandem_litedram can be given by name.
     """
     if not hasattr(soc, "sdram") or "main_ram" not in soc.bus.regions:
-        raise ValueError("Tandem needs LiteDRAM: call add_sdram first")
-    parameters = {"EmulateNvm": int(spi is None), **parameters}
+        raise TandemError("Tandem needs LiteDRAM: call add_sdram first")
+    _check_names(parameters)
+    # DRAM keeps most of its bits through a reload, so an earlier format may be there, damaged.
+    emulated = int(spi is None)
+    parameters = {"EmulateNvm": emulated, "AutoFormat": 2 if emulated else 1, **parameters}
+    if not parameters["EmulateNvm"] and nvm_bytes > spi_bytes:
+        raise TandemError(f"nvm_bytes is {nvm_bytes:,}, but the SPI part's spi_bytes {spi_bytes:,}")
     main_ram = soc.bus.regions["main_ram"]
     taken = dram_bytes + nvm_bytes * parameters["EmulateNvm"]
     if taken >= main_ram.size:
-        raise ValueError(f"Tandem would take {taken:,} of main_ram's {main_ram.size:,} bytes")
+        raise TandemError(f"Tandem would take {taken:,} of main_ram's {main_ram.size:,} bytes")
+    if main_ram.origin - 2 * WINDOW_BYTES < origin < main_ram.origin + main_ram.size:
+        raise TandemError(f"main_ram, of {main_ram.size >> 20} MiB, overlaps origin={origin:#x}")
     main_ram.size -= taken
 
     sizes = {"DramBase": main_ram.size, "DramBytes": dram_bytes, "NvmBytes": nvm_bytes}

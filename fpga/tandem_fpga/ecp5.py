@@ -10,7 +10,8 @@ from pathlib import Path
 from tandem import paths
 from tandem.errors import TandemError
 
-EFFORT = ["--placer", "static"]
+# The default router can take hours to clear the congestion around the wide data paths.
+EFFORT = ["--placer", "static", "--router", "router2"]
 
 
 @dataclass(frozen=True)

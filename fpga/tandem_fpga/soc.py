@@ -10,6 +10,7 @@ from typing import Any
 from litex.soc.integration.builder import Builder
 
 from tandem import build
+from tandem.errors import TandemError
 from tandem.firmware import for_board
 from tandem.firmware.for_board import MAP
 from tandem_fpga.core import add_tandem, spi_pads
@@ -80,9 +81,10 @@ def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:
         EmulateNvm=1,
         AutoStart=0,
         AutoFormat=0,
+        RegionLines=5000,  # room for as many regions as any device profile has
     )
     if core.parameters["DramBase"] < MAP["FIRMWARE_BYTES"]:
-        raise ValueError(
+        raise TandemError(
             f"{name} must leave {MAP['FIRMWARE_BYTES'] >> 20} MiB of DRAM for firmware"
         )
     for tenant, module in enumerate(generators):

@@ -1,6 +1,7 @@
 // A traffic generator for one AXI4 port, to profile a device and to test it. It is no part of the
 // core. What it writes depends only on the address and on `salt_i`, so after a sequential pass of
-// writes it can check every read, in any order and beside its own further writes.
+// writes it can check every read, in any order and beside its own further writes. The salt also
+// seeds its random choices.
 //
 // `control_i`: bit 0 runs it, and clears the counts when it rises. Bit 1: sequential addresses, not
 // random ones. Bit 2: check what is read. Bit 3: writes have strobes; without, they change no data.
@@ -159,6 +160,7 @@ module tandem_traffic
     if (rst_i || (control.run && !run_q)) begin
       {place_q, issued_q, done_o, errors_o} <= '0;
       {wanted_q, rested_q, reach_q}         <= {2'b11, span_i};
+      if (noise_q != salt_i) noise_q <= noise_q ^ salt_i;  // zero would stay zero
     end
     if (rst_i) begin
       {arvalid_o, awvalid_o, wvalid_o, run_q, wrong_q, writes_q, written_q, read_q} <= '0;

@@ -12,7 +12,7 @@ module tandem_wear
   parameter int RegionBits     = 2,
   parameter int Depth          = 32,
   parameter int Reserved       = 10,
-  parameter bit AutoFormat     = 1'b1,
+  parameter int AutoFormat     = 1,
   parameter bit HasWear        = 1'b1   // 0: the format stays, but no gap moves and no permutation
 ) (
   input  logic                 clk_i,

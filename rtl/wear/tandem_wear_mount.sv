@@ -8,7 +8,7 @@ module tandem_wear_mount
 #(
   parameter int PageBytes      = 4096,
   parameter int MediaLineBytes = 256,
-  parameter bit AutoFormat     = 1'b1
+  parameter int AutoFormat     = 1  // 0: never; 1: if it is blank; 2: always
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -104,7 +104,7 @@ module tandem_wear_mount
     end
     if (state_q == Decide && good_q == '0) begin
       if (marked_q) refusal = silent_q ? FaultMedium : FaultDamaged;
-      else if (!AutoFormat || formatted_o) refusal = FaultBlank;
+      else if (AutoFormat == 0 || formatted_o) refusal = FaultBlank;
     end
     if (go && state_q == Searched && rings_damaged_i) refusal = FaultDamaged;
     // Whatever is wrong after a format, the medium did not keep what was written.
@@ -124,7 +124,7 @@ module tandem_wear_mount
     unique case (state_q)
       Idle: begin
         if (format_i) ordered_q <= 1'b1;
-        if (start_i) state_q <= ordered_q || format_i ? Format : Read;
+        if (start_i) state_q <= ordered_q || format_i || AutoFormat == 2 ? Format : Read;
       end
       Format: begin
         keys_o                     <= seed_i[47:0] ^ {3{seed_i[63:48]}};

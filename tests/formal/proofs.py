@@ -47,7 +47,7 @@ PROOFS = [
         defines="UPSETS",
         induction=7,
     ),
-    Proof("record", ("pkg", "}} >> word)", "}})"), induction=1),
+    Proof("record", ("pkg", ">> word + 1)", ">> word)"), induction=1),
     Proof(
         "swap",
         ("map_commit", "media_line < swap_i.locked", "media_line + 1 < swap_i.locked"),

@@ -1,5 +1,5 @@
 // A record's check notices any one flipped bit, any damage within one 16-bit word, and any damage
-// to one data line of a DRAM that is 16 bits wide or wider, short of the check's own word.
+// to one data line of a DRAM that is 16 bits wide or wider.
 module record_proof
   import tandem_pkg::*;
 (
@@ -16,7 +16,7 @@ module record_proof
     sound       = record_i;
     sound.check = check_of(record_i);
     flips       = line_i ? '0 : record_t'(pattern_i) << 16 * place_i[2:0];
-    for (int word = 0; word < 7; word++) flips[16*word+int'(place_i)] |= line_i && pattern_i[word];
+    for (int word = 0; word < 8; word++) flips[16*word+int'(place_i)] |= line_i && pattern_i[word];
     damaged = sound ^ flips;
   end
 

@@ -25,6 +25,11 @@ def test_an_experiment_gives_the_results_of_a_simulation(soc, tandem):
     assert 150_000 <= none["cycles"] < 152_000
 
 
+def test_a_device_with_small_regions_fits(soc):
+    soc.console("set wear.region_lines 5000", "format erase")
+    assert "regions 1\n" not in soc.console("wear").stdout
+
+
 def test_wrong_data_fails_an_experiment(power_on):
     result = power_on("--fault", "swap").board("zipf:size=32KiB", *QUICK, status=1)
     assert "wrong data" in result.stderr
@@ -57,6 +62,7 @@ def test_a_program_in_hybrid_memory_is_right_and_faster_under_queue(soc):
     [
         ("for (;;) {}", "had not finished"),
         ("*(volatile int*)0x50000000 = 1; for (;;) {}", "0x50000000"),
+        ("volatile int a[8192]; for (;;) a[0] = 1;", "a stack overflow, past 16,384 bytes"),
     ],
 )
 def test_a_program_that_fails_is_reported_and_the_console_lives(soc, tmp_path, code, message):

@@ -40,11 +40,13 @@ def test_settings_outlast_a_restart_and_bad_ones_are_refused(soc):
         assert reason in soc.console(command, status=2).stderr
 
 
-def test_a_person_gets_an_echo_and_a_prompt(soc):
+def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):
     with serial.Serial(soc.port, timeout=60) as terminal:
         assert b"Ready. Try help, or selftest.\r\n" in terminal.read_until(b"tandem> ")
         terminal.write(b"polix\x7fcy\r\n")
         assert terminal.read_until(b"tandem> ") == b"polix\b \bcy\r\nqueue\r\ntandem> "
+        terminal.write(b"selftest\r\nstats\r\n\x03")
+        assert b"FAILED: interrupted" in terminal.read_until(b"tandem> ")
 
 
 @pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.slow)])
@@ -55,6 +57,7 @@ def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
     assert "holds no format" in first.console("stats", status=2).stderr
     first.console("format erase")
     first.console(*(f"poke {address:#x} {word}" for address, word in words.items()))
+    assert "has 128 pages" in first.console("set size.nvm 256", "format erase", status=2).stderr
     first.cut_power()
 
     second = power_on(*options, "--seed", 2)

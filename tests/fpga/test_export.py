@@ -48,7 +48,9 @@ def test_an_export_compiles_in_icarus_yosys_and_c(tandem, tmp_path):
     ("setting", "message"),
     [
         ("NumPort=2", "NumPorts"),
-        ("NumPorts=two", "not a number"),
+        ("DramBytes=two", "not a number"),
+        ("NumPorts=2.9", "not a whole number"),
+        ("EpochCycles=300k", "not a whole number"),
         ("NumPorts=4294967298", "too large"),
         ("NumPorts=9", "NumPorts must be 1 to 8"),
     ],

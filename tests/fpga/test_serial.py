@@ -66,6 +66,8 @@ BAD_PORTS = {
         lambda line: reply(line, b"swaps 1\n").replace(b"s 1", b"s 3")
     ),
     "has no proper end": after_greeting(lambda line: reply(line, b"swaps 1\n")[:-3]),
+    "`info` has no proper end": lambda _: b"\x02 12.5 kg\r\n" * 2,
+    "to `info` has no proper": lambda _: b"\x02" + b"chatter " * 200,
     "fell silent": after_greeting(lambda _: b"\x02swaps"),
 }
 

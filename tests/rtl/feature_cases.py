@@ -1,4 +1,6 @@
-"""Builds that leave out the swap unit, the leveler or the regulators."""
+"""Builds that leave out the swap unit, the leveler or the regulators, or always format."""
+
+import cocotb
 
 from bench import PAGE, TOP, Bench, P, case
 
@@ -18,6 +20,18 @@ async def data_is_right_and_only_what_is_there_acts(dut):
     assert any([await bench.regs.moves(region) for region in range(2)]) == bool(P["HasWear"])
 
 
+@cocotb.skipif(P["AutoFormat"] != 2)
+@case
+async def a_decayed_format_is_replaced(dut):
+    bench = await Bench.running(dut)
+    await bench.power_cycle()
+    for superblock in (0, 1024):
+        bench.nvm.cells[superblock + 20] ^= 1
+    await bench.start()
+    assert (await bench.regs.fields("status"))["formatted"]
+
+
+@cocotb.skipif(P["AutoFormat"] == 2)
 @case
 async def persistent_data_survives_a_power_cycle(dut):
     bench = await Bench.running(dut)

@@ -88,6 +88,12 @@ def test_a_build_without_features(absent, tmp_path):
     run_on_core("feature_cases", parameters | dict.fromkeys(absent.split(), 0), tmp_path)
 
 
+@pytest.mark.slow
+def test_a_build_that_always_formats(tmp_path):
+    features = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "AutoFormat": 2}
+    run_on_core("feature_cases", BASE | {"NumPorts": 2, "DataWidth": 64} | features, tmp_path)
+
+
 def test_policies_in_software(tmp_path):
     run_on_core("policy_cases", BUILDS["4x128"], tmp_path)
 

@@ -119,6 +119,18 @@ async def a_skewed_run_gives_each_doubling_of_the_region_as_much(dut):
 
 
 @case
+async def the_salt_seeds_its_choices(dut):
+    memory, runs = await filled(dut), []
+    for salt in (1, 2, 1):
+        dut.rst_i.value, dut.control_i.value, dut.salt_i.value = 1, 0, salt
+        await ClockCycles(dut.clk_i, 2)
+        dut.rst_i.value = 0
+        await memory.run(0, 0, 20)
+        runs.append(memory.requests)
+    assert runs[0] == runs[2] != runs[1]
+
+
+@case
 async def a_gap_spaces_the_requests(dut):
     memory = await filled(dut)
     start = get_sim_time("ns")

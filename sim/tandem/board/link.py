@@ -19,6 +19,7 @@ from tandem.tables import printable
 STX, ETX, CTRL_C, ACK, NAK, SYN = (bytes([code]) for code in (2, 3, 3, 6, 21, 22))
 _ENDING = re.compile(rb"\x03([+-])([0-9a-f]{8})\n")
 _LONGEST_REPLY = 4 << 20
+_LONGEST_GREETING = 1 << 10
 _MOST_NOISE = 64  # bytes that are not text, between replies
 _ATTEMPTS = 3
 _BOOT_TIMEOUTS = 6  # how long a board may show that it lives without beginning to answer
@@ -105,7 +106,7 @@ class Link:
         self._buffer = self._buffer.partition(STX)[2]
         return True
 
-    def _await_end(self, command: str, block: bytes) -> tuple[bytes, bytes, int]:
+    def _await_end(self, command: str, block: bytes, longest: int) -> tuple[bytes, bytes, int]:
         alive, searched = time.monotonic(), 0
         while not (ending := _ENDING.search(self._buffer, searched)):
             searched = max(len(self._buffer) - 11, 0)
@@ -113,7 +114,8 @@ class Link:
                 self._buffer, searched = self._buffer[1:], 0
                 self._port.write(block)
                 alive, block = time.monotonic() + 10 * len(block) / self._baud, b""
-            damaged = ETX in self._buffer[-4096:-11] or len(self._buffer) > _LONGEST_REPLY
+            damaged = ETX in self._buffer[-4096:-11] or len(self._buffer) > longest
+            damaged = damaged or STX in self._buffer[-4096:]
             silent = time.monotonic() - alive > self._timeout
             if damaged or (silent and ETX in self._buffer):
                 raise self._garbled(f"the reply to `{command}` has no proper end")
@@ -133,8 +135,9 @@ class Link:
         self, command: str, crc: int, patience: float, block: bytes = b"", lenient: bool = False
     ) -> Reply | None:
         """None if no reply begins. Those to a greeting that was given up are passed over."""
+        longest = _LONGEST_GREETING if lenient else _LONGEST_REPLY
         while self._await_start(patience):
-            body, status, found = self._await_end(command, block)
+            body, status, found = self._await_end(command, block, longest)
             if zlib.crc32(body + status, crc) == found:
                 return Reply(status == b"+", body.decode(errors="replace"))
             if all(zlib.crc32(body + status, old) != found for old in self._earlier):

@@ -43,6 +43,8 @@ class _Runs:
         report, output = figures.split(reply.text)
         if "cycles" not in fields(report):
             raise TandemError(f"the board could not run {policy.name}: {reason(reply)}")
+        if "output_lost_bytes" in fields(report):
+            self.progress.say(f"Warning, {policy.name}: the board's log had no room for all")
         return figures.outcome(report, console.link.ask("wear").text), report, output
 
     def set_up(self, console: Console) -> None:
@@ -101,15 +103,11 @@ class Workloads(_Runs):
                     load = self.loads[n] if n < len(self.loads) else {"pattern": "off"}
                     console.set({f"traffic.{n}.{key}": value for key, value in load.items()})
             loaded = firmware
-            outcome, report, output = self.measure(
-                console, policy, f"bench {self.experiment.cycles}"
-            )
+            outcome, _, output = self.measure(console, policy, f"bench {self.experiment.cycles}")
             if errors := outcome.last("end")["data_errors"]:
                 outcome.failure = f"the generators met wrong data {errors:,} times"
             if firmware:
                 outcome.firmware = records.read(output.split("\n"), firmware, speed=1)
-            if "output_lost_bytes" in fields(report):
-                self.progress.say(f"Warning, {policy.name}: the board's log had no room for all")
             outcomes[policy] = outcome
         return self.finish(console, outcomes)
 

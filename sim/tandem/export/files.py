@@ -21,13 +21,16 @@ _SHARED_BUSES = {"s_axil": "AXI4LITE", "m_axi_dram": "AXI4", "m_axi_nvm": "AXI4"
 
 def _value(assignment: Assignment) -> int:
     text = assignment.value.replace("_", "")
+    is_size = assignment.key.endswith(("Bytes", "Base"))
+    if not is_size and not re.fullmatch("[0-9]{1,15}|0[xX][0-9a-fA-F]+", text):
+        raise TandemError(f"{assignment.where}: {assignment.value!r} is not a whole number")
     try:
         value = int(text, 16) if re.fullmatch("0[xX][0-9a-fA-F]+", text) else parse_size(text)
     except ValueError:
         raise TandemError(
             f"{assignment.where}: {assignment.value!r} is not a number such as 8, 0x1000 or 16MiB"
         ) from None
-    bits = 64 if assignment.key.endswith(("Bytes", "Base")) else 31
+    bits = 64 if is_size else 31
     if assignment.key in ("PageBytes", "MediaLineBytes"):
         bits = 31
     if value >> bits:
