@@ -11,7 +11,7 @@ from tandem import paths
 from tandem.errors import TandemError
 
 # The default router can take hours to clear the congestion around the wide data paths.
-EFFORT = ["--placer", "static", "--router", "router2"]
+EFFORT = ["--placer", "static", "--router", "router2", "--router2-alt-weights"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 // No access outside a confined tenant's range reaches a medium, or even the page table: it is
-// answered DECERR and reported. Nor does a throttled requester's reach the NVM. This holds whatever
-// the cache, the swap and the queues say.
+// answered DECERR and reported. Nor does a throttled requester's reach the NVM. What does reach a
+// medium is the lookup's own piece, in the frame found, and durable if it is a persistent write.
+// This holds whatever the cache, the swap and the queues say.
 module commit_proof
   import tandem_pkg::*;
 (
@@ -28,6 +29,8 @@ module commit_proof
   logic [1:0] push, trespass;
   logic       miss, count;
   req_t       req;
+  slot_t      slot;
+  frame_t     chosen;
   verdict_e   verdict;
   range_t     ranges[2];
 
@@ -45,10 +48,10 @@ module commit_proof
     .ranges_i(ranges), .grant_i(grant), .index_i, .lookup_i, .remap_i(flags_i[1]),
     .hit_i, .frame_i(frame), .senior_i, .open_i, .room_i(rooms_i[1:0]),
     .senior_room_i(rooms_i[3:2]), .table_busy_i(flags_i[2]), .table_claimed_i(flags_i[3]),
-    .key_o(), .frame_o(), .probe_o(), .servable_o(), .miss_o(miss), .count_o(count),
+    .key_o(), .frame_o(chosen), .probe_o(), .servable_o(), .miss_o(miss), .count_o(count),
     .count_op_o(),
     .own_valid_i(1'b0), .own_ready_o(), .own_nvm_i(1'b0), .own_i('0), .push_o(push), .req_o(req),
-    .accept_o(accept), .retry_o(), .verdict_o(verdict), .slot_o(), .commit_o(), .usage_o(),
+    .accept_o(accept), .retry_o(), .verdict_o(verdict), .slot_o(slot), .commit_o(), .usage_o(),
     .trespass_o(trespass), .empty_o()
   );
   // verilator lint_on PINCONNECTEMPTY
@@ -57,6 +60,8 @@ module commit_proof
   logic [2:0] indexes_q[3];
   logic [2:0] granted_q;
   logic [2:1] outside_q;
+  logic       swapping_q;
+  lookup_t    pieces_q[3];
   key_t       key_q;
   range_t     range;
   logic       within_range, failed_q;
@@ -69,6 +74,8 @@ module commit_proof
   always_ff @(posedge clk_i) begin
     granted_q  <= rst ? '0 : {granted_q[1:0], |grant};
     indexes_q  <= '{index_i, indexes_q[0], indexes_q[1]};
+    pieces_q   <= '{lookup_i, pieces_q[0], pieces_q[1]};
+    swapping_q <= swap_i.active;
     key_q      <= lookup_i.key;
     volatile_q <= '{lookup_i.key.space == SpaceVolatile, volatile_q[0]};
     failed_q   <= flags_i[0];
@@ -83,8 +90,19 @@ module commit_proof
       if (accept != '0 && outside_q[2]) begin
         assert (verdict == (failed_q ? VerdictSlverr : VerdictDecerr) && trespass[indexes_q[2][1]]);
       end
+      if (push != '0) begin
+        assert (push == {chosen.nvm, !chosen.nvm} && (chosen == frame || swapping_q));
+        assert (req.addr == addr_t'({chosen.index, 12'b0}) + addr_t'(pieces_q[1].first[11:0]) ||
+                pieces_q[1].first >= 4096);
+        assert (req.len == beat_t'(4'(8'(pieces_q[1].last - 8'(pieces_q[1].first)) >> 4)));
+        assert (req.tag.slot == pieces_q[1].slot && req.write == indexes_q[1][0]);
+        assert (req.durable == (req.write && pieces_q[1].key.space == SpacePersistent));
+      end
+      assert (accept == '0 || (accept == 5'b1 << indexes_q[2] && slot == pieces_q[2].slot));
       cover (push[1] && accept != '0 && outside_q[2]);
     end
   end
+
+  streak u_streak (.clk_i, .happens_i(!rst && push != '0));
 
 endmodule

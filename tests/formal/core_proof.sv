@@ -1,7 +1,7 @@
 // Through the whole core, a read returns the last write. Start-up is too long for a prover, so a
 // script is simulated first: it starts the core, writes the watched line, and sets off a swap of
-// its page or a gap move of the line. After Prefix cycles the tenant and the media are free to do
-// anything. The RTL's own assertions are checked too.
+// its page or a gap move of the line. After Prefix cycles the tenant may read and write four
+// lines in any way, and the media may stall at will. The RTL's own assertions are checked too.
 module core_proof
   import tandem_pkg::*;
 #(

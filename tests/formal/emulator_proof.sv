@@ -1,4 +1,5 @@
-// The emulator answers each request once, only after its store has, and with the store's error.
+// The emulator answers no request twice or before its store has, and passes on the store's error
+// and that a write is durable.
 // Once a write has failed, nothing that the store answers later succeeds before that is told.
 module emulator_proof
   import tandem_pkg::*;
@@ -52,6 +53,7 @@ module emulator_proof
 
   always_ff @(posedge clk_i) begin
     if (req_valid && req_ready) begin
+      assert (rst || {store_req.write, store_req.durable} == {write_i, durable_i});
       {open_q[tag_i], stored_q[tag_i], writes_q[tag_i]} <= {2'b10, write_i};
       slots_q[tag_i] <= store_req.tag.slot[0];
     end

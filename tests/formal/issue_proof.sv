@@ -6,6 +6,7 @@ module issue_proof
 (
   input logic       clk_i,
   input logic [1:0] more_i,
+  input logic       watched_i,
   input logic       hit_i,
   input logic       filled_i,
   input logic       drain_i
@@ -19,11 +20,12 @@ module issue_proof
   // Each of two requesters has one request at a time on offer, and any number in flight.
   logic [2:0] grant, accept, retry, senior;
   logic [1:0] index, offered_q, cached_q, level_q, busy_q, push;
-  logic       miss, claimed, write, idle_q, commits_q, waiting_q;
+  logic       miss, claimed, write, idle_q, commits_q, waiting_q, watched_q, served;
   verdict_e   verdict;
   count_op_t  op;
 
-  assign write = op.write;
+  assign write  = op.write;
+  assign served = accept[2'(watched_q)];
 
   // verilator lint_off PINCONNECTEMPTY
   tandem_map_issue #(.Requesters(3)) u_issue (
@@ -52,9 +54,10 @@ module issue_proof
     level_q   <= level_q + 2'(push[0]) - 2'(drains);
     idle_q    <= level_q != 0 && !drains;
     commits_q <= push[0];
-    waiting_q <= offered_q[0] || (waiting_q && !accept[0]);
+    waiting_q <= offered_q[watched_q] || (waiting_q && !served);
     if (miss || push[0]) cached_q[write] <= miss;
     if (rst) begin
+      watched_q <= watched_i;
       {offered_q, cached_q, level_q, busy_q, commits_q, waiting_q} <= '0;
     end else begin
       assert (level_q <= 2);
@@ -64,7 +67,7 @@ module issue_proof
   end
 
   deadline #(.Cycles(Bound)) u_deadline (
-    .clk_i, .waiting_i(!rst && waiting_q && !accept[0]), .excused_i(1'b0)
+    .clk_i, .waiting_i(!rst && waiting_q && !served), .excused_i(1'b0)
   );
 
 endmodule

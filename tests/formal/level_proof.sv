@@ -1,9 +1,11 @@
 // Data survives gap moves, and power loss during them. One line, any, is followed through any
-// traffic, moves, stalls and media errors, in a device of any size up to 16 media lines:
+// traffic, moves, stalls and media errors, in a device of any size up to 16 media lines, and up to
+// a fail-stop, after which no request succeeds (media_proof and order_proof):
 //
 // - every read of it goes to a slot that holds its last write;
 // - so does the newest durable record, and so does a record that is being written;
-// - records go to their own region's ring.
+// - a record counts one more move than the last, and goes to the next line of its region's ring;
+// - a durable write stays one.
 //
 // The medium serves requests in the order of their pushes, and a copy is garbage until it has been
 // acknowledged. The permutation is off here: scramble_proof covers it.
@@ -59,7 +61,8 @@ module level_proof
 
   // The tag says whether a request is for the line that is followed.
   assign req = '{
-    addr: addr_t'({line_i, 8'b0}), write: write_i, tag: tag_t'(line_i == followed_q), default: '0
+    addr: addr_t'({line_i, 8'b0}), write: write_i, durable: line_i == followed_q,
+    tag: tag_t'(line_i == followed_q), default: '0
   };
 
   // verilator lint_off PINCONNECTEMPTY
@@ -90,6 +93,14 @@ module level_proof
   logic [15:0] holds_q;  // the slots that hold the last write
   logic        buffered_q, whole_q, ours_q, answered, recording;
   line_t       start_q, gap_q, slot, own_slot, old_slot, new_slot;
+
+  moves_t last_moves, next_moves;
+  line_t  last_head, next_head;
+  logic [7:0] unused_pointers;
+
+  assign {last_moves, unused_pointers, last_head} = dut.u_ledger.u_entries.words_q[dut.region_q];
+  assign next_moves = last_moves + 1'b1;
+  assign next_head  = last_head < 15 - R ? last_head + R : rings | line_t'(dut.region_q);
 
   assign slot      = out.addr[11:8];
   assign own_slot  = own_q.addr[11:8];
@@ -128,14 +139,19 @@ module level_proof
 
     if (mounted && legal) begin
       assert (!(pushed && !own_valid_q && out.tag[0] && !out.write) || holds_q[slot]);
+      assert (!(pushed && !own_valid_q) || out.durable == out.tag[0]);
       assert (holds_q[old_slot]);
       assert (!recording || holds_q[new_slot]);
-      assert (!(transfer.write && !transfer.whole) ||
-              in_ring(line_t'(transfer.line), line_t'(dut.region_q), rings));
+      if (transfer.write && !transfer.whole) begin
+        assert (line_t'(transfer.line) == next_head && record.moves == 64'(next_moves));
+        assert (in_ring(next_head, line_t'(dut.region_q), rings));
+      end
       cover (pushed && !own_valid_q && out.tag[0] && !out.write && old_slot != 2 + followed_q);
       cover (stopped);
     end
   end
+
+  streak u_streak (.clk_i, .happens_i(mounted && legal && pushed && !own_valid_q));
 
   // The rest is asserted only so that the induction closes. First, the intake's bookkeeping.
   logic [2:0] waiting, flying;
@@ -159,6 +175,7 @@ module level_proof
       assert (dut.u_path.u_intake.write_q == 2'(dut.u_path.u_intake.armed_q));
       for (int n = 0; n < 4; n++) begin
         assert (n >= int'(waiting) || (entries[n].addr[11:8] < size_q &&
+                                       entries[n].durable == entries[n].tag[0] &&
                                        entries[n].tag[0] == (entries[n].addr[11:8] == followed_q)));
       end
     end
@@ -202,7 +219,8 @@ module level_proof
       if (step inside {[Read : Store]}) begin
         assert (region < R && dut.old_gap == gap && dut.locked_place < size_q);
         assert ({line_t'(record.start), line_t'(record.gap)} == {new_start, new_gap});
-        assert (dut.locked_place % R == region && in_ring(head, region, rings));
+        assert (dut.locked_place % R == region);
+        assert (head == next_head && record.moves == 64'(next_moves));
         assert (slot_of(dut.locked_place, start, gap, size_q) == 2 + new_gap + region);
       end
       if (step inside {[Copy : Store]}) begin

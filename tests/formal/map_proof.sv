@@ -3,7 +3,8 @@
 // the NVM. That also holds with damaged records and, under UPSETS, damaged tags: the map then fails
 // before it uses them. One page is watched, and it is any page.
 //
-// It also asserts what swap_proof, queue_proof and the ports' proofs assume of the map.
+// It also asserts the timing of replies, which the ports' proofs assume, and that the map keeps to
+// the queues' room.
 module map_proof
   import tandem_pkg::*;
 #(

@@ -20,6 +20,7 @@ module media_axi_proof
   input logic       berror_i,
   input logic       rvalid_i,
   input logic       rerror_i,
+  input logic       rdata_i,
   input logic       rlast_i
 );
 
@@ -40,6 +41,7 @@ module media_axi_proof
   rsp_t       rsp;
   ack_t       ack;
   logic [3:0] awcache;
+  int         rdata;
   logic [1:0] reads_open, writes_open;
   logic req_ready, wdata_ready, rsp_valid, ack_valid, awvalid, wvalid, wlast, bready, arvalid;
   logic rready, accept, words_due, words_long, second_q, word, word_last;
@@ -54,7 +56,7 @@ module media_axi_proof
   ) dut (
     .clk_i, .rst_i(rst), .req_valid_i, .req_ready_o(req_ready), .req_i(req), .wdata_valid_i,
     .wdata_ready_o(wdata_ready), .wdata_i('0), .wstrb_i('1), .wlast_i(word_last),
-    .rsp_valid_o(rsp_valid), .rsp_ready_i, .rsp_o(rsp), .rdata_o(), .ack_valid_o(ack_valid),
+    .rsp_valid_o(rsp_valid), .rsp_ready_i, .rsp_o(rsp), .rdata_o(rdata), .ack_valid_o(ack_valid),
     .ack_ready_i, .ack_o(ack), .awid_o(aw.id), .awaddr_o(aw.addr), .awlen_o(aw.len),
     .awsize_o(aw.size), .awburst_o(aw.kind), .awlock_o(), .awcache_o(awcache), .awprot_o(),
     .awqos_o(), .awvalid_o(awvalid), .awready_i(readies_i[0]), .wdata_o(), .wstrb_o(),
@@ -62,7 +64,7 @@ module media_axi_proof
     .bresp_i({berror_i, 1'b0}), .bvalid_i, .bready_o(bready), .arid_o(ar.id), .araddr_o(ar.addr),
     .arlen_o(ar.len), .arsize_o(ar.size), .arburst_o(ar.kind), .arlock_o(), .arcache_o(),
     .arprot_o(), .arqos_o(), .arvalid_o(arvalid), .arready_i(readies_i[2]), .rid_i(1'b0),
-    .rdata_i('0), .rresp_i({rerror_i, 1'b0}), .rlast_i, .rvalid_i, .rready_o(rready)
+    .rdata_i(32'(rdata_i)), .rresp_i({rerror_i, 1'b0}), .rlast_i, .rvalid_i, .rready_o(rready)
   );
 
   axi_read_rules #(.Manager(1'b1), .Depth(2)) u_reads (
@@ -78,7 +80,7 @@ module media_axi_proof
   );
   // verilator lint_on PINCONNECTEMPTY
 
-  // The core's side: a write's words come in order, as queue_proof asserts.
+  // The core's side: a write's words come in order, as queue_proof asserts, and perhaps early.
   backlog #(.Depth(3)) u_words (
     .clk_i, .rst_i(rst), .push_i(accept && write_i), .data_i(long_i), .pop_i(word && word_last),
     .valid_o(words_due), .data_o(words_long)
@@ -86,13 +88,12 @@ module media_axi_proof
   stream_rules #(.Assumed(1'b1)) u_wdata (
     .clk_i, .rst_i(rst), .valid_i(wdata_valid_i), .ready_i(wdata_ready), .data_i(1'b0)
   );
-  always_comb assume (words_due || !wdata_valid_i);
 
   // Requests go out in the order in which they came, and each kind is answered in that order.
   logic [3:0] next;
   logic [2:0] oldest[2];
   logic [1:0] unanswered, answer;
-  logic       unsent, sent, held_q, error_q, beat_q;
+  logic       unsent, sent, held_q, error_q, beat_q, read_error_q, read_bit_q;
 
   assign sent   = (awvalid && readies_i[0]) || (arvalid && readies_i[2]);
   assign answer = {ack_valid && ack_ready_i, rsp_valid && rsp_ready_i && rsp.last};
@@ -115,6 +116,7 @@ module media_axi_proof
   always_ff @(posedge clk_i) begin
     if (word) second_q <= !word_last;
     if (rsp_valid && rsp_ready_i) beat_q <= !rsp.last;
+    if (rready) {read_error_q, read_bit_q} <= {rerror_i, rdata_i};
     if (bready) {held_q, error_q} <= {bvalid_i, berror_i};
     if (sent && ahead_q != 0) ahead_q <= ahead_q - 1'b1;
     if (answer[kind_q] && oldest[kind_q][2]) open_q <= 1'b0;
@@ -130,15 +132,17 @@ module media_axi_proof
       if (open_q && ahead_q == 0 && (kind_q ? arvalid : awvalid)) assert (next[0] != line_q);
       if (rsp_valid) begin
         assert (unanswered[0] && rsp.tag == tag_t'(oldest[0]) && rsp.beat == beat_t'(beat_q));
+        assert (rsp.error == read_error_q && rdata == 32'(read_bit_q));
         assert (rsp.last == (beat_q == oldest[0][1]));
       end
-      assert (ack_valid == held_q);
+      assert (ack_valid == held_q && (words_due || !word));
       if (ack_valid) assert (unanswered[1] && ack.tag == tag_t'(oldest[1]) && ack.error == error_q);
       cover (accept && sent && unsent && rsp_valid && word);
       cover (open_q && ahead_q == 0 && kind_q && arvalid);
     end
   end
 
+  streak u_streak (.clk_i, .happens_i(!rst && rsp_valid && rsp_ready_i));
   deadline #(.Cycles(2)) u_deadline (
     .clk_i, .excused_i(reads_open[0] || writes_open[0] || (words_due && !wdata_valid_i)),
     .waiting_i(!rst && unanswered != 0 && !(awvalid || arvalid || wvalid || rsp_valid || ack_valid))

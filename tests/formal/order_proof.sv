@@ -1,5 +1,6 @@
 // A piece leaves only after it has finished, only once, and in order within its ID. Read bursts
-// are not interleaved, and a write burst's last piece carries any error of the burst.
+// are not interleaved, and a write burst's last piece carries any error of the burst. Nothing that
+// is picked after a fail-stop is OKAY.
 module order_proof
   import tandem_pkg::*;
 #(
@@ -13,7 +14,8 @@ module order_proof
   input logic       finish_i,
   input logic       error_i,
   input logic [1:0] finish_slot_i,
-  input logic       ready_i
+  input logic       ready_i,
+  input logic       failed_i
 );
 
   localparam int Slots = 4;
@@ -24,7 +26,7 @@ module order_proof
   logic [Slots-1:0] used_q, finished_q, failed_q, ids_q, lasts_q;
   logic [Slots-1:0] older_q[Slots];  // the pieces of the same ID that were there first
   logic [1:0]       slot, unused_next, burst_failed_q;
-  logic             in_burst_q, burst_id_q, out_burst_q, out_id_q;
+  logic             in_burst_q, burst_id_q, out_burst_q, out_id_q, stopped_q;
   logic             add, add_id, finish, valid, id, last, leave, unused_next_error;
   resp_e            resp;
 
@@ -34,7 +36,7 @@ module order_proof
   assign leave  = valid && ready_i;
 
   tandem_host_order #(.Slots(Slots), .IdWidth(1), .Write(Write)) dut (
-    .clk_i, .rst_i(rst), .failed_i(1'b0), .add_i(add), .add_slot_i, .add_id_i(add_id),
+    .clk_i, .rst_i(rst), .failed_i, .add_i(add), .add_slot_i, .add_id_i(add_id),
     .add_first_i(!in_burst_q), .add_last_i, .finish_i(finish), .error_i(finish && error_i),
     .finish_slot_i, .reject_i(1'b0), .reject_decerr_i(1'b0), .reject_slot_i(2'd0),
     .next_slot_o(unused_next), .next_error_o(unused_next_error),
@@ -57,6 +59,7 @@ module order_proof
       burst_id_q             <= add_id;
     end
     if (finish) {finished_q[finish_slot_i], failed_q[finish_slot_i]} <= {1'b1, error_i};
+    if (!valid || ready_i) stopped_q <= failed_i;
     if (leave) begin
       used_q[slot]            <= 1'b0;
       burst_failed_q[id]      <= Write && !last && (burst_failed_q[id] || failed_q[slot]);
@@ -69,7 +72,7 @@ module order_proof
       assert (used_q[slot] && finished_q[slot] && older_q[slot] == '0);
       assert (id == ids_q[slot] && last == lasts_q[slot]);
       assert (Write || !out_burst_q || id == out_id_q);
-      assert (resp == (failed_q[slot] || burst_failed_q[id] ? RespSlverr : RespOkay));
+      assert (resp == (failed_q[slot] || burst_failed_q[id] || stopped_q ? RespSlverr : RespOkay));
       cover (used_q == '1 && finished_q == Slots'(1) << slot && !last);
     end
   end

@@ -11,6 +11,8 @@ from tandem import paths
 
 HERE = Path(__file__).parent
 PARTS = sorted((HERE / "parts").glob("*.sv"), key=lambda path: "_pkg" not in path.name)
+LEMMAS = HERE / "lemmas"
+BMC = "abc scleanup; dc2; bmc3"
 DEEP = 100  # cycles within which every cover and every planted bug lies
 SECONDS = 3600
 
@@ -48,13 +50,15 @@ def blocks_of(proof: Proof) -> set[str]:
     return found
 
 
-def _sby(proof: Proof, mode: str, depth: int, engine: str, folder: Path, bug: Bug | None) -> str:
+def _sby(
+    proof: Proof, mode: str, depth: int, engine: str, folder: Path, bug: Bug | None, lemmas: Path
+) -> str:
     top = f"{proof.name}_proof"
     options = [f"-G {parameter}" for parameter in proof.parameters.split()]
     options += [f"-D {name}" for name in proof.defines.split()]
     options += [f"-G Prefix={proof.prefix}"] if proof.prefix else []
     prefix = PREFIX.format(proof.prefix) if proof.prefix else ""
-    options.append(f"-I {HERE / 'lemmas'}")
+    options.append(f"-I {lemmas}")
     files = " ".join(map(str, sources(proof, bug, folder)))
     replay = "" if "smtbmc" in engine else "aigsmt yices\n"  # to write a counterexample
     (folder / "proof.sby").write_text(
@@ -77,13 +81,22 @@ def _sby(proof: Proof, mode: str, depth: int, engine: str, folder: Path, bug: Bu
 
 def prove(proof: Proof, folder: Path, bug: Bug | None = None) -> str:
     """PASS, FAIL, or why there is no answer. The log and any trace are in `folder`/proof."""
-    if proof.bound or (proof.induction and bug):
-        return _sby(proof, "bmc", proof.bound or DEEP, "abc scleanup; dc2; bmc3", folder, bug)
+    if proof.bound:
+        return _sby(proof, "bmc", proof.bound, BMC, folder, bug, LEMMAS)
     if proof.induction:
-        return _sby(proof, "prove", proof.induction, "smtbmc yices", folder, bug)
-    return _sby(proof, "prove", DEEP, "abc scorr; dc2; pdr", folder, bug)
+        return _sby(proof, "prove", proof.induction, "smtbmc yices", folder, bug, LEMMAS)
+    return _sby(proof, "prove", DEEP, "abc scorr; dc2; pdr", folder, bug, LEMMAS)
+
+
+def refute(proof: Proof, folder: Path) -> str:
+    """FAIL if the proof's planted bug is found, and not merely by a lemma in lemmas/."""
+    if not proof.induction:
+        return prove(proof, folder, proof.bug)
+    for lemmas in LEMMAS.iterdir():
+        (folder / lemmas.name).write_text("\n")
+    return _sby(proof, "bmc", DEEP, BMC, folder, proof.bug, folder)
 
 
 def cover(proof: Proof, folder: Path) -> str:
-    """PASS if every cover is reached."""
-    return _sby(proof, "cover", DEEP, "smtbmc yices", folder, None)
+    """PASS if every cover is reached, and within the bound if there is one."""
+    return _sby(proof, "cover", proof.bound or DEEP, "smtbmc yices", folder, None, LEMMAS)

@@ -40,7 +40,7 @@ module queue_proof
   logic [31:0] wdata;
   logic [3:0]  number_q, unused_strb;
   logic [1:0]  requests_q, writes_q;  // Tandem's own, that are queued or have words to be fetched
-  logic        push, room, senior_room, fetch_valid, req_valid, wdata_valid, wlast, word, busy_q;
+  logic        push, room, senior_room, fetch_valid, req_valid, wdata_valid, wlast, word;
 
   assign push = !rst && push_i &&
                 (own_i ? int'(requests_q) < Reserved && int'(writes_q) < Reserved : senior_room);
@@ -61,6 +61,7 @@ module queue_proof
   stream_rules #(.Width(33)) u_wdata (
     .clk_i, .rst_i(rst), .valid_i(wdata_valid), .ready_i(wdata_ready_i), .data_i({wlast, wdata})
   );
+  streak u_streak (.clk_i, .happens_i(word && wlast && push && req_valid && req_ready_i));
   deadline #(.Cycles(2)) u_deadline (
     .clk_i, .waiting_i(!rst && due_q.write != number_q && !wdata_valid && grant_i),
     .excused_i(1'b0)
@@ -74,14 +75,12 @@ module queue_proof
     number_q   <= number_q + 4'(push && write_i);
     requests_q <= requests_q + 2'(push && own_i) - 2'(req_valid && req_ready_i && out.tag.slot[4]);
     writes_q   <= writes_q + 2'(push && own_i && write_i) - 2'(fetched);
-    busy_q     <= word && wlast;
     if (word) due_q <= after(due_q);
     if (rst) begin
-      {number_q, requests_q, writes_q, due_q, busy_q} <= '0;
+      {number_q, requests_q, writes_q, due_q} <= '0;
     end else begin
       assert (senior_room || !room);
       assert (!wdata_valid || (wdata == 32'(due_q) && wlast == ends(due_q)));
-      cover (busy_q && word && push && req_valid && req_ready_i);
       cover (int'(requests_q) == Reserved && dut.requests == 3'(Depth));
     end
   end

@@ -8,6 +8,7 @@ module schedule_proof
 ) (
   input logic       clk_i,
   input logic [1:0] mode_i,
+  input logic [1:0] owners_i[4],
   input logic       push_i,
   input logic [1:0] slot_i,
   input logic [1:0] word_i,  // two lines of two words
@@ -36,10 +37,18 @@ module schedule_proof
   sent_t      unused_sent;
   logic       room, push, send, step, walking_q, read_done, acking, ack_taken, ack_valid;
 
+  // Each slot is a tenant's, the swap's or the leveler's throughout.
+  logic [1:0] owners_q[4];
+  always_ff @(posedge clk_i) if (rst) owners_q <= owners_i;
+
+  function automatic tag_t tag_of(logic [1:0] s);
+    return {owners_q[s] == 1 ? SourceCopy : owners_q[s] == 2 ? SourceWear : '0, slot_t'(s)};
+  endfunction
+
   assign push = !rst && push_i && room && !used_q[slot_i] && int'(slot_i) < Slots;
   assign req  = '{
     addr: addr_t'({word_i, 2'b0}), len: '0, write: write_i, durable: write_i && durable_i,
-    tag: tag_t'(slot_i)
+    tag: tag_of(slot_i)
   };
 
   assign slot       = 2'(part.tag);
@@ -57,7 +66,7 @@ module schedule_proof
     .settings_i('{mode: schedule_e'(mode_i), bank_bits: 0, depth: 1, deadline: 16}),
     .push_i(push), .req_i(req), .room_o(room), .sent_o(unused_sent), .room_i, .push_o(send),
     .req_o(out), .part_valid_o(step), .part_o(part), .read_done_i(read_done),
-    .read_tag_i(tag_t'(read_slot)), .ack_valid_i(acking), .ack_ready_o(ack_taken),
+    .read_tag_i(tag_of(read_slot)), .ack_valid_i(acking), .ack_ready_o(ack_taken),
     .ack_i('{tag: tags_q[write_slot], error: error_i}), .ack_valid_o(ack_valid), .ack_ready_i,
     .ack_o(ack)
   );
@@ -101,6 +110,7 @@ module schedule_proof
         end
       end
       if (ack_valid && ack_ready_i) begin
+        assert (ack.tag == tag_of(acked_slot));
         assert (used_q[acked_slot] && writes_q[acked_slot] && !held_q[acked_slot]);
         assert (acked[acked_slot] ? ack.error == error_i :
                                     !sent_q[acked_slot] && ack.error == errors_q[acked_slot]);
@@ -110,6 +120,7 @@ module schedule_proof
     end
   end
 
+  streak #(.Cycles(6)) u_streak (.clk_i, .happens_i(!rst && send));
   deadline #(.Cycles(7)) u_deadline (
     .clk_i, .waiting_i(Live && !rst && held_q != 0 && !step && room_i && sent_q == 0),
     .excused_i(ack_valid)

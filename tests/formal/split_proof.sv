@@ -1,5 +1,5 @@
-// For every legal burst, the pieces played beat by beat give exactly the addresses that the AXI
-// specification's formulas give, and no piece leaves its media line.
+// For every legal burst of up to 16 beats, the pieces played beat by beat give exactly the
+// addresses that the AXI specification's formulas give, and no piece leaves its media line.
 module split_proof
   import tandem_pkg::*;
 (

@@ -106,7 +106,7 @@ module swap_proof
   );
   // verilator lint_on PINCONNECTEMPTY
 
-  // A remap takes effect at any time before it is answered.
+  // A remap takes effect after any delay, and is answered in the next cycle.
   always_ff @(posedge clk_i) begin
     served_q <= probing && serve_i && !served_q;
     if (probing && serve_i && probe.op == ProbeRemap) begin

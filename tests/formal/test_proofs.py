@@ -3,7 +3,7 @@
 import pytest
 
 from proofs import PROOFS
-from prover import cover, prove
+from prover import cover, prove, refute
 
 each_proof = pytest.mark.parametrize(
     "proof", [pytest.param(p, marks=pytest.mark.slow if p.slow else [], id=str(p)) for p in PROOFS]
@@ -26,4 +26,4 @@ def test_its_covers_are_reached(proof, tmp_path):
 
 @each_proof
 def test_it_finds_a_planted_bug(proof, tmp_path):
-    assert prove(proof, tmp_path, proof.bug) == "FAIL", log(tmp_path)
+    assert refute(proof, tmp_path) == "FAIL", log(tmp_path)

@@ -131,7 +131,8 @@ private:
         };
     }
 
-    // It ends with all restraints lifted and no further writes, so a hang cannot go unnoticed.
+    // It ends with all restraints lifted and no further writes, and often with a drain, so that a
+    // stuck burst, swap or gap move is noticed.
     static void run_phase(Board& board, Software& software) {
         Dice& dice = board.dice;
         for (Medium* medium : {&board.dram, &board.nvm}) {
@@ -152,14 +153,15 @@ private:
         }
         software.end_phase();
         board.finish_bursts();
+        if (dice.percent(50)) software.drain();
         if (dice.percent(2)) read_back(board, false);
     }
 
     static void flip_an_entry(Board& board) {
         Dice& dice = board.dice;
         const Setup& setup = board.device.setup;
-        ++board.log.flips;
         if (dice.percent(10)) return board.chip.upset("u_map.u_counters.u_histories", dice);
+        ++board.log.flips;  // a wrong count is no cause for a stop, but these are
         if (dice.percent(40)) {
             const std::string way = std::to_string(dice.below(4));
             return board.chip.upset("u_map.u_tags.gen_way[" + way + "].u_tags", dice);

@@ -75,6 +75,13 @@ void Software::end_phase() {
     if (confined_) confine(false);
 }
 
+void Software::drain() {
+    write(REG(control), TANDEM__CONTROL__DRAIN_bm);
+    board_.read_register(REG(status));
+    board_.wait("a drain", [this] { return board_.registers.status & TANDEM__STATUS__DRAINED_bm; });
+    write(REG(control), 0);
+}
+
 void Software::write(uint64_t offset, uint64_t value, uint64_t strobes) {
     ++writes_;
     board_.registers.write(offset, value, strobes);

@@ -17,6 +17,7 @@ public:
 
     void step(Traffic& traffic);
     void end_phase();  // lifts all that could hold a request back for ever
+    void drain();
 
     Ranges ranges;
 

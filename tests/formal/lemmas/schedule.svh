@@ -6,7 +6,7 @@
 function automatic req_t req_of(logic [1:0] s);
   return '{
     addr: addr_t'({words_q[s], 2'b0}), len: '0, write: writes_q[s], durable: durables_q[s],
-    tag: tag_t'(s)
+    tag: tag_of(s)
   };
 endfunction
 
@@ -100,7 +100,9 @@ always_ff @(posedge clk_i) begin
     for (int s = 0; s < Slots; s++) begin
       assert (!telling[s] || errors_q[s] == dut.error_q);
       assert (!used_q[s] || writes_q[s] || !durables_q[s]);
-      if (sent_q[s] && !grouped[s]) assert (tags_q[s] == tag_t'(s) && parts_q[s] == 4'b1 << s);
+      if (sent_q[s] && !grouped[s]) begin
+        assert (tags_q[s] == tag_of(2'(s)) && parts_q[s] == 4'b1 << s);
+      end
       if (held_q[s]) begin
         assert (parts_q[s] == 0 && (earlier_q[s] & ~held_q) == 0);
         for (int t = 0; t < Slots; t++) begin

@@ -1,0 +1,110 @@
+// Where the tiers join, every answer is passed on once and unchanged, and each tier gets its write
+// data from the source that the request names. An error on Tandem's own traffic stops the core
+// within two cycles and for good, and nothing else does. The NVM's queue never overflows while the
+// scheduler keeps to its room.
+module media_proof
+  import tandem_pkg::*;
+(
+  input logic         clk_i,
+  input logic [1:0]   push_i,
+  input source_t      sources_i[2],
+  input logic [1:0]   readies_i,
+  input logic [1:0]   rsp_valid_i,
+  input logic [1:0]   ack_valid_i,
+  input rsp_t         rsps_i[2],
+  input ack_t         acks_i[2],
+  input logic         damaged_i,
+  input logic         stopped_i,
+  input logic         drain_i
+);
+
+  logic rst = 1'b1;
+  always_ff @(posedge clk_i) rst <= 1'b0;
+
+  // Each tier is written by one source, any, and every source's words hold its number.
+  source_t     sources_q[2], fetched_q;
+  req_t        reqs[2];
+  fetch_t      fetch;
+  rsp_t        rsp;
+  ack_t        ack;
+  logic [31:0] rdata, wdata[2];
+  logic [3:0]  wstrb[2];
+  logic [1:0]  room, push, wvalid;
+  logic        rsp_valid, ack_valid, rsp_taken, ack_taken, table_error, copy_error, failed, ready;
+  logic        yielding;
+
+  for (genvar nvm = 0; nvm < 2; nvm++) begin : gen_tier
+    assign reqs[nvm] = '{write: 1'b1, tag: '{source: sources_q[nvm], slot: '0}, default: '0};
+    assign push[nvm] = !rst && push_i[nvm] && room[nvm] &&
+                       sources_q[nvm] inside {0, 1, SourceCopy, SourceTable, SourceWear};
+  end
+
+  function automatic logic [31:0] if_fetched(source_t source);
+    return fetched_q == source ? 32'(source) : '0;
+  endfunction
+
+  // verilator lint_off PINMISSING
+  tandem_media #(.NumPorts(2), .DataWidth(32), .Depth(4), .Reserved(2)) dut (
+    .clk_i, .rst_i(rst), .dram_push_i(push[0]), .dram_req_i(reqs[0]), .dram_senior_room_o(room[0]),
+    .nvm_push_i(push[1]), .nvm_req_i(reqs[1]), .nvm_part_valid_i(push[1]),
+    .nvm_part_i(whole_part(reqs[1])), .nvm_room_o(room[1]), .yield_o(yielding), .fetch_o(fetch),
+    .port_data_i('{0, 1}), .port_strb_i('{0, 1}), .copy_data_i(if_fetched(SourceCopy)),
+    .wear_data_i(if_fetched(SourceWear)), .table_data_i(32'(SourceTable)),
+    .table_strb_i(SourceTable), .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rsp_data_o(rdata),
+    .ack_valid_o(ack_valid), .ack_o(ack), .table_error_o(table_error), .copy_error_o(copy_error),
+    .dram_req_ready(readies_i[0]), .dram_wdata_valid(wvalid[0]), .dram_wdata_ready(readies_i[0]),
+    .dram_wdata(wdata[0]), .dram_wstrb(wstrb[0]), .dram_rsp_valid(rsp_valid_i[0]),
+    .dram_rsp(rsps_i[0]), .dram_rdata(0), .dram_ack_valid(ack_valid_i[0]), .dram_ack(acks_i[0]),
+    .nvm_req_ready(readies_i[1]), .nvm_wdata_valid(wvalid[1]), .nvm_wdata_ready(readies_i[1]),
+    .nvm_wdata(wdata[1]), .nvm_wstrb(wstrb[1]), .nvm_rsp_valid(rsp_valid_i[1]),
+    .nvm_rsp_ready(rsp_taken), .nvm_rsp(rsps_i[1]), .nvm_rdata(1), .nvm_ack_valid(ack_valid_i[1]),
+    .nvm_ack_ready(ack_taken), .nvm_ack(acks_i[1])
+  );
+
+  tandem_regs_control u_control (
+    .clk_i, .rst_i(rst), .media_ready_i(1'b1), .start_i(1'b0), .resized_i(1'b0),
+    .sizes_legal_i(1'b1), .cleared_i(1'b1), .ready_o(ready), .drain_i, .idle_i(1'b1),
+    .wear_i('{sized: 1, legal: 1, mounted: 1, stopped: stopped_i, refusal: FaultNone, default: '0}),
+    .table_error_i(table_error || damaged_i), .copy_error_i(copy_error), .failed_o(failed)
+  );
+  // verilator lint_on PINMISSING
+
+  logic [1:0] rsp_from, ack_from;
+  logic       erred_q, due_q;
+
+  assign rsp_from = rsp_valid_i & {rsp_taken, 1'b1};
+  assign ack_from = ack_valid_i & {ack_taken, 1'b1};
+
+  always_ff @(posedge clk_i) begin
+    if (rst) sources_q <= sources_i;
+    fetched_q <= fetch.tag.source;
+    erred_q   <= (rsp_valid && rsp.error && rsp.tag.source inside {SourceCopy, SourceTable}) ||
+                 (ack_valid && ack.error && ack.tag.source inside {SourceCopy, SourceTable});
+    due_q     <= due_q || erred_q || damaged_i || stopped_i;
+    if (rst) begin
+      {erred_q, due_q} <= '0;
+    end else begin
+      assert (failed == due_q && !(ready && failed));
+      assert (rsp_from != '1 && rsp_valid == (rsp_from != 0) && rsp_valid == (rsp_valid_i != 0));
+      assert (ack_from != '1 && ack_valid == (ack_from != 0) && ack_valid == (ack_valid_i != 0));
+      assert (!rsp_valid || (rsp == rsps_i[rsp_from[1]] && rdata == 32'(rsp_from[1])));
+      assert (!ack_valid || ack == acks_i[ack_from[1]]);
+      for (int nvm = 0; nvm < 2; nvm++) begin
+        automatic logic whole = sources_q[nvm] inside {SourceCopy, SourceWear};
+        assert (!wvalid[nvm] || wdata[nvm] == 32'(sources_q[nvm]));
+        assert (!wvalid[nvm] || wstrb[nvm] == (whole ? '1 : sources_q[nvm]));
+      end
+      cover (ready && ack_valid && ack.error && wvalid == '1);
+      cover (erred_q && !failed && !room[1]);
+    end
+  end
+
+  // An NVM answer that DRAM's keep waiting makes the commit point yield.
+  deadline #(.Cycles(33)) u_yield (
+    .clk_i, .waiting_i(!rst && rsp_valid_i[1] && !rsp_taken && !yielding), .excused_i(1'b0)
+  );
+
+  logic unused_fields;
+  assign unused_fields = ^fetch;
+
+endmodule
