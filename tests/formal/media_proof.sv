@@ -33,10 +33,17 @@ module media_proof
   logic        rsp_valid, ack_valid, rsp_taken, ack_taken, table_error, copy_error, failed, ready;
   logic        yielding;
 
+  function automatic logic known(source_t source);
+    return source inside {0, 1, SourceCopy, SourceTable, SourceWear};
+  endfunction
+
+  function automatic logic [3:0] strobes_of(source_t source);
+    return source inside {SourceCopy, SourceWear} ? '1 : source;
+  endfunction
+
   for (genvar nvm = 0; nvm < 2; nvm++) begin : gen_tier
     assign reqs[nvm] = '{write: 1'b1, tag: '{source: sources_q[nvm], slot: '0}, default: '0};
-    assign push[nvm] = !rst && push_i[nvm] && room[nvm] &&
-                       sources_q[nvm] inside {0, 1, SourceCopy, SourceTable, SourceWear};
+    assign push[nvm] = !rst && push_i[nvm] && room[nvm] && known(sources_q[nvm]);
   end
 
   function automatic logic [31:0] if_fetched(source_t source);
@@ -90,9 +97,8 @@ module media_proof
       assert (!rsp_valid || (rsp == rsps_i[rsp_from[1]] && rdata == 32'(rsp_from[1])));
       assert (!ack_valid || ack == acks_i[ack_from[1]]);
       for (int nvm = 0; nvm < 2; nvm++) begin
-        automatic logic whole = sources_q[nvm] inside {SourceCopy, SourceWear};
         assert (!wvalid[nvm] || wdata[nvm] == 32'(sources_q[nvm]));
-        assert (!wvalid[nvm] || wstrb[nvm] == (whole ? '1 : sources_q[nvm]));
+        assert (!wvalid[nvm] || wstrb[nvm] == strobes_of(sources_q[nvm]));
       end
       cover (ready && ack_valid && ack.error && wvalid == '1);
       cover (erred_q && !failed && !room[1]);
@@ -100,9 +106,15 @@ module media_proof
   end
 
   // An NVM answer that DRAM's keep waiting makes the commit point yield.
-  deadline #(.Cycles(33)) u_yield (
-    .clk_i, .waiting_i(!rst && rsp_valid_i[1] && !rsp_taken && !yielding), .excused_i(1'b0)
-  );
+  logic [5:0] waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst || (rsp_valid_i[1] == rsp_from[1] && ack_valid_i[1] == ack_from[1])) waited_q <= '0;
+    else if (waited_q != 32) waited_q <= waited_q + 1'b1;
+    assert (rst || waited_q != 32 || yielding);
+  end
+
+  `include "media.svh"
 
   logic unused_fields;
   assign unused_fields = ^fetch;

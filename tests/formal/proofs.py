@@ -70,7 +70,7 @@ PROOFS = [
     ),
     Proof("schedule", ("schedule_banks", " - 3'(freed[1][b])", ""), "Live=1", bound=18, slow=True),
     Proof("queue", ("media_queue", "int'(words) < Words - 1", "int'(words) < Words"), induction=5),
-    Proof("media", ("media", "<= error_for(SourceCopy)", "<= error_for(SourceTable)")),
+    Proof("media", ("media", "<= error_for(SourceCopy)", "<= '0"), induction=3),
     Proof("media_axi", ("media_axi", "!being_written && ", "")),
     Proof(
         "litedram",
