@@ -34,6 +34,8 @@ def synthesize(board: soc.Board, name: str, folder: Path, variant: str) -> Path:
     if xilinx.suits(design.platform):
         return soc.generate(design, folder, rom)
     gateware = soc.generate(design, folder, rom, nowidelut=True, abc9=True)
+    if variant != "stock":
+        ecp5.spread_wide_rams(gateware / "soc.ys")
     say(f"Synthesizing in {gateware}")
     ecp5.run(gateware, "yosys.log", "yosys", "soc.ys")
     return gateware

@@ -10,8 +10,7 @@ from pathlib import Path
 from tandem import paths
 from tandem.errors import TandemError
 
-# The default router can take hours to clear the congestion around the wide data paths.
-EFFORT = ["--placer", "static", "--router", "router2", "--router2-alt-weights"]
+EFFORT = ["--placer", "static"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,21 @@ def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
     if result.returncode:
         raise TandemError(f"{tool} failed: see {folder / log}")
     return (folder / log).read_text()
+
+
+def spread_wide_rams(script: Path) -> None:
+    """Change a Yosys script to put RAMs of 128 bits in LUTs if they are shallow, and otherwise in
+    block RAMs of 18 bits. At 36 bits their pins crowd the rows so that routing may never end."""
+    library = (paths.TOOLS / "share" / "yosys" / "lattice" / "brams_16kd.txt").read_text()
+    script.with_name("narrow.txt").write_text(library.partition("ram block $__PDPW16KD_")[0])
+    wide = "t:$mem_v2 r:WIDTH=128 %i"
+    steps = [
+        r"\g<0> -run :map_ram",
+        f'setattr -set ram_style "distributed" {wide} r:SIZE<=16 %i',
+        f"memory_libmap -lib narrow.txt {wide} r:SIZE>16 %i",
+        r"\g<0> -run map_ram:",
+    ]
+    script.write_text(re.sub(r"(?m)^synth_ecp5 .*", "\n".join(steps), script.read_text()))
 
 
 def area(log: str) -> Area:

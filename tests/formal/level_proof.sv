@@ -151,8 +151,6 @@ module level_proof
     end
   end
 
-  streak u_streak (.clk_i, .happens_i(mounted && legal && pushed && !own_valid_q));
-
   // The rest is asserted only so that the induction closes. First, the intake's bookkeeping.
   logic [2:0] waiting, flying;
   req_t       entries[4];

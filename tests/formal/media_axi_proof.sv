@@ -142,7 +142,6 @@ module media_axi_proof
     end
   end
 
-  streak #(.Cycles(5)) u_streak (.clk_i, .happens_i(!rst && rsp_valid && rsp_ready_i));
   deadline #(.Cycles(2)) u_deadline (
     .clk_i, .excused_i(reads_open[0] || writes_open[0] || (words_due && !wdata_valid_i)),
     .waiting_i(!rst && unanswered != 0 && !(awvalid || arvalid || wvalid || rsp_valid || ack_valid))

@@ -16,7 +16,6 @@ class Proof:
     bound: int = 0  # only checked for this many cycles
     prefix: int = 0  # cycles that are simulated first
     defines: str = ""  # SYNTHESIS leaves out the RTL's own assertions
-    slow: bool = False
 
     def __str__(self) -> str:
         return "-".join([self.name, *self.parameters.split()])
@@ -61,14 +60,14 @@ PROOFS = [
     ),
     Proof("scramble", ("wear_scramble", "first_q & granule", "first_q"), induction=6),
     Proof("rotate", ("wear_rotate", "turned >= gap_q", "turned > gap_q"), induction=5),
-    Proof("level", ("wear_path", "&& !stale", ""), "Regions=1", induction=8, slow=True),
+    Proof("level", ("wear_path", "&& !stale", ""), "Regions=1", induction=8),
     Proof("level", ("wear_path", "&& !held", ""), "Regions=2", induction=8),
     Proof("regulator", ("qos_regulator", "some && settled &&", "some &&"), induction=6),
     Proof("regulator", ("qos_bucket", "room >= 1", "room >= 0"), "Writes=1", induction=6),
     Proof(
         "schedule", ("schedule_window", "&& in_req_q.durable == open_durable_q", ""), induction=4
     ),
-    Proof("schedule", ("schedule_banks", " - 3'(freed[1][b])", ""), "Live=1", bound=18, slow=True),
+    Proof("schedule", ("schedule_banks", " - 3'(freed[1][b])", ""), "Live=1", bound=18),
     Proof("queue", ("media_queue", "int'(words) < Words - 1", "int'(words) < Words"), induction=5),
     Proof("media", ("media", "<= error_for(SourceCopy)", "<= '0"), induction=3),
     Proof("media_axi", ("media_axi", "!being_written && ", "")),
@@ -86,7 +85,13 @@ PROOFS = [
         "Swap=1",
         bound=30,
         prefix=1542,
-        slow=True,
     ),
-    Proof("core", ("wear_path", "&& !held", ""), "Swap=0", bound=30, prefix=1618, slow=True),
+    Proof("core", ("wear_path", "&& !held", ""), "Swap=0", bound=30, prefix=1618),
 ]
+
+# What `make test` proves: each takes seconds.
+QUICK = {
+    *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool", "replay"),
+    *("replay-Bypass=1", "lite", "map", "record", "swap", "scramble", "rotate", "level-Regions=2"),
+    *("regulator", "media", "litedram", "emulator"),
+}

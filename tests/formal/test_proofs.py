@@ -2,28 +2,29 @@
 
 import pytest
 
-from proofs import PROOFS
+from proofs import PROOFS, QUICK
 from prover import cover, prove, refute
 
-each_proof = pytest.mark.parametrize(
-    "proof", [pytest.param(p, marks=pytest.mark.slow if p.slow else [], id=str(p)) for p in PROOFS]
-)
+
+def each_proof(quick):
+    cases = [pytest.param(p, marks=[] if str(p) in quick else pytest.mark.slow) for p in PROOFS]
+    return pytest.mark.parametrize("proof", cases, ids=str)
 
 
 def log(folder):
     return (folder / "proof" / "logfile.txt").read_text()[-3000:]
 
 
-@each_proof
+@each_proof(QUICK)
 def test_it_holds(proof, tmp_path):
     assert prove(proof, tmp_path) == "PASS", log(tmp_path)
 
 
-@each_proof
+@each_proof({"fifo", "swap"})
 def test_its_covers_are_reached(proof, tmp_path):
     assert cover(proof, tmp_path) == "PASS", log(tmp_path)
 
 
-@each_proof
+@each_proof({"fifo", "swap"})
 def test_it_finds_a_planted_bug(proof, tmp_path):
     assert refute(proof, tmp_path) == "FAIL", log(tmp_path)

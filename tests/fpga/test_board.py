@@ -62,7 +62,7 @@ def test_a_program_in_hybrid_memory_is_right_and_faster_under_queue(soc):
     [
         ("for (;;) {}", "had not finished"),
         ("*(volatile int*)0x50000000 = 1; for (;;) {}", "0x50000000"),
-        ("volatile int a[8192]; for (;;) a[0] = 1;", "a stack overflow, past 16,384 bytes"),
+        ("volatile int a[8192], n = 0; for (;;) a[n] = 1;", "a stack overflow, past 16,384 bytes"),
     ],
 )
 def test_a_program_that_fails_is_reported_and_the_console_lives(soc, tmp_path, code, message):

@@ -113,11 +113,11 @@ def baseline(suite: str) -> float:
 
 
 def failing_proof(mutant: Mutant) -> str | None:
-    """The first of the quick proofs of this block that the mutant breaks."""
+    """The first of the proofs of this block, short of the whole core's, that the mutant breaks."""
     text = mutant.path.read_text()
     bug = (mutant.path.stem.removeprefix("tandem_"), text, mutant.applied(text))
     for proof in PROOFS:
-        if not proof.slow and mutant.path.stem in prover.blocks_of(proof):
+        if not proof.prefix and mutant.path.stem in prover.blocks_of(proof):
             with tempfile.TemporaryDirectory() as folder:
                 if prover.prove(proof, Path(folder), bug) == "FAIL":
                     return f"the proof {proof}"
