@@ -33,7 +33,7 @@ run: setup ## replay a demo trace through the RTL under several policies
 	$(VENV)/tandem run $(DEMO_TRACES) $(DEMO_POLICIES:%=--policy %) --cycles 3000000
 
 test: setup ## run the tests and proofs, but for the slowest
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow and not variant"
 
 test-all: setup ## run them all, with the core in six configurations
 	$(PYTEST)

@@ -89,7 +89,7 @@ def collect(folder: Path) -> bool:
     key = hashlib.sha256(BINS.read_bytes()).hexdigest()[:16]
     flags = f"--coverage-line --coverage-toggle --coverage-user -DBINS={key} {BINS}"
     environment = os.environ | {"TANDEM_COVERAGE": str(folder), "TANDEM_VERILATOR_FLAGS": flags}
-    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not slow", *SUITES]
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not variant", *SUITES]
     command.append(f"--basetemp={folder / 'pytest'}")
     return subprocess.call(command, cwd=paths.ROOT, env=environment) == 0
 

@@ -35,6 +35,7 @@ def test_wrong_data_fails_an_experiment(power_on):
     assert "wrong data" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_policy_in_c_is_loaded_over_the_line(soc):
     mine = str(EXAMPLES / "mine.c")
     run = soc.runs("zipf:size=128KiB", "--policy", mine, *QUICK)[mine]
@@ -43,6 +44,7 @@ def test_a_policy_in_c_is_loaded_over_the_line(soc):
     assert "firmware loaded" in soc.board("--load", "-c", "info").stdout
 
 
+@pytest.mark.slow
 def test_a_program_in_hybrid_memory_is_right_and_faster_under_queue(soc):
     composite = {m for n in range(2, 174) for m in range(2 * n, 30_000, n)}
     primes = set(range(2, 30_000)) - composite

@@ -9,7 +9,7 @@ STAGES = ["DRAM", "NVM", "map", "swap", "wear", "throttle"]
 PERSISTENT = 0x7000_0000
 
 
-@pytest.mark.parametrize("dram", ["ddr3", pytest.param("sdr", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("dram", ["ddr3", pytest.param("sdr", marks=pytest.mark.variant)])
 def test_the_soc_boots_and_passes_its_selftest(power_on, dram):
     printed = power_on("--dram", dram).console("selftest", "stats", "wear", "bench 20000").stdout
     assert re.findall(r"(?m)^(\w+) +ok$", printed) == STAGES
@@ -49,7 +49,8 @@ def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):
         assert b"FAILED: interrupted" in terminal.read_until(b"tandem> ")
 
 
-@pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.variant)])
 def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
     options = ("--nvm", "spi", "--spi", tmp_path / "cells", "--part", part)
     words = {PERSISTENT + 0x1234 * n: f"{0x9E3779B9 * n % 2**32:#010x}" for n in range(1, 13)}

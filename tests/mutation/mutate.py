@@ -90,7 +90,7 @@ def passes(suite: str, number: int, seconds: float | None = None) -> bool:
         "COCOTB_MAX_FAILURES": "1",
     }
     with tempfile.TemporaryDirectory() as folder, (COPY / f"{number}.log").open("w") as log:
-        command = [sys.executable, "-m", "pytest", "-qx", "-m", "not slow", suite]
+        command = [sys.executable, "-m", "pytest", "-qx", "-m", "not variant", suite]
         command += ["-p", "no:cacheprovider", f"--basetemp={folder}/pytest"]
         process = subprocess.Popen(
             command, cwd=COPY, env=environment, stdout=log, stderr=log, start_new_session=True

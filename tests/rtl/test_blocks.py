@@ -7,7 +7,11 @@ from harness import run_on_block
 
 @pytest.mark.parametrize(
     ("width", "port", "lanes"),
-    [pytest.param(32, 32, 1, marks=pytest.mark.slow), (32, 16, 2), (128, 128, 4)],
+    [
+        pytest.param(32, 32, 1, marks=pytest.mark.variant),
+        pytest.param(32, 16, 2, marks=pytest.mark.slow),
+        (128, 128, 4),
+    ],
 )
 def test_native_ports(width, port, lanes, tmp_path):
     """At boards' widths. `tandem run` tests 512 bits, on LiteDRAM itself."""
@@ -16,17 +20,20 @@ def test_native_ports(width, port, lanes, tmp_path):
     run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("width", "half_period"), [(32, 1), pytest.param(128, 3, marks=pytest.mark.slow)]
+    ("width", "half_period"), [(32, 1), pytest.param(128, 3, marks=pytest.mark.variant)]
 )
 def test_spi(width, half_period, tmp_path):
     parameters = {"DataWidth": width, "HalfPeriod": half_period, "WakeCycles": 150}
     run_on_block("spi_cases", "tandem_media_spi", parameters, tmp_path)
 
 
+@pytest.mark.slow
 def test_counters(tmp_path):
     run_on_block("counter_cases", "tandem_map_counters", {"IndexBits": 2}, tmp_path)
 
 
+@pytest.mark.slow
 def test_traffic(tmp_path):
     run_on_block("traffic_cases", "tandem_traffic", {"DataWidth": 64, "Outstanding": 4}, tmp_path)

@@ -51,7 +51,7 @@ BUILDS = {
 def on(*builds):
     """Each build takes a minute to compile, so `make test` keeps to one."""
     cases = [
-        pytest.param(name, marks=[] if name == "4x128" else pytest.mark.slow) for name in builds
+        pytest.param(name, marks=[] if name == "4x128" else pytest.mark.variant) for name in builds
     ]
     return pytest.mark.parametrize("build", cases)
 
@@ -66,6 +66,7 @@ def test_axi(build, tmp_path):
     run_on_core("axi_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
 @on("4x32", "4x128", "1x512")
 def test_swapping(build, tmp_path):
     run_on_core("swap_cases", BUILDS[build], tmp_path)
@@ -76,19 +77,20 @@ def test_control(build, tmp_path):
     run_on_core("control_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
 @on("4x32", "4x128")
 def test_wear(build, tmp_path):
     run_on_core("wear_cases", BUILDS[build], tmp_path)
 
 
-@pytest.mark.slow
+@pytest.mark.variant
 @pytest.mark.parametrize("absent", ["HasSwap", "HasWear", "HasQos", "HasSwap HasWear HasQos"])
 def test_a_build_without_features(absent, tmp_path):
     parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
     run_on_core("feature_cases", parameters | dict.fromkeys(absent.split(), 0), tmp_path)
 
 
-@pytest.mark.slow
+@pytest.mark.variant
 def test_a_build_that_always_formats(tmp_path):
     features = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "AutoFormat": 2}
     run_on_core("feature_cases", BASE | {"NumPorts": 2, "DataWidth": 64} | features, tmp_path)

@@ -66,6 +66,7 @@ def test_requests_outside_a_range_are_refused_and_counted(tandem):
     assert tenant["reads"] > 0 < tenant["writes"]
 
 
+@pytest.mark.slow
 def test_read_first_cuts_the_tail_and_a_write_waits_only_for_its_deadline(tandem):
     def p99(mode):
         run = shared(tandem, [flood(0, gap=100), flood(1)], f"nvm.scheduler={mode}")

@@ -5,6 +5,8 @@ import pytest
 import pin_bench
 import soak
 
+pytestmark = pytest.mark.slow
+
 PARAMETERS = pin_bench.DEFAULTS | {
     "NumPorts": 3,
     "DataWidth": 64,
