@@ -1,5 +1,5 @@
-// The soak: `seed=N requests=N`, and `state=N` to draw the chips' initial state apart from the
-// rest.
+// The soak: `seed=N requests=N`. `state=N` draws the chips' initial state apart from the rest, and
+// `mishaps=N` is the percentage of phases with media errors, and of those with a flipped bit.
 //
 // Random devices live through power cycles. Each cycle has phases of random traffic, stalls,
 // register writes and mishaps, and ends in a power cut at a random moment.
@@ -39,7 +39,8 @@ public:
     explicit Soak(const Options& options)
         : dice_(options.number("seed")),
           states_(options.number("state", options.number("seed"))),
-          requests_(options.number("requests")) {}
+          requests_(options.number("requests")),
+          mishaps_(static_cast<unsigned>(options.number("mishaps", 4))) {}
 
     void run() {
         while (total_.answers < requests_) {
@@ -97,7 +98,7 @@ private:
     void serve(Board& board) {
         Dice& dice = board.dice;
         if (dice.percent(10)) cut_within(board, 5000);
-        if (dice.percent(5)) board.nvm.shuffle(dice.pick({20, 300}));
+        if (dice.percent(mishaps_)) board.nvm.shuffle(dice.pick({20, 300}));
         if (const unsigned fault = board.try_boot(!board.device.is_blank() && dice.percent(3))) {
             const bool unreadable = fault == kFaultDamaged || fault == kFaultMedium;
             if (unreadable && board.log.media_errors != 0) return;
@@ -133,17 +134,17 @@ private:
 
     // It ends with all restraints lifted and no further writes, and often with a drain, so that a
     // stuck burst, swap or gap move is noticed.
-    static void run_phase(Board& board, Software& software) {
+    void run_phase(Board& board, Software& software) const {
         Dice& dice = board.dice;
         for (Medium* medium : {&board.dram, &board.nvm}) {
-            medium->shuffle(dice.percent(4) ? dice.pick({100, 3000}) : 0);
+            medium->shuffle(dice.percent(mishaps_) ? dice.pick({100, 3000}) : 0);
         }
         software.begin_phase();
         Traffic traffic(board, software.ranges);
 
         const uint64_t cycles = dice.between(500, 12'000);
         const uint64_t flip_at =
-            board.log.flips == 0 && dice.percent(4) ? dice.below(cycles) : kNever;
+            board.log.flips == 0 && dice.percent(mishaps_) ? dice.below(cycles) : kNever;
         uint64_t after_stop = 300;
         for (uint64_t cycle = 0; cycle < cycles && (!board.log.stopped || --after_stop); ++cycle) {
             if (cycle == flip_at) flip_an_entry(board);
@@ -174,6 +175,7 @@ private:
 
     Dice dice_, states_;
     uint64_t requests_;
+    unsigned mishaps_;
     std::unique_ptr<Chip> chip_;
 
     Log total_;
