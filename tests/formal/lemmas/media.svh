@@ -17,6 +17,7 @@
                 NAME``_strobes[n][3:0] == strobes_of(sources_q[NVM])));                         \
       end                                                                                       \
       for (int n = 0; n < DEPTH; n++) begin                                                     \
+        assert (!NAME``_requests_used[n] || NAME``_requests[n] == reqs[NVM]);                   \
         assert (!NAME``_writes_used[n] || (known(sources_q[NVM]) &&                             \
                 NAME``_writes[n] == {reqs[NVM].tag, beat_t'(0), 1'b1}));                        \
       end                                                                                       \
