@@ -165,6 +165,7 @@ char* terminal_read(void) {
 }
 
 void terminal_finish(bool succeeded) {
+    in_command = false;  // what follows may be for another firmware, and so stays in the UART
     if (!for_host) return;
     send(ETX);
     terminal_put(succeeded ? '+' : '-');
