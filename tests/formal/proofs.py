@@ -91,7 +91,7 @@ PROOFS = [
 
 # What `make test` proves: each takes seconds.
 QUICK = {
-    *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool", "replay"),
-    *("replay-Bypass=1", "lite", "map", "record", "swap", "scramble", "rotate", "level-Regions=2"),
+    *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
+    *("lite", "map", "record", "swap", "scramble", "rotate", "level-Regions=2"),
     *("regulator", "media", "litedram", "emulator"),
 }

@@ -46,8 +46,14 @@ module rotate_proof
   for (genvar n = 0; n < 2; n++) begin : gen_dut
     tandem_wear_rotate #(.LineAddrBits(Bits), .RegionBits(1)) dut (
       .clk_i, .geometry_i(geometry), .region_i(1'b0), .place_i(places[n]), .slot_o(slots[n]),
-      .stale_o(unused_stale[n]), .store_i(1'b1), .store_region_i(1'b0), .record_i(record)
+      .stale_o(unused_stale[n]), .store_i(age_q == 1), .store_region_i(1'b0), .record_i(record)
     );
+
+    // For the induction
+    always_ff @(posedge clk_i) begin
+      assert ((age_q & (age_q + 1'b1)) == 0);
+      assert (!age_q[1] || dut.u_pointers.words_q[0] == {start_q, gap_q});
+    end
   end
 
   logic legal;

@@ -74,6 +74,7 @@ def test_the_litex_wrapper_refuses_what_would_not_work(options, message):
         add_tandem(soc.stock(boards.load("ulx3s")), 1 << 20, 1 << 20, **options)
 
 
+@pytest.mark.slow
 def test_the_manuals_litex_example_elaborates(tmp_path):
     manual = (paths.ROOT / "docs" / "integration.md").read_text()
     (example,) = re.findall(r"(?s)```python\n(.*?)```", manual)

@@ -30,6 +30,7 @@ def test_a_device_with_small_regions_fits(soc):
     assert "regions 1\n" not in soc.console("wear").stdout
 
 
+@pytest.mark.slow
 def test_wrong_data_fails_an_experiment(power_on):
     result = power_on("--fault", "swap").board("zipf:size=32KiB", *QUICK, status=1)
     assert "wrong data" in result.stderr
