@@ -38,9 +38,11 @@ module commit_proof
   assign ranges = '{range_a_i, range_b_i};
 
   // The tags never give a persistent page a frame in DRAM, and a swap never moves one.
-  logic   volatile_q[2];
-  frame_t frame;
-  assign frame = '{nvm: frame_i.nvm || !volatile_q[1], index: frame_i.index};
+  lookup_t pieces_q[3];  // the lookups of the last three cycles
+  frame_t  frame;
+  assign frame = '{
+    nvm: frame_i.nvm || pieces_q[1].key.space != SpaceVolatile, index: frame_i.index
+  };
 
   // verilator lint_off PINCONNECTEMPTY
   tandem_map_commit #(.NumPorts(2)) dut (
@@ -61,26 +63,24 @@ module commit_proof
   logic [2:0] granted_q;
   logic [2:1] outside_q;
   logic       swapping_q;
-  lookup_t    pieces_q[3];
-  key_t       key_q;
+  key_t       key;
   range_t     range;
   logic       within_range, failed_q;
 
+  assign key          = pieces_q[0].key;
   assign range        = ranges[indexes_q[0][1]];
-  assign within_range = key_q.space inside {SpaceVolatile, SpacePersistent} &&
-                        key_q.page >= range.first[key_q.space[0]] &&
-                        key_q.page < range.beyond[key_q.space[0]];
+  assign within_range = key.space inside {SpaceVolatile, SpacePersistent} &&
+                        key.page >= range.first[key.space[0]] &&
+                        key.page < range.beyond[key.space[0]];
 
   always_ff @(posedge clk_i) begin
     granted_q  <= rst ? '0 : {granted_q[1:0], |grant};
     indexes_q  <= '{index_i, indexes_q[0], indexes_q[1]};
     pieces_q   <= '{lookup_i, pieces_q[0], pieces_q[1]};
     swapping_q <= swap_i.active;
-    key_q      <= lookup_i.key;
-    volatile_q <= '{lookup_i.key.space == SpaceVolatile, volatile_q[0]};
     failed_q   <= flags_i[0];
     // A port never names the table's own space.
-    outside_q  <= {outside_q[1], indexes_q[0] < 4 && key_q.space != SpaceOwner &&
+    outside_q  <= {outside_q[1], indexes_q[0] < 4 && key.space != SpaceOwner &&
                                  range.confined && !within_range};
     if (!rst) begin
       assert (push == '0 || (granted_q[1] && !outside_q[1]));
