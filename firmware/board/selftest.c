@@ -115,7 +115,7 @@ static bool swap(void) {
     traffic_stop(hot.tenant);
     if (!swapped || !traffic_wait(hot.tenant)) return false;
     if (traffic_errors(hot.tenant)) return fail("a page gave wrong data during its swap");
-    if (!in_dram_frame(cold, 1)) return false;
+    if (!traffic_check(cold) || !traffic_check(hot) || !in_dram_frame(cold, 1)) return false;
 
     const uint32_t slow_fill =
         TRAFFIC_SEQUENTIAL | TRAFFIC_STROBES | TRAFFIC_WRITES(256) | TRAFFIC_GAP(48);
