@@ -34,10 +34,13 @@ def synthesize(board: soc.Board, name: str, folder: Path, variant: str) -> Path:
     if xilinx.suits(design.platform):
         return soc.generate(design, folder, rom)
     gateware = soc.generate(design, folder, rom, nowidelut=True, abc9=True)
+    script = gateware / "soc.ys"
+    # Yosys names cells after their source's path, and the placement follows the names.
+    script.write_text(script.read_text().replace(f"{gateware}/", ""))
     if variant != "stock":
-        ecp5.spread_wide_rams(gateware / "soc.ys")
+        ecp5.spread_wide_rams(script)
     say(f"Synthesizing in {gateware}")
-    ecp5.run(gateware, "yosys.log", "yosys", "soc.ys")
+    ecp5.run(gateware, "yosys.log", "yosys", script.name)
     return gateware
 
 

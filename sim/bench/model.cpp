@@ -5,6 +5,7 @@
 #include <map>
 
 #include "Vtandem_swap_model.h"
+#include "coverage.hpp"
 
 namespace {
 
@@ -36,7 +37,10 @@ int main() {
         model.stats_i = {};
         for (const unsigned bits : {24u, 26u, 20u, 26u, 20u}) {
             uint32_t value = 0;
-            if (!(std::cin >> value)) return 0;
+            if (!(std::cin >> value)) {
+                save_coverage(context);
+                return 0;
+            }
             append(model.stats_i.data(), bits, value);
         }
         std::map<unsigned, uint32_t> gains;
