@@ -38,7 +38,7 @@ PROOFS = [
     Proof("lite", ("regs_port", " && !(s_axil_arvalid && write_o)", "")),
     Proof("commit", ("map_commit", "page < range.beyond", "page <= range.beyond")),
     Proof("issue", ("map_commit", "senior_q ? senior_room_i[frame_o.nvm] :", "")),
-    Proof("map", ("map_table", "allocate && victim_q.valid ?", "1'b0 ?"), induction=7),
+    Proof("map", ("map_table", "remap ? probe_frame_i :", ""), induction=7),
     Proof(
         "map",
         ("map_tags", "cacheable_q && sound", "cacheable_q"),

@@ -25,6 +25,7 @@ from tandem import paths
 
 HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
+CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
 TARGET = 0.95
 LEFT_OUT = ("tandem_regblock", "tandem_regrules", "tandem_check")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
@@ -58,12 +59,13 @@ BLOCK_SUITES = {
 OUTSIDE_THE_CORE = "media_spi|traffic"
 
 
-def suites_for(mutant: Mutant) -> list[str]:
+def suites_for(mutant: Mutant, only_likely: bool) -> list[str]:
     """The suites whose models have the mutant, the likeliest first."""
     name = str(mutant.path.relative_to(paths.RTL))
     blocks = [suite for suite, files in BLOCK_SUITES.items() if re.search(files, name)]
-    core = sorted(CORE_SUITES, key=lambda suite: not re.search(CORE_SUITES[suite], name))
-    return blocks if re.search(OUTSIDE_THE_CORE, name) else blocks + core
+    likely = [suite for suite, files in CORE_SUITES.items() if re.search(files, name)]
+    others = [] if only_likely else [suite for suite in CORE_SUITES if suite not in likely]
+    return blocks if re.search(OUTSIDE_THE_CORE, name) else blocks + likely + others
 
 
 def prepare(mutants: list[Mutant]) -> None:
@@ -130,6 +132,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--mutants", type=int, default=200)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="try just these of the sample")
+    parser.add_argument("--likely", action="store_true", help="only the likeliest suites for each")
+    parser.add_argument("--resume", action="store_true", help="keep the last runs' catches")
     parser.add_argument("--list", action="store_true", help="only print the sample")
     options = parser.parse_args()
     files = [path for path in paths.rtl_sources() if not path.name.startswith(LEFT_OUT)]
@@ -142,14 +146,23 @@ def main() -> int:
         return 0
 
     prepare(mutants)
-    needed = dict.fromkeys(suite for mutant in tried for suite in suites_for(mutant))
+    lines = CAUGHT.read_text().splitlines() if options.resume and CAUGHT.exists() else []
+    CAUGHT.write_text("".join(f"{line}\n" for line in lines))
+    known = dict(line.split(" ", 1) for line in lines)
+    suites = {m: suites_for(m, options.likely) for m in tried if m.name not in known}
+    needed = dict.fromkeys(suite for each in suites.values() for suite in each)
     patience = {suite: 60 + 3 * baseline(suite) for suite in needed}
     equivalent = tomllib.loads((HERE / "equivalent.toml").read_text())
 
     def catch(mutant: Mutant) -> str | None:
+        if mutant.name in known:
+            return known[mutant.name]
         number = mutants.index(mutant) + 1
-        failing = (s for s in suites_for(mutant) if not passes(s, number, patience[s]))
+        failing = (s for s in suites[mutant] if not passes(s, number, patience[s]))
         by = next(failing, None) or failing_proof(mutant)
+        if by:
+            with CAUGHT.open("a") as journal:
+                print(mutant.name, by, file=journal)
         verdict = (
             f"equivalent: {equivalent[mutant.name]}" if mutant.name in equivalent else "SURVIVED"
         )
