@@ -51,12 +51,13 @@ CORE_SUITES = {
 }
 BLOCK_SUITES = {
     f"{BLOCKS}native_ports": "media_litedram",
+    f"{BLOCKS}back_ends": "tandem_litedram",
     f"{BLOCKS}spi": "media_spi",
     f"{BLOCKS}counters": "map_counters",
     f"{BLOCKS}traffic": "traffic",
     "tests/rtl/test_model.py": "model|multiply",
 }
-OUTSIDE_THE_CORE = "media_spi|traffic"
+OUTSIDE_THE_CORE = "media_spi|traffic|tandem_litedram"
 
 
 def suites_for(mutant: Mutant, only_likely: bool) -> list[str]:

@@ -1,0 +1,76 @@
+"""tandem_litedram with both NVM back ends: each byte lands in the medium that it is meant for."""
+
+import json
+import os
+import random
+from collections import deque
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotbext.axi import AxiResp
+
+from manager import Burst, Manager
+from registers import Registers
+from spi_part import Part
+
+P = json.loads(os.environ["PARAMETERS"])
+WORD, PAGE = P["DataWidth"] // 8, P["PageBytes"]
+
+
+async def chip(dut, cells):
+    """One DRAM behind the two native ports, which take turns."""
+    queues = {"dram": deque(), "store": deque()}
+
+    def pin(port, name):
+        return getattr(dut, f"{port}_{name}")
+
+    while True:
+        await FallingEdge(dut.clk)
+        served = random.choice(list(queues))
+        write, at = queues[served].popleft() if queues[served] else (None, 0)
+        dut.rdata_data.value = int.from_bytes(cells[at : at + WORD], "little")
+        for port in queues:
+            pin(port, "cmd_ready").value = random.random() < 0.8
+            pin(port, "wdata_taken").value = (port, write) == (served, 1)
+            pin(port, "rdata_valid").value = (port, write) == (served, 0)
+        await RisingEdge(dut.clk)
+        for lane in range(WORD if write else 0):
+            if int(pin(served, "wdata_we").value) >> lane & 1:
+                cells[at + lane] = int(pin(served, "wdata_data").value) >> 8 * lane & 0xFF
+        for port, queue in queues.items():
+            if pin(port, "cmd_valid").value and pin(port, "cmd_ready").value:
+                address = int(pin(port, "cmd_addr").value) * WORD
+                queue.append((int(pin(port, "cmd_we").value), address))
+
+
+@cocotb.test(timeout_time=200_000, timeout_unit="ns")
+@cocotb.parametrize(use_spi=[0, 1])
+async def data_goes_to_the_chosen_back_end(dut, use_spi):
+    cells = bytearray(random.randbytes(P["NvmBase"] + P["NvmBytes"]))
+    part = Part(P["SpiHalfPeriod"], P["SpiWakeCycles"])
+    noise = bytes(cells), bytes(part.cells)
+    tenant, regs = Manager(dut, "s_axi"), Registers(dut)
+    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 1, use_spi
+    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
+    await ClockCycles(dut.clk, 2)
+    dut.rst.value = 0
+    cocotb.start_soon(chip(dut, cells))
+    cocotb.start_soon(part.run(dut.clk, dut.spi_cs_n, dut.spi_sck, dut.spi_mosi, dut.spi_miso))
+    await RisingEdge(dut.ready)
+
+    frames = await regs.value("size.dram_frames")
+    dram, store = (slice(P[f"{t}Base"], P[f"{t}Base"] + P[f"{t}Bytes"]) for t in ("Dram", "Nvm"))
+    for address in (PAGE + 64, frames * PAGE + 128, P["PersistBase"]):
+        written = await tenant.write(Burst(address, 4, WORD).fill())
+        read = await tenant.read(Burst(address, 4, WORD))
+        assert written.response == read.response == AxiResp.OKAY and read.data == written.data
+        data = bytes(byte for beat in written.data for byte in beat.values())
+        if address < frames * PAGE:
+            assert cells[dram].find(data) == address
+        else:
+            assert data in (part.cells if use_spi else cells[store])
+
+    for gap in (slice(dram.start), slice(dram.stop, store.start)):
+        assert cells[gap] == noise[0][gap]
+    assert cells[store] == noise[0][store] if use_spi else part.cells == noise[1]
