@@ -318,7 +318,7 @@ module tandem
     assign {swap_wanting, candidates, swapping, swapped, choice, swap} = '0;
     assign {copy_valid, copy_nvm, copy_req, copy_data}                 = '0;
     assign probe_valid[ByEngine:ByHot]                                 = '0;
-    assign probes[ByHot:ByEngine]                                      = '{default: '0};
+    assign probes[ByHot:ByEngine]                                      = '{default: probe_t'('0)};
 
     logic unused_inputs;
     assign unused_inputs = ^{swap_open, policy, top, next_candidates, probe_done, copy_ready};

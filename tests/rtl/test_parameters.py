@@ -1,4 +1,4 @@
-"""Bad parameters stop elaboration with a message, and the legal extremes pass the lint."""
+"""Bad parameters stop elaboration with a message, and the legal extremes pass both front ends."""
 
 import subprocess
 
@@ -49,7 +49,7 @@ def test_a_bad_value_for_litedram_is_named(parameters):
     expect_refusal(parameters, "tandem_litedram")
 
 
-@pytest.mark.parametrize(
+extremes = pytest.mark.parametrize(
     "parameters",
     [
         "NumPorts=8 DataWidth=256 Outstanding=64 IdWidth=1 MediaLineBytes=1024 CopyWindow=32",
@@ -64,6 +64,19 @@ def test_a_bad_value_for_litedram_is_named(parameters):
         "NvmBytes=262144 MediaLineBytes=64 DataWidth=32 GapInterval=65535 RegionLines=16777215",
     ],
 )
+
+
+@extremes
 def test_legal_extremes_are_lint_clean(parameters):
     result = lint(*parameters.split())
     assert result.returncode == 0, result.stderr
+
+
+@extremes
+def test_legal_extremes_pass_the_front_end_of_synthesis(parameters):
+    """It is stricter about types than Verilator."""
+    overrides = " ".join(f"-G {each}" for each in parameters.split())
+    script = f"read_slang -j 1 --ast-compilation-only -F tandem.f --top tandem_axi {overrides}"
+    command, tools = ["yosys", "-q", "-p", script], paths.tool_environment()
+    result = subprocess.run(command, cwd=paths.RTL, env=tools, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
