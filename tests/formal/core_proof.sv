@@ -1,19 +1,22 @@
 // Through the whole core, a read returns the last write. Start-up is too long for a prover, so a
 // script is simulated first: it starts the core, writes the watched line, and sets off a swap of
-// its page or a gap move of the line. After Prefix cycles the tenant may read and write four
-// lines in any way, and the media may stall at will. The RTL's own assertions are checked too.
+// its page or a gap move of the line. After Prefix cycles the tenant may make one read and one
+// write, each in any cycle and of any of four lines. The RTL's own assertions are checked too.
+//
+// With more requests, stalling media or free undefined values, each further cycle takes up to three
+// times as long, and no bound that can be reached has room for a write and the read after it.
 module core_proof
   import tandem_pkg::*;
 #(
   parameter bit Swap   = 1'b1,
-  parameter int Prefix = 2000
+  parameter int Prefix = 2000,
+  parameter bit Reach  = 1'b0  // fail on reaching the cover, which is too deep for an SMT solver
 ) (
   input logic       clk_i,
   input logic       read_i,
   input logic       write_i,
   input logic [1:0] places_i[2],  // of the read and the write: which page, and which line
-  input logic       data_i,
-  input logic [1:0] willing_i
+  input logic       data_i
 );
 
   localparam int Ready = 1400, Ordered = 1500;  // cycles of the script
@@ -33,6 +36,7 @@ module core_proof
   logic        rst = 1'b1, free_q = 1'b0;
   logic [11:0] cycle_q = '0;
   logic [3:0]  step_q = '0, writes_q = '0;
+  logic [1:0]  spent_q = '0;  // the read, the write
   logic        setting, set, ready;
 
   assign setting = !free_q && !rst && int'(step_q) < (int'(cycle_q) < Ordered ? Steps - 1 : Steps);
@@ -52,15 +56,16 @@ module core_proof
   assign araddr   = free_q ? address_of(places_i[0]) : '0;
   assign awaddr   = free_q ? address_of(places_i[1]) : Watched;
   assign idle     = {awaddr != Watched, araddr != Watched} | {2{!reading_q && !writing_q}};
-  assign arvalid  = free_q && read_i && arready && idle[0];
-  assign awvalid  = (free_q ? write_i : scripted) && awready && idle[1] && !sending_q &&
-                    !(arvalid && araddr == Watched);
+  assign arvalid  = free_q && read_i && !spent_q[0] && arready && idle[0];
+  assign awvalid  = (free_q ? write_i && !spent_q[1] : scripted) && awready && idle[1] &&
+                    !sending_q && !(arvalid && araddr == Watched);
 
   always_ff @(posedge clk_i) begin
     rst     <= 1'b0;
     cycle_q <= cycle_q + 1'b1;
     free_q  <= free_q || int'(cycle_q) == Prefix - 1;
     if (set) step_q <= step_q + 1'b1;
+    if (free_q) spent_q <= spent_q | {awvalid, arvalid};
 
     if (rvalid && rid) reading_q <= 1'b0;
     if (bvalid && bid) writing_q <= 1'b0;
@@ -72,7 +77,7 @@ module core_proof
     end
     if (rst) {reading_q, writing_q, sending_q} <= '0;
 
-    if (free_q) begin
+    if (free_q && !Reach) begin
       assert (ready && (!rvalid || rresp == RespOkay) && (!bvalid || bresp == RespOkay));
       assert (!(rvalid && rid) || (reading_q && rdata[0] == truth_q));
       assert (!(bvalid && bid) || writing_q);
@@ -88,7 +93,7 @@ module core_proof
 
   for (genvar nvm = 0; nvm < 2; nvm++) begin : gen_medium
     tiny_medium #(.Lines(nvm == 1 ? 80 : 24), .Table(nvm == 1 ? 80 : 16)) u_medium (
-      .clk_i, .rst_i(rst), .narrow_i(free_q), .willing_i(!free_q || willing_i[nvm]),
+      .clk_i, .rst_i(rst), .narrow_i(free_q),
       .req_valid_i(req_valid[nvm]), .req_ready_o(req_ready[nvm]), .req_i(reqs[nvm]),
       .wdata_valid_i(wdata_valid[nvm]), .wdata_ready_o(wdata_ready[nvm]), .wdata_i(wdata[nvm]),
       .wstrb_i(wstrb[nvm]), .rsp_valid_o(rsp_valid[nvm]), .ack_valid_o(ack_valid[nvm]),
@@ -129,14 +134,14 @@ module core_proof
   );
   // verilator lint_on PINMISSING
 
-  // The cycles that are checked take in the moment at which the line changes its place.
-  logic moved, seen_unmoved_q = 1'b0;
+  // The cover: the line is written before it changes its place, and read back afterwards.
+  logic moved, early_q = 1'b0, moved_q = 1'b0;
   assign moved = Swap ? dut.swap.moved > 1 : dut.u_wear.u_level.moved;
 
   always_ff @(posedge clk_i) begin
-    if (free_q && !moved) seen_unmoved_q <= 1'b1;
-    if (free_q) cover (seen_unmoved_q && moved && reading_q);
-    if (free_q) cover (rvalid && rid && renewed_q);
+    if (free_q && moved) moved_q <= 1'b1;
+    if (free_q && !moved && !moved_q && writing_q && renewed_q) early_q <= 1'b1;
+    if (free_q && Reach) assert (!(early_q && moved_q && rvalid && rid));
   end
 
 endmodule

@@ -1,6 +1,7 @@
 // No requester starves. However the others contend for the lookups, the table and the queue, one
 // that is neither throttled nor on a locked line commits within a bound, if a fill takes a bounded
-// time and its entry stays until it is used, and the queue keeps draining.
+// time and its entry stays until it is used, and the queue keeps draining. One that waits for
+// the table takes no lookups meanwhile, and the table is claimed only for one that was refused it.
 module issue_proof
   import tandem_pkg::*;
 (
@@ -21,6 +22,7 @@ module issue_proof
   logic [2:0] grant, accept, retry, senior;
   logic [1:0] index, offered_q, cached_q, level_q, busy_q, push;
   logic       miss, claimed, write, idle_q, commits_q, waiting_q, watched_q, served;
+  logic [2:0] parked_q, wanting_q, wanted_q;
   verdict_e   verdict;
   count_op_t  op;
 
@@ -55,12 +57,18 @@ module issue_proof
     idle_q    <= level_q != 0 && !drains;
     commits_q <= push[0];
     waiting_q <= offered_q[watched_q] || (waiting_q && !served);
+    parked_q  <= busy_q == 0 ? '0 :
+                 parked_q | (verdict inside {VerdictWaitFill, VerdictWaitTable} ? retry : '0);
+    wanting_q <= (wanting_q & ~accept) | (verdict == VerdictWaitTable ? retry : '0);
+    wanted_q  <= wanting_q;
     if (miss || push[0]) cached_q[write] <= miss;
     if (rst) begin
       watched_q <= watched_i;
       {offered_q, cached_q, level_q, busy_q, commits_q, waiting_q} <= '0;
+      {parked_q, wanting_q, wanted_q} <= '0;
     end else begin
       assert (level_q <= 2);
+      assert ((grant & parked_q) == 0 && (!claimed || wanted_q != 0));
       cover (retry[0] && verdict == VerdictWaitTable);
       cover (commits_q && push[0]);
     end

@@ -83,10 +83,10 @@ PROOFS = [
         "core",
         ("map_commit", "media_line < swap_i.moved", "1'b0"),
         "Swap=1",
-        bound=30,
+        bound=36,
         prefix=1542,
     ),
-    Proof("core", ("wear_path", "&& !held", ""), "Swap=0", bound=30, prefix=1618),
+    Proof("core", ("wear_path", "&& !held", ""), "Swap=0", bound=36, prefix=1618),
 ]
 
 # What `make test` proves: each takes seconds.

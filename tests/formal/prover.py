@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from proofs import Bug, Proof
@@ -12,7 +13,7 @@ from tandem import paths
 HERE = Path(__file__).parent
 PARTS = sorted((HERE / "parts").glob("*.sv"), key=lambda path: "_pkg" not in path.name)
 LEMMAS = HERE / "lemmas"
-BMC = "abc scleanup; dc2; bmc3"
+BMC = "abc scleanup; dc2; orpos; bmc3 -c"  # CaDiCaL is ten times as fast as the default solver
 DEEP = 100  # cycles within which every cover and every planted bug lies
 SECONDS = 3600
 
@@ -60,14 +61,17 @@ def _sby(
     prefix = PREFIX.format(proof.prefix) if proof.prefix else ""
     options.append(f"-I {lemmas}")
     files = " ".join(map(str, sources(proof, bug, folder)))
-    replay = "" if "smtbmc" in engine else "aigsmt yices\n"  # to write a counterexample
+    solver = "none" if proof.prefix else "yices"  # which writes a counterexample as a waveform
+    replay = "" if "smtbmc" in engine else f"aigsmt {solver}\n"
+    undefined = "-zero" if proof.prefix else "-anyseq"
     (folder / "proof.sby").write_text(
         f"[options]\nmode {mode}\ndepth {depth}\ntimeout {SECONDS}\n{replay}"
         f"[engines]\n{engine}\n[script]\n"
         f"read_slang -j 1 --no-synthesis-define --top {top} {' '.join(options)} {files}\n"
-        "setundef -anyseq a:anyseq %ci1\n"  # slang leaves them X, which would be optimized away
+        f"setundef {undefined} a:anyseq %ci1\n"  # slang leaves them X, to be optimized away
         f"prep -flatten -top {top}\n{prefix}"
-        "opt -fast -keepdc\nmemory_map\ntechmap t:$shiftx\nopt -fast -keepdc\nsetundef -anyseq\n"
+        "opt -fast -keepdc\nmemory_map\ntechmap t:$shiftx\nopt -fast -keepdc\n"
+        f"setundef {undefined}\n"
     )
     # Yosys's helper scripts take the first python3 that they find, and need this one's packages.
     folders = [paths.ROOT / ".tools" / "bin", Path(sys.executable).parent, os.environ["PATH"]]
@@ -99,4 +103,8 @@ def refute(proof: Proof, folder: Path) -> str:
 
 def cover(proof: Proof, folder: Path) -> str:
     """PASS if every cover is reached, and within the bound if there is one."""
+    if proof.prefix:
+        aimed = replace(proof, parameters=f"{proof.parameters} Reach=1", defines="SYNTHESIS")
+        status = prove(aimed, folder)
+        return {"FAIL": "PASS", "PASS": "FAIL"}.get(status, status)
     return _sby(proof, "cover", proof.bound or DEEP, "smtbmc yices", folder, None, LEMMAS)

@@ -1,5 +1,5 @@
-// A medium of one-word lines for core_proof. It serves one request a cycle, when it likes. Once
-// `narrow_i` is set it keeps only bit 0 of a line, except in the two lines from Table on.
+// A medium of one-word lines for core_proof. It serves one request a cycle. Once `narrow_i` is set
+// it keeps only bit 0 of a line, except in the two lines from Table on.
 module tiny_medium
   import tandem_pkg::*;
 #(
@@ -9,7 +9,6 @@ module tiny_medium
   input  logic         clk_i,
   input  logic         rst_i,
   input  logic         narrow_i,
-  input  logic         willing_i,
   input  logic         req_valid_i,
   output logic         req_ready_o,
   input  req_t         req_i,
@@ -31,7 +30,7 @@ module tiny_medium
 
   assign line          = req_i.addr[6+:$clog2(Lines)];
   assign in_table      = int'(line) / 2 == Table / 2;
-  assign req_ready_o   = willing_i && req_valid_i && (wdata_valid_i || !req_i.write) &&
+  assign req_ready_o   = req_valid_i && (wdata_valid_i || !req_i.write) &&
                          (taken_i || !(rsp_valid_o || ack_valid_o));
   assign wdata_ready_o = req_ready_o && req_i.write;
 
