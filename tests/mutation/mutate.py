@@ -54,6 +54,7 @@ BLOCK_SUITES = {
     f"{BLOCKS}back_ends": "tandem_litedram",
     f"{BLOCKS}spi": "media_spi",
     f"{BLOCKS}counters": "map_counters",
+    f"{BLOCKS}quota": "qos_quota",
     f"{BLOCKS}traffic": "traffic",
     "tests/rtl/test_model.py": "model|multiply",
 }

@@ -216,3 +216,20 @@ async def once_drained_the_media_stay_quiet_while_epochs_pass(dut):
         await bench.cycles(1)
         assert not any(valid.value for valid in valids)
     await bench.check_media()
+
+
+@case
+async def a_request_that_is_under_way_at_a_fault_fails_too(dut):
+    bench = await Bench.running(dut)
+    bench.nvm.r.pause = bench.nvm.b.pause = True
+    port = bench.ports[0]
+    held = [
+        port.read(bench.line(bench.nvm_address(0))),
+        port.write(bench.line(bench.nvm_address(1)).fill()),
+    ]
+    await bench.cycles(200)
+    bench.dram.bad_reads = range(bench.frames * PAGE, P["DramBytes"])
+    port.read(bench.line(bench.address(5), id=1))
+    await dut.irq.rising_edge
+    bench.nvm.pause(False)
+    assert [burst.response for burst in await finish(held)] == [AxiResp.SLVERR] * 2

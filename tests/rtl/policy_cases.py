@@ -175,3 +175,38 @@ async def the_alarm_rings_at_its_cycle(dut):
     await bench.regs.write("clock.alarm", at)
     await dut.irq.rising_edge
     assert 0 < await bench.regs.value("clock.now") - at < 10
+
+
+@case
+async def a_page_that_has_reached_dram_since_is_no_hot_candidate(dut):
+    bench = await Bench.running(dut)
+    for page, times in [(bench.frames, 9), (bench.frames + 1, 3)]:
+        await touch(bench, page, times)
+    await bench.regs.end_epoch()
+    assert await bench.regs.swap(0, bench.frames)
+    assert await candidates(bench, "hot") == [(bench.frames + 1, 3)]
+
+
+@case
+async def a_request_for_a_candidate_is_ignored_while_one_is_sought(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.end_epoch()
+    await bench.cycles(3000)  # the stamp walk uses the table too
+    bench.dram.pause()
+    for _ in range(2):
+        await bench.regs.write("command", next_cold=1)
+    bench.dram.pause(False)
+    await bench.regs.until("candidates_busy", 0)
+    assert await bench.regs.fields("candidates.cold") == {"found": 1, "page": 0}
+
+
+@case
+async def only_writes_take_a_weighted_step_towards_a_threshold(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("policy", top=1, write_shift=2)
+    await bench.regs.write("events.threshold", count=5)
+    await touch(bench, bench.frames, 12)
+    for _ in range(3):
+        await bench.write(bench.line(bench.nvm_address(1)).fill())
+    found = [(event["page"], event["count"]) for event in await events(bench)]
+    assert found == [(bench.frames, 5), (bench.frames + 1, 8)]

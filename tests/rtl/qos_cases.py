@@ -252,3 +252,18 @@ async def the_lock_keeps_sizes_and_ranges_and_leaves_limits_free(dut):
     await regs.write(f"{FIRST}.volatile_beyond", 1)
     assert await regs.value(f"{FIRST}.volatile_beyond") == 1
     await expect_refused(bench, "size.persistent", regs.write("size.persistent", 1), locked=1)
+
+
+@case
+async def each_setting_of_each_tenant_reads_back_as_it_was_written(dut):
+    bench = await Bench.running(dut)
+    words = {}
+    for n in range(P["NumPorts"]):
+        bounds = [f"{w}_{end}" for w in ("volatile", "persistent") for end in ("first", "beyond")]
+        own = {name: (8 << place) + n for place, name in enumerate(bounds)}
+        own |= {"control": 1 + n, "weight": 20 + n, "confined": n % 2}
+        own |= {"budget": 3 << 24 | 0x500 + n, "write_budget": 4 << 24 | 0xA00 + n}
+        words |= {f"tenants.tenant[{n}].{name}": word for name, word in own.items()}
+    for path, word in words.items():
+        await bench.regs.write(path, word)
+    assert {path: await bench.regs.value(path) for path in words} == words

@@ -6,6 +6,7 @@ import cocotb
 from cocotbext.axi import AxiResp
 
 from bench import MEDIA_LINE, WORD, Bench, P, case, finish, together
+from manager import Burst
 
 OFF, FIFO, READ_FIRST, FAIR = range(4)
 
@@ -134,3 +135,14 @@ async def the_error_of_a_combined_write_reaches_each_part_and_no_other(dut):
 
     await with_the_bank_busy(bench, map(write, (0, 64, MEDIA_LINE, MEDIA_LINE + 64)))
     assert responses == [AxiResp.SLVERR] * 2 + [AxiResp.OKAY] * 2
+
+
+@case
+async def a_write_that_a_read_waits_for_goes_before_older_writes(dut):
+    bench = await scheduled(dut, READ_FIRST)
+    older = Burst(bench.nvm_address(), 1, WORD).fill()
+    awaited = bench.line(bench.nvm_address(0, MEDIA_LINE)).fill()
+    read = Burst(bench.nvm_address(0, 2 * MEDIA_LINE - 2 * WORD), 2, WORD)
+    batches = [bench.write(older)], [bench.write(awaited)], [bench.read(read)]
+    seen = await with_the_bank_busy(bench, *batches)
+    assert seen[0] == ("aw", 64 // WORD) and len(seen) == 3

@@ -230,3 +230,32 @@ async def a_small_dram_whose_pages_are_all_in_use_still_gives_enough_cold_ones(d
     await bench.regs.end_epoch()
     await settle(bench)
     assert await bench.regs.counters("swaps") == [wanted]
+
+
+@case
+@cocotb.parametrize((("writes", "swaps"), [(8, 0), (200, 1)]))
+async def queue_sees_no_gain_in_a_page_that_only_its_writes_weight_makes_hot(dut, writes, swaps):
+    bench = await Bench.running(dut)
+    await bench.regs.write("policy", kind=QUEUE, top=1, write_shift=3)
+    bench.nvm.b.set_pause_generator(n % 16 for n in range(10**6))
+    await together(touch(bench, page, 10) for page in range(16))
+    await write_lines(bench, bench.nvm_address(), writes)
+    await bench.regs.end_epoch()
+    await settle(bench)
+    assert await bench.regs.counters("swaps") == [swaps]
+
+
+@case
+async def the_cache_replaces_by_tree_pseudo_lru(dut):
+    bench = await Bench.running(dut)
+    sets = P["CacheEntries"] // 4
+    ways, older_half, older_way, misses = [None] * 4, 0, [0, 0], 0
+    (before,) = await bench.regs.counters("table_misses")
+    for page in random.choices(range(0, 6 * sets, sets), k=120):
+        if page not in ways:
+            ways[2 * older_half + older_way[older_half]] = page
+            misses += 1
+        half, way = divmod(ways.index(page), 2)
+        older_half, older_way[half] = 1 - half, 1 - way
+        await touch(bench, page, 1)
+    assert await bench.regs.counters("table_misses") == [before + misses]

@@ -45,5 +45,11 @@ def test_counters(tmp_path):
 
 
 @pytest.mark.slow
+def test_quota(tmp_path):
+    parameters = {"NumPorts": 2, "Outstanding": 8, "Window": 16}
+    run_on_block("quota_cases", "tandem_qos_quota", parameters, tmp_path)
+
+
+@pytest.mark.slow
 def test_traffic(tmp_path):
     run_on_block("traffic_cases", "tandem_traffic", {"DataWidth": 64, "Outstanding": 4}, tmp_path)

@@ -136,3 +136,13 @@ async def a_gap_spaces_the_requests(dut):
     start = get_sim_time("ns")
     await memory.run(100 << GAP_SHIFT, 0, 21, length=0)
     assert 20 * 100 <= get_sim_time("ns") - start <= 21 * 106
+
+
+@case
+async def its_counts_stay_once_it_is_stopped(dut):
+    memory = await filled(dut)
+    memory.response = 2
+    assert await memory.run(0, 256, 7) == 7
+    dut.control_i.value = 0
+    await ClockCycles(dut.clk_i, 5)
+    assert int(dut.done_o.value) == int(dut.errors_o.value) == 7

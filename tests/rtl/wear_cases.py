@@ -183,22 +183,28 @@ async def recovery_wipes_a_torn_record_that_one_byte_could_complete(dut, laps, p
 
 
 @case
-@cocotb.parametrize(harm=["superblocks", "ring", "newer"])
+@cocotb.parametrize(harm=["superblocks", "ring", "newer", "keys"])
 async def a_bad_device_is_refused_untouched_until_software_orders_a_format(dut, harm):
     bench = await tiny(dut)
     await hammer(bench, 5)
     await bench.drain()
     cells, layout = bench.nvm.cells, bench.format
     cells[layout.ring(0)[moves_on_medium(bench)[0]]] ^= 1  # would be renewed, were all else well
+    torn = layout.ring(1)[moves_on_medium(bench)[1] + 1]
+    cells[torn : torn + 64] = bytes(range(64))  # and this wiped
     if harm == "superblocks":
         cells[20] ^= 1
         cells[1024 + 60] ^= 1
     elif harm == "ring":
         for address in layout.ring(layout.regions - 1):
             cells[address : address + 64] = bytes(64)
-    else:
+    elif harm == "newer":
         cells[1024 : 1024 + 64] = layout.superblock(version=2)
-    await expect_refusal(bench, NEWER if harm == "newer" else DAMAGED)
+    else:
+        layout.keys[1] ^= 1
+        cells[1024 : 1024 + 64] = layout.superblock()
+        layout.keys[1] ^= 1
+    await expect_refusal(bench, {"newer": NEWER, "keys": MISMATCH}.get(harm, DAMAGED))
 
     await bench.regs.write("command", format=1)
     waiting = bench.ports[0].read(bench.line(PERSISTENT[0]))
@@ -292,6 +298,29 @@ async def a_medium_that_fails_at_start_up_is_refused(dut, fault):
     await bench.begin()
     await dut.irq.rising_edge
     await bench.expect_fail_stop(MEDIUM)
+
+
+class NthAccess:
+    """For a medium's `bad_writes`: only this access to either superblock fails."""
+
+    def __init__(self, number):
+        self.left = number + 1
+
+    def __contains__(self, address):
+        self.left -= address in SUPERBLOCKS
+        return address in SUPERBLOCKS and self.left == 0
+
+
+@case
+@cocotb.parametrize(write=range(6))
+async def one_failed_write_of_a_superblock_fails_a_format(dut, write):
+    bench = Bench(dut)
+    await bench.reset(TINY)
+    bench.nvm.bad_writes = NthAccess(write)
+    await bench.regs.write("command", format=1)
+    await bench.begin()
+    await dut.irq.rising_edge
+    assert (await bench.regs.fields("status"))["fault"] == MEDIUM and not dut.ready.value
 
 
 @case
