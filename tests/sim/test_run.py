@@ -149,7 +149,11 @@ def test_the_table_has_a_row_for_each_policy_and_names_stay_text(tandem, skewed,
 def test_an_interrupt_leaves_no_process_and_no_file(tandem, skewed, tmp_path, number):
     command = [tandem.path, "run", skewed, "--cycles", "400000", "--out", tmp_path / "out"]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": tmp_path}, text=True
+        command,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": tmp_path},
+        text=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # a background job ignores it
     ) as run:
         next(line for line in run.stderr if "25%" in line)
         tasks = Path(f"/proc/{run.pid}/task").glob("*/children")
