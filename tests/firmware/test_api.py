@@ -92,6 +92,7 @@ def test_lost_events_are_counted_beyond_the_hardwares_16_bits(tandem, policy):
     assert result["firmware"]["events_lost"] == 70_000 - 512
 
 
+@pytest.mark.slow
 def test_a_faster_cpu_takes_fewer_cycles_and_the_results_say_so(tandem, policy):
     path = policy("""
         static void start(void) {
@@ -111,6 +112,7 @@ def test_a_faster_cpu_takes_fewer_cycles_and_the_results_say_so(tandem, policy):
     assert "at 8 times the controller's clock" in shown.stdout
 
 
+@pytest.mark.slow
 def test_a_sharing_policy_keeps_its_time_beside_a_busy_placement_policy(tandem, policy):
     busy = policy("""
         static void epoch(const tandem_epoch_t* e) {
@@ -172,6 +174,7 @@ def test_parameters_reach_the_policy_and_its_output_reaches_the_results(tandem, 
     assert "A ratio." in tandem("list", "parameters", tmp_path / "mine.c").stdout
 
 
+@pytest.mark.slow
 def test_an_edit_builds_nothing_but_the_policy_and_runs_repeat_exactly(tandem, policy):
     code = 'static void start(void) { tandem_log("N"); }\nTANDEM_POLICY(.start = start);'
     arguments = ["run", *BRIEF, "--json", "--policy"]

@@ -37,6 +37,7 @@ def kevlar(tandem, workload, part):
     return run["nvm_writes"] / run["cycles"] / budget, run
 
 
+@pytest.mark.slow
 def test_kevlar_promotes_volatile_pages_to_meet_its_budget(tandem):
     used, run = kevlar(tandem, "zipf:size=512KiB,skew=1.5,writes=0.5,gap=20,requests=20000", 2)
     metrics = run["firmware"]["metrics"]
@@ -71,12 +72,14 @@ def test_limit_calibrates_as_the_testbench_does_and_keeps_its_caps(tandem):
     assert [each["nvm_share"] for each in run["tenants"]] == pytest.approx([0.3, 0.1], abs=0.02)
 
 
+@pytest.mark.slow
 def test_fair_evens_out_a_reader_and_a_write_flood(tandem):
     _, run = shared(tandem, "fair", [load(0), load(1)], 400_000, alone=True)
     slowdowns = [each["slowdown"] for each in run["tenants"]]
     assert max(slowdowns) / min(slowdowns) < 1.08 and run["weighted_speedup"] > 0.9
 
 
+@pytest.mark.slow
 def test_qos_throttles_the_writer_and_not_the_reader_with_more_bytes(tandem):
     loads = [load(0, gap=100), load(0, gap=100, access=256), load(1)]
     _, run = shared(tandem, "qos", loads, 150_000, "sharing.targets=300", warmup=200_000)
@@ -85,6 +88,7 @@ def test_qos_throttles_the_writer_and_not_the_reader_with_more_bytes(tandem):
     assert reader["gb_per_s"] > 1.2 and 0 < writer["nvm_share"] < 0.2
 
 
+@pytest.mark.slow
 def test_proportional_lends_idle_share_within_the_lenders_bound(tandem):
     loads = [load(0, gap=5000), load(1)]
     _, run = shared(tandem, "proportional", loads, 100_000, warmup=150_000, alone=True)

@@ -68,6 +68,7 @@ def test_a_program_in_hybrid_memory_is_right_and_faster_under_queue(soc):
         ("volatile int a[8192], n = 0; for (;;) a[n] = 1;", "a stack overflow, past 16,384 bytes"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_fails_is_reported_and_the_console_lives(soc, tmp_path, code, message):
     (tmp_path / "bad.c").write_text(f"int main(void) {{ {code} }}\n")
     options = ("--policy", "none", "--cycles", 20_000)

@@ -67,6 +67,7 @@ extremes = pytest.mark.parametrize(
 
 
 @extremes
+@pytest.mark.slow
 def test_legal_extremes_are_lint_clean(parameters):
     result = lint(*parameters.split())
     assert result.returncode == 0, result.stderr

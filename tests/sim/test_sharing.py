@@ -78,6 +78,7 @@ def test_read_first_cuts_the_tail_and_a_write_waits_only_for_its_deadline(tandem
     assert 6000 < writer["write_latency_cycles"]["max"] < 8000 + 3000
 
 
+@pytest.mark.slow
 def test_the_fair_scheduler_shares_by_weight(tandem):
     run = shared(
         tandem, [flood(0), flood(1)], "nvm.scheduler=fair", "tenant.0.weight=3", cycles=150_000
@@ -86,6 +87,7 @@ def test_the_fair_scheduler_shares_by_weight(tandem):
     assert reader / writer == pytest.approx(3, rel=0.05) and reader + writer > 0.9
 
 
+@pytest.mark.slow
 def test_the_scheduler_combines_a_stream_of_persistent_writes(tandem):
     stream = ["stream:window=persistent,size=256KiB,writes=1,gap=0,requests=4096"]
     off, fifo = (shared(tandem, stream, f"nvm.scheduler={mode}") for mode in ("off", "fifo"))

@@ -156,6 +156,7 @@ def test_a_run_that_was_to_wear_out_says_if_it_did_not(tandem):
     assert "no line wore out" in run(tandem, f"{HAMMER},size=4KiB", *options)["wear"]["warning"]
 
 
+@pytest.mark.slow
 def test_a_weight_that_changes_no_rank_changes_no_swap(tandem):
     options = ("uniform:size=2MiB,writes=1,requests=20000", "--epoch", 50_000, "--cycles", 150_000)
     plain, weighted = (tandem.runs(*options, *settings(f"swap.write_weight={n}")) for n in (1, 8))
