@@ -35,8 +35,10 @@ endpackage
 
 # Each suite, and the files for which it is tried early. Those of the core are tried for all files.
 CORE, BLOCKS = "tests/rtl/test_core.py::test_", "tests/rtl/test_blocks.py::test_"
+SOAK = "tests/soak/test_soak.py::test_"
+DATA_PATH = "host|media|lib/|map|wear|schedule|copy|engine"
 CORE_SUITES = {
-    "tests/soak": "host|media|lib/|map|wear|schedule|copy|engine",
+    f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": DATA_PATH,  # the quickest
     f"{CORE}throttling": "qos",
     f"{CORE}scheduling": "schedule",
     f"{CORE}control": "regs",
@@ -44,9 +46,10 @@ CORE_SUITES = {
     f"{CORE}axi": "host|issue",
     f"{CORE}swapping": "swap|map",
     f"{CORE}wear": "wear",
+    "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
+    f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
     f"{CORE}data": "host",
     "tests/power": "wear",
-    "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
     "tests/sim/test_sharing.py": "qos|schedule",
 }
 BLOCK_SUITES = {
@@ -113,7 +116,9 @@ def baseline(suite: str) -> float:
     began = time.monotonic()
     if not passes(suite, 0):
         sys.exit(f"{suite} fails without any mutant: see {COPY / '0.log'}")
-    return time.monotonic() - began
+    seconds = time.monotonic() - began
+    print(f"{suite} passes without a mutant, in {seconds:.0f} s", flush=True)
+    return seconds
 
 
 def failing_proof(mutant: Mutant) -> str | None:

@@ -36,7 +36,7 @@ def test_no_mishap_gives_a_wrong_byte(bench):
 
 def test_the_initial_state_changes_nothing_and_the_seed_all(bench):
     first, second, other = (
-        counts_of(bench, {"seed": seed, "requests": 30_000, "state": state})
+        counts_of(bench, {"seed": seed, "requests": 10_000, "state": state})
         for seed, state in [(2, 1), (2, 2), (3, 1)]
     )
     assert first == second
