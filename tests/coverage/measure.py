@@ -19,9 +19,10 @@ HERE = Path(__file__).resolve().parent
 BINS = HERE / "bins.sv"
 GENERATED = ("tandem_regblock", "tandem_regrules")
 TARGET = 0.98
+# Not tests/power: each of its thousands of chips would leave 20 MB of counts.
 SUITES = [
     *("tests/rtl/test_blocks.py", "tests/rtl/test_core.py", "tests/rtl/test_model.py"),
-    *("tests/soak", "tests/power", "tests/sim/test_timing.py"),
+    *("tests/soak", "tests/sim/test_timing.py"),
 ]
 
 

@@ -2,6 +2,7 @@
 // that is neither throttled nor on a locked line commits within a bound, if a fill takes a bounded
 // time and its entry stays until it is used, and the queue keeps draining. One that waits for
 // the table takes no lookups meanwhile, and the table is claimed only for one that was refused it.
+// None is told to wait for a fill that it did not start.
 module issue_proof
   import tandem_pkg::*;
 (
@@ -22,6 +23,7 @@ module issue_proof
   logic [2:0] grant, accept, retry, senior;
   logic [1:0] index, offered_q, cached_q, level_q, busy_q, push;
   logic       miss, claimed, write, idle_q, commits_q, waiting_q, watched_q, served;
+  logic       missed_q;
   logic [2:0] parked_q, wanting_q, wanted_q;
   verdict_e   verdict;
   count_op_t  op;
@@ -61,6 +63,7 @@ module issue_proof
                  parked_q | (verdict inside {VerdictWaitFill, VerdictWaitTable} ? retry : '0);
     wanting_q <= (wanting_q & ~accept) | (verdict == VerdictWaitTable ? retry : '0);
     wanted_q  <= wanting_q;
+    missed_q  <= miss;
     if (miss || push[0]) cached_q[write] <= miss;
     if (rst) begin
       watched_q <= watched_i;
@@ -69,6 +72,7 @@ module issue_proof
     end else begin
       assert (level_q <= 2);
       assert ((grant & parked_q) == 0 && (!claimed || wanted_q != 0));
+      assert (retry == 0 || verdict != VerdictWaitFill || missed_q);
       cover (retry[0] && verdict == VerdictWaitTable);
       cover (commits_q && push[0]);
     end

@@ -43,11 +43,11 @@ CORE_SUITES = {
     f"{CORE}scheduling": "schedule",
     f"{CORE}control": "regs",
     f"{CORE}policies_in_software": "swap|regs_policy",
-    f"{CORE}axi": "host|issue",
-    f"{CORE}swapping": "swap|map",
-    f"{CORE}wear": "wear",
     "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
+    f"{CORE}axi": "host|issue",
+    f"{CORE}swapping": "swap|map",
+    f"{CORE}wear": "wear|regs.sv",
     f"{CORE}data": "host",
     "tests/power": "wear",
     "tests/sim/test_sharing.py": "qos|schedule",
@@ -88,7 +88,7 @@ def prepare(mutants: list[Mutant]) -> None:
     listing.write_text("tandem_mutant_pkg.sv\n" + listing.read_text())
 
 
-def passes(suite: str, number: int, seconds: float | None = None) -> bool:
+def passes(suite: str, number: int, log_name: str, seconds: float | None = None) -> bool:
     """Run a suite on one mutant, or on none. One that hangs fails."""
     environment = os.environ | {
         "PYTHONPATH": f"{COPY / 'sim'}{os.pathsep}{COPY / 'fpga'}",
@@ -96,7 +96,7 @@ def passes(suite: str, number: int, seconds: float | None = None) -> bool:
         "TANDEM_VERILATOR_FLAGS": "-Wno-fatal",
         "COCOTB_MAX_FAILURES": "1",
     }
-    with tempfile.TemporaryDirectory() as folder, (COPY / f"{number}.log").open("w") as log:
+    with tempfile.TemporaryDirectory() as folder, (COPY / log_name).open("w") as log:
         command = [sys.executable, "-m", "pytest", "-qx", "-m", "not variant", suite]
         command += ["-p", "no:cacheprovider", f"--basetemp={folder}/pytest"]
         process = subprocess.Popen(
@@ -114,8 +114,9 @@ def passes(suite: str, number: int, seconds: float | None = None) -> bool:
 def baseline(suite: str) -> float:
     """Build a suite's models, and see that it passes without a mutant. Gives its time."""
     began = time.monotonic()
-    if not passes(suite, 0):
-        sys.exit(f"{suite} fails without any mutant: see {COPY / '0.log'}")
+    log_name = re.sub(r"\W+", "-", suite) + ".log"
+    if not passes(suite, 0, log_name):
+        sys.exit(f"{suite} fails without any mutant: see {COPY / log_name}")
     seconds = time.monotonic() - began
     print(f"{suite} passes without a mutant, in {seconds:.0f} s", flush=True)
     return seconds
@@ -158,14 +159,17 @@ def main() -> int:
     known = dict(line.split(" ", 1) for line in lines)
     suites = {m: suites_for(m, options.likely) for m in tried if m.name not in known}
     needed = dict.fromkeys(suite for each in suites.values() for suite in each)
-    patience = {suite: 60 + 3 * baseline(suite) for suite in needed}
+    with ThreadPoolExecutor(paths.cpu_count()) as pool:
+        patience = {s: 60 + 3 * t for s, t in zip(needed, pool.map(baseline, needed), strict=True)}
     equivalent = tomllib.loads((HERE / "equivalent.toml").read_text())
 
     def catch(mutant: Mutant) -> str | None:
         if mutant.name in known:
             return known[mutant.name]
         number = mutants.index(mutant) + 1
-        failing = (s for s in suites[mutant] if not passes(s, number, patience[s]))
+        failing = (
+            s for s in suites[mutant] if not passes(s, number, f"{mutant.name}.log", patience[s])
+        )
         by = next(failing, None) or failing_proof(mutant)
         if by:
             with CAUGHT.open("a") as journal:

@@ -2,10 +2,13 @@
 
 from functools import cache
 
+from cocotb.utils import get_sim_time
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster
 from systemrdl.compiler import RDLCompiler
 
 from tandem import paths
+
+PATIENCE = 30_000  # cycles
 
 
 @cache
@@ -34,8 +37,9 @@ class Registers:
         await self.bus.write_dword(register.absolute_address, word)
 
     async def until(self, flag, level=1):
+        deadline = get_sim_time("ns") + PATIENCE
         while (status := await self.fields("status"))[flag] != level:
-            pass
+            assert get_sim_time("ns") < deadline, f"status.{flag} does not become {level}"
         return status
 
     async def counters(self, *names):

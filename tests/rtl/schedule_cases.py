@@ -146,3 +146,23 @@ async def a_write_that_a_read_waits_for_goes_before_older_writes(dut):
     batches = [bench.write(older)], [bench.write(awaited)], [bench.read(read)]
     seen = await with_the_bank_busy(bench, *batches)
     assert seen[0] == ("aw", 64 // WORD) and len(seen) == 3
+
+
+@case
+async def a_tenant_without_credit_uses_idle_banks_until_it_is_deep_in_debt(dut):
+    bench = await scheduled(dut, OFF, banks=1)
+    await bench.regs.write("costs.read", partial=1, whole=1)
+    await bench.regs.write("costs.write", partial=65535, whole=65535)
+    await bench.regs.write("schedule.mode", FAIR)
+    bench.nvm.r.pause = True
+    banks = [[], []]
+    for n, place in enumerate(bench.format.addresses()[:16]):
+        banks[place // MEDIA_LINE % 2].append(bench.nvm_address(0, n * MEDIA_LINE))
+    reads = [cocotb.start_soon(bench.read(Burst(address, 1, WORD))) for address in banks[0][:2]]
+    await bench.cycles(60)
+    lines = (Burst(banks[1][0], 1, WORD).fill() for _ in range(14))
+    writes = [cocotb.start_soon(bench.write(line, port=1)) for line in lines]
+    await bench.cycles(1000)
+    assert sum(write.done() for write in writes) in range(9, 13)  # a debt of 8, and its savings
+    bench.nvm.r.pause = False
+    await finish(reads + writes)

@@ -21,9 +21,7 @@ def test_native_ports(width, port, lanes, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("width", "half_period"), [(32, 1), pytest.param(128, 3, marks=pytest.mark.variant)]
-)
+@pytest.mark.parametrize(("width", "half_period"), [(32, 1), (128, 3)])
 def test_spi(width, half_period, tmp_path):
     parameters = {"DataWidth": width, "HalfPeriod": half_period, "WakeCycles": 150}
     run_on_block("spi_cases", "tandem_media_spi", parameters, tmp_path)

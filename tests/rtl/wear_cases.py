@@ -91,6 +91,24 @@ async def gaps_move_by_the_book_under_traffic_and_the_state_outlasts_power(dut, 
 
 
 @case
+async def start_returns_to_zero_after_a_whole_turn_of_the_region(dut):
+    bench = await tiny(dut)
+    layout, cells = bench.format, bench.nvm.cells
+    rows = layout.data_lines // layout.regions
+    turn = rows * (rows + 1)
+    for region in range(layout.regions):
+        ring = layout.ring(region)
+        for moves in range(turn - len(ring), turn):
+            address = ring[moves % len(ring)]
+            cells[address : address + 64] = 2 * layout.record_after(moves)
+    await bench.power_cycle()
+    await bench.start()
+    await hammer(bench, 3)
+    await bench.drain()
+    assert max(map(layout.state, range(layout.regions)))[:2] == (turn + 2, 0)
+
+
+@case
 @cocotb.parametrize(interval=[1, 2, 7])
 async def a_gap_moves_once_for_each_interval_of_writes_however_fast_they_come(dut, interval):
     bench = await tiny(dut, interval)
