@@ -362,3 +362,17 @@ async def a_media_error_in_a_gap_move_stops_the_core_and_loses_nothing(dut, step
     await bench.power_cycle()
     await bench.start()
     await read_persistent(bench)
+
+
+@case
+async def a_failed_gap_move_is_not_drained_until_the_medium_has_answered_it_all(dut):
+    bench = await tiny(dut)
+    bench.nvm.bad_reads = range(1 << 30)
+    await hammer(bench, 1)
+    await dut.m_axi_nvm_rvalid.rising_edge
+    bench.nvm.r.pause = True
+    await bench.regs.write("control", drain=1)
+    await bench.cycles(100)
+    assert not (await bench.regs.fields("status"))["drained"]
+    bench.nvm.r.pause = False
+    await bench.regs.until("drained")
