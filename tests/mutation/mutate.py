@@ -36,13 +36,13 @@ endpackage
 # Each suite, and the files for which it is tried early. Those of the core are tried for all files.
 CORE, BLOCKS = "tests/rtl/test_core.py::test_", "tests/rtl/test_blocks.py::test_"
 SOAK = "tests/soak/test_soak.py::test_"
-DATA_PATH = "host|media|lib/|map|wear|schedule|copy|engine"
+DATA_PATH = "^tandem|host|media|lib/|map|wear|schedule|copy|engine"
 CORE_SUITES = {
     f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": DATA_PATH,  # the quickest
-    f"{CORE}throttling": "qos",
+    f"{CORE}throttling": "qos|commit",
     f"{CORE}scheduling": "schedule",
-    f"{CORE}control": "regs",
-    f"{CORE}policies_in_software": "swap|regs_policy",
+    f"{CORE}control": "regs|^tandem|map.sv",
+    f"{CORE}policies_in_software": "swap|regs_policy|map_table",
     "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
     f"{CORE}axi": "host|issue",

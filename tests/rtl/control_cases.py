@@ -233,3 +233,18 @@ async def a_request_that_is_under_way_at_a_fault_fails_too(dut):
     await dut.irq.rising_edge
     bench.nvm.pause(False)
     assert [burst.response for burst in await finish(held)] == [AxiResp.SLVERR] * 2
+
+
+@case
+async def a_drain_waits_for_an_entry_that_is_on_its_way(dut):
+    bench = await Bench.running(dut)
+    bench.dram.r.pause = True
+    held = cocotb.start_soon(bench.read(bench.line(bench.nvm_address())))
+    await dut.m_axi_dram_arvalid.rising_edge
+    await bench.regs.write("control", drain=1)
+    await bench.cycles(50)
+    assert not (await bench.regs.fields("status"))["drained"]
+    bench.dram.r.pause = False
+    await bench.regs.until("drained")
+    await bench.regs.write("control", drain=0)
+    await held

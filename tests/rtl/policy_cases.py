@@ -210,3 +210,13 @@ async def only_writes_take_a_weighted_step_towards_a_threshold(dut):
         await bench.write(bench.line(bench.nvm_address(1)).fill())
     found = [(event["page"], event["count"]) for event in await events(bench)]
     assert found == [(bench.frames, 5), (bench.frames + 1, 8)]
+
+
+@case
+async def the_cold_candidates_are_the_pages_that_swaps_have_left_in_dram(dut):
+    bench = await Bench.running(dut)
+    promoted = bench.frames + 3
+    assert await bench.regs.swap(2, promoted) and await bench.regs.swap(promoted, 5)
+    await bench.regs.end_epoch()
+    cold = [page for page, _ in await candidates(bench, "cold")]
+    assert sorted(cold) == [*range(2), *range(3, bench.frames), promoted]

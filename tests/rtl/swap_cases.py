@@ -233,13 +233,13 @@ async def a_small_dram_whose_pages_are_all_in_use_still_gives_enough_cold_ones(d
 
 
 @case
-@cocotb.parametrize((("writes", "swaps"), [(8, 0), (200, 1)]))
-async def queue_sees_no_gain_in_a_page_that_only_its_writes_weight_makes_hot(dut, writes, swaps):
+@cocotb.parametrize((("reads", "swaps"), [(210, 0), (10, 1)]))
+async def queue_sees_no_gain_in_a_page_that_only_its_writes_weight_makes_hot(dut, reads, swaps):
     bench = await Bench.running(dut)
     await bench.regs.write("policy", kind=QUEUE, top=1, write_shift=3)
     bench.nvm.b.set_pause_generator(n % 16 for n in range(10**6))
-    await together(touch(bench, page, 10) for page in range(16))
-    await write_lines(bench, bench.nvm_address(), writes)
+    await together(touch(bench, page, reads) for page in range(9))
+    await write_lines(bench, bench.nvm_address(), 200)
     await bench.regs.end_epoch()
     await settle(bench)
     assert await bench.regs.counters("swaps") == [swaps]
