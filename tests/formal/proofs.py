@@ -79,6 +79,7 @@ PROOFS = [
     Proof("litedram", ("media_litedram_lane", " && int'(reads) != Reads", ""), "Lanes=1 Parts=2"),
     Proof("emulator", ("media_emulator", "erring_q ? error_q : '1", "'1")),
     Proof("regs", ("qos", "answer_o <=", "answer_o <= 1'b1 ||"), defines="SYNTHESIS"),
+    Proof("reset", ("regs_control", ", ready_o, fin", ", fin"), defines="SYNTHESIS", induction=3),
     Proof(
         "core",
         ("map_commit", "media_line < swap_i.moved", "1'b0"),

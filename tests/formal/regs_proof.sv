@@ -1,6 +1,5 @@
 // In the whole core, whatever else goes on, the register block and the tenants' registers answer
-// each access once and within five cycles. lite_proof assumes that. And after a single cycle of
-// reset, from any state, the core serves nobody and reports no drain and no swap's end.
+// each access once and within five cycles. lite_proof assumes that.
 module regs_proof (
   input logic        clk_i,
   input logic [15:0] addresses_i[2],
@@ -9,8 +8,8 @@ module regs_proof (
   input logic [1:0]  readies_i
 );
 
-  logic rst = 1'b1, just_reset_q;
-  always_ff @(posedge clk_i) {rst, just_reset_q} <= {1'b0, rst};
+  logic rst = 1'b1;
+  always_ff @(posedge clk_i) rst <= 1'b0;
 
   logic [1:0] bresp, rresp;
   logic       answer, pending_q;
@@ -37,10 +36,6 @@ module regs_proof (
     if (!rst) begin
       assert (!answer || pending_q || dut.u_regs.request);
       assert (bresp == 0 && rresp == 0);
-      if (just_reset_q) begin
-        assert (!dut.serve_probes && !dut.serve_tenants && !dut.drained);
-        assert (!dut.gen_swap.u_swap.u_engine.done_o && !dut.gen_swap.u_swap.u_engine.refused_o);
-      end
       cover (answer && pending_q);
     end
   end
