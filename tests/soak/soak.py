@@ -85,17 +85,21 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="another gives other builds and runs")
     parser.add_argument("--configurations", type=int, default=20)
     parser.add_argument("--requests", type=int, default=100_000_000, help="AXI bursts in all")
+    parser.add_argument("--only", type=int, nargs="+", metavar="N", help="just these builds' share")
     parser.add_argument("--show", action="store_true", help="only print the builds' parameters")
     options = parser.parse_args()
     if min(options.configurations, options.requests) < 1 or not 0 <= options.seed < 1000:
         parser.error("the counts must be at least 1, and the seed from 0 to 999")
     numbers = [1000 * options.seed + n for n in range(options.configurations)]
+    each = -(-options.requests // len(numbers))
+    if options.only and not set(options.only) <= set(numbers):
+        parser.error(f"the builds are numbered from {numbers[0]} to {numbers[-1]}")
+    numbers = [number for number in numbers if not options.only or number in options.only]
     if options.show:
         for number in numbers:
             print(number, *(f"{name}={value}" for name, value in configuration(number).items()))
         return 0
 
-    each = -(-options.requests // len(numbers))
     try:
         with ThreadPoolExecutor(paths.cpu_count()) as pool:
             results = list(pool.map(lambda number: soak(number, options.seed, each), numbers))
