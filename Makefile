@@ -11,7 +11,7 @@ WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 .DEFAULT_GOAL := help
 .PHONY: help setup run test test-all formal lint lint-rtl lint-python lint-c format synth bench lifetime \
         power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim \
-        soak coverage mutate
+        soak coverage mutate fuzz reading test-docs test-install picture
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
@@ -26,7 +26,7 @@ setup: .tools/installed ## install the tandem command in .venv and the EDA tools
 	@touch $@
 
 .tools/installed: tools/install_eda.py .venv/installed
-	$(VENV)/python tools/install_eda.py .tools
+	TANDEM_TOOLS= $(VENV)/python tools/install_eda.py
 	@touch $@
 
 run: setup ## replay a demo trace through the RTL under several policies
@@ -37,6 +37,12 @@ test: setup ## run the tests and proofs, but for the slowest
 
 test-all: setup ## run them all, with the core in six configurations
 	$(PYTEST)
+
+test-docs: setup ## run every command in the README and the manual
+	$(VENV)/pytest tests/workbench/test_docs.py
+
+test-install: setup ## install from a wheel and from git, each in a new environment, and run there
+	$(VENV)/pytest tests/workbench/test_install.py
 
 formal: setup ## run the proofs alone
 	$(PYTEST) tests/formal
@@ -67,19 +73,20 @@ lint-python: setup
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 
-C_SOURCES := $(wildcard sim/bench/*.[ch]pp sim/soc/*.[ch]pp tests/*/*.[ch]pp tools/*.c)
+C_SOURCES := $(wildcard sim/*/*.[ch]pp tests/*/*.[ch]pp)
 FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c))
 
 # Building the models lints their RTL, and yields the headers that the C++ needs.
 lint-c: setup
 	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(FIRMWARE)
-	for programs in sim/bench sim/soc tests/pins tests/power tests/soak tools firmware tests/firmware; do \
+	for programs in sim/bench sim/reader sim/soc tests/pins tests/power tests/soak tests/traces \
+	    firmware tests/firmware; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
-	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I tests/pins $$programs || exit 1; \
+	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I tests/pins \
+	    $$programs || exit 1; \
 	done
 	$(VENV)/python tools/lint_firmware.py $(WARNINGS)
-	gcc -fsyntax-only $(WARNINGS) tools/*.c
 	includes=$$($(VENV)/python tools/model_includes.py) && \
 	  g++ -std=c++17 -fsyntax-only $(WARNINGS) $$includes $(filter %.cpp,$(C_SOURCES))
 
@@ -126,6 +133,12 @@ coverage: setup ## line, toggle and functional coverage of the RTL
 mutate: setup ## run the tests and proofs on 200 mutants of the RTL (OPTIONS=--help)
 	PYTHONPATH=tests/formal $(VENV)/python tests/mutation/mutate.py $(OPTIONS)
 
+fuzz: setup ## fuzz the trace readers for ten minutes (needs clang++; OPTIONS=--help)
+	$(VENV)/python tests/traces/fuzz.py $(OPTIONS)
+
+reading: setup ## measure the time and memory of reading each format; with TRACES=DIR also the mixes
+	PYTHONPATH=tests/traces $(VENV)/python benchmarks/reading.py $(if $(TRACES),"$(TRACES)")
+
 sharing: setup ## measure the tenants' limits and the scheduler
 	$(VENV)/python benchmarks/sharing.py
 
@@ -141,8 +154,11 @@ regs: setup ## regenerate the register block, C header and manual from rtl/regs/
 traces: setup ## capture the demo traces again (needs valgrind)
 	$(VENV)/python tools/capture_traces.py
 
+picture: setup ## take the README's picture of a report again (needs Chromium)
+	PYTHONPATH=tests/workbench $(VENV)/python tools/picture.py
+
 lock: ## update requirements.lock from pyproject.toml (needs uv)
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --generate-hashes \
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --generate-hashes \
 	  --no-header --no-annotate pyproject.toml -o requirements.lock
 
 clean: ## remove builds; the tools stay

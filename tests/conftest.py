@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,9 @@ class Command:
 
     path = TANDEM
 
-    def __call__(self, *arguments, status=0, stdin=None):
-        result = subprocess.run([TANDEM, *map(str, arguments)], capture_output=True, input=stdin)
+    def __call__(self, *arguments, status=0, stdin=None, **options):
+        command = [TANDEM, *map(str, arguments)]
+        result = subprocess.run(command, capture_output=True, input=stdin, **options)
         result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
         assert result.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
@@ -26,6 +28,14 @@ class Command:
 
     def runs(self, *arguments, **options):
         return {run["policy"]: run for run in self.json("run", *arguments, **options)["runs"]}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def results_folder():
+    """Runs without --out leave their reports here, and not in the checkout."""
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TANDEM_RESULTS", folder)
+        yield
 
 
 @pytest.fixture(scope="session")

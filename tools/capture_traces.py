@@ -1,10 +1,9 @@
-"""Remake the demo traces in sim/traces: real programs under valgrind's lackey, through a cache.
+"""Remake the demo traces in sim/traces: `tandem capture` of real programs.
 
-Needs valgrind, gcc and the four programs. The inputs are generated from a seed; the traces still
+Needs valgrind and the four programs. The inputs are generated from a seed; the traces still
 differ with the programs' versions.
 """
 
-import gzip
 import random
 import shutil
 import string
@@ -15,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from tandem import paths
+
 MISSES = 110_000
 WORD_COUNT = "$n{$_}++ for split"
 
@@ -40,31 +40,25 @@ def write_text(path: Path) -> None:
 
 
 def capture(name: str, folder: Path) -> None:
-    """Trace one program until the filter has seen enough."""
+    """Trace one program until it has missed often enough."""
     skip, command = PROGRAMS[name]
-    lackey = ["valgrind", "--tool=lackey", "--trace-mem=yes", "--basic-counts=no", *command]
-    environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "PERL_HASH_SEED": "1"}
-    with subprocess.Popen(
-        lackey, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as program:
-        arguments = [str(folder / "cache_filter"), str(skip), str(MISSES)]
-        filtered = subprocess.run(arguments, stdin=program.stderr, capture_output=True, check=False)
-        program.kill()
-    if filtered.returncode:
-        sys.exit(f"{name} ended before {MISSES} misses")
-    path = ROOT / "sim" / "traces" / f"{name}.trace.gz"
-    path.write_bytes(gzip.compress(filtered.stdout, mtime=0))
-    print(f"{path.name}: {path.stat().st_size:,} bytes", flush=True)
+    path = paths.ROOT / "sim" / "traces" / f"{name}.trace.gz"
+    options = [f"--out={path}", f"--skip={skip}", f"--misses={MISSES}"]
+    subprocess.run(
+        [Path(sys.executable).with_name("tandem"), "capture", *options, "--", *command],
+        cwd=folder,
+        env={"PATH": "/usr/bin:/bin", "LC_ALL": "C", "PERL_HASH_SEED": "1"},
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
 
 
 def main() -> None:
     """Capture every trace, two at a time."""
-    if missing := [tool for tool in ("valgrind", "gcc", *PROGRAMS) if not shutil.which(tool)]:
+    if missing := [tool for tool in ("valgrind", *PROGRAMS) if not shutil.which(tool)]:
         sys.exit(f"please install {', '.join(missing)}")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
         folder = Path(scratch)
-        source = ROOT / "tools" / "cache_filter.c"
-        subprocess.run(["gcc", "-O2", "-o", folder / "cache_filter", source], check=True)
         write_text(folder / "text")
         list(pool.map(lambda name: capture(name, folder), PROGRAMS))
 

@@ -1,24 +1,16 @@
-"""Install the EDA tools under a prefix, without root: `install_eda.py .tools`.
+"""Install the EDA tools in `.tools`, without root.
 
 Native tools come from conda-forge. Those that ship as wheels are already in the virtual
 environment that runs this script, and are linked under their usual names.
 """
 
-import asyncio
 import sys
 from pathlib import Path
 
-from rattler import VirtualPackage, install, solve
+from tandem import paths, tools
+from tandem.errors import TandemError
 
-CONDA_PACKAGES = [
-    "verilator=5.052",
-    "yosys=0.69",
-    "cppcheck=2",
-    "iverilog",
-    "lz4-c",
-    "zlib",
-    "python=3.11",
-]
+FOR_TESTS = ["cppcheck=2", "iverilog"]
 CONDA_TOOLS = [
     "cppcheck",
     "iverilog",
@@ -37,12 +29,6 @@ WHEEL_TOOLS = {
 }
 
 
-async def install_conda(prefix: Path) -> None:
-    """Solve and install the native tools."""
-    records = await solve(["conda-forge"], CONDA_PACKAGES, virtual_packages=VirtualPackage.detect())
-    await install(records, prefix, show_progress=sys.stderr.isatty())
-
-
 def link(name: Path, target: Path) -> None:
     """Point `name` at `target`, replacing an older link."""
     name.unlink(missing_ok=True)
@@ -50,12 +36,12 @@ def link(name: Path, target: Path) -> None:
 
 
 def main() -> None:
-    """Fill `<prefix>/conda` and `<prefix>/bin`."""
-    prefix = Path(sys.argv[1]).absolute()
+    """Fill `.tools/conda` and `.tools/bin`."""
+    prefix = paths.ROOT / ".tools"
     try:
-        asyncio.run(install_conda(prefix / "conda"))
-    except Exception as error:  # rattler's exceptions share no narrower base
-        sys.exit(f"cannot install the EDA tools from conda-forge: {error}")
+        tools.install([*tools.PACKAGES, *FOR_TESTS])
+    except TandemError as error:
+        sys.exit(str(error))
     (prefix / "bin").mkdir(exist_ok=True)
     for tool in CONDA_TOOLS:
         link(prefix / "bin" / tool, prefix / "conda" / "bin" / tool)

@@ -27,7 +27,7 @@ def main() -> None:
     folders = [runtime, runtime / "vltstd", *paths.FIRMWARE_HEADERS]
     folders += [build.litedram(notify), build.policy_cpu(notify)]
     folders.append(bench["header"](bench["DEFAULTS"]).parent)
-    print("-I", paths.BENCH, "-I", pins)
+    print("-I", paths.BENCH, "-I", paths.READER, "-I", pins)
     for folder in [*folders, *(program.parent for program in programs)]:
         print("-isystem", folder)
 

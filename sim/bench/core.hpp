@@ -7,22 +7,18 @@
 #include <deque>
 #include <utility>
 
-#include "spool.hpp"
-#include "tenant.hpp"
+#include "source.hpp"
 
-class Core {
+class Core final : public Source {
 public:
     Core(Spool trace, Tenant& tenant, const Options& options, unsigned access, bool repeat)
-        : trace_(std::move(trace)),
+        : Source(std::move(trace), repeat),
           tenant_(tenant),
           width_(options.number("core.width")),
           window_(options.number("core.window")),
-          access_(access),
-          repeat_(repeat) {
-        advance();
-    }
+          access_(access) {}
 
-    void run(uint64_t core_cycles) {
+    void run(uint64_t, uint64_t core_cycles) override {
         for (; core_cycles != 0; --core_cycles) {
             const uint64_t before = retired_ + fetched_;
             retire();
@@ -31,9 +27,9 @@ public:
         }
     }
 
-    const Spool& trace() const { return trace_; }
-    uint64_t retired() const { return retired_; }
-    bool finished() const { return !miss_ && !writeback_ && retired_ == fetched_; }
+    const char* unit() const override { return "instructions"; }
+    uint64_t progress() const override { return retired_; }
+    bool finished() const override { return !miss_ && !writeback_ && retired_ == fetched_; }
 
 private:
     struct Load {
@@ -57,7 +53,7 @@ private:
         const uint64_t limit = std::min(fetched_ + width_, retired_ + window_);
         for (;;) {
             if (writeback_) {
-                if (!tenant_.can_write()) return;
+                if (!tenant_.can_write(*writeback_)) return;
                 tenant_.write(*std::exchange(writeback_, std::nullopt), access_);
             }
             if (!miss_) return;
@@ -76,22 +72,11 @@ private:
         }
     }
 
-    void advance() {
-        miss_ = trace_.next();
-        if (!miss_ && repeat_) {
-            trace_.rewind();
-            miss_ = trace_.next();
-        }
-    }
-
-    Spool trace_;
     Tenant& tenant_;
     uint64_t width_;
     uint64_t window_;
     unsigned access_;  // lines of each request
-    bool repeat_;
 
-    std::optional<Miss> miss_;
     std::optional<uint64_t> writeback_;
     std::deque<Load> loads_;
     uint64_t fetched_ = 0;

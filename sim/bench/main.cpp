@@ -40,6 +40,12 @@ public:
     }
 
     void finish() {
+        uint64_t writes = 0, latency = 0;
+        for (size_t n = 0; n < tenants_; ++n) {
+            writes += system_.tenant(n).traffic().write_latency.samples();
+            latency += system_.tenant(n).traffic().write_latency.sum();
+        }
+        report("writes", {{"writes", writes}, {"latency_sum", latency}});
         system_.finish();
         system_.scoreboard().throw_first_error();
     }

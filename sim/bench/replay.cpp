@@ -3,15 +3,19 @@
 #include <sys/resource.h>
 
 #include <chrono>
+#include <memory>
 
 #include "core.hpp"
 #include "lifetime.hpp"
+#include "player.hpp"
 #include "report.hpp"
 #include "system.hpp"
+#include "timeline.hpp"
 
 namespace {
 
 constexpr uint64_t kProgressInterval = 1 << 15;
+constexpr uint64_t kWearMapCells = 512;
 
 class Replay {
 public:
@@ -33,7 +37,19 @@ public:
             Spool trace(options.text("trace." + n), options.text("placement." + n),
                         system_.lines_per_page(),
                         options.has("persistent." + n) ? kPersistentLine : 0);
-            cores_.push_back({Core(std::move(trace), system_.tenant(i), options, access, repeat)});
+            Tenant& port = system_.tenant(i);
+            if (options.has("pacing." + n)) {
+                cores_.push_back({std::make_unique<Player>(std::move(trace), port,
+                                                           options.text("pacing." + n), repeat)});
+            } else {
+                cores_.push_back(
+                    {std::make_unique<Core>(std::move(trace), port, options, access, repeat)});
+            }
+        }
+        for (unsigned a = 0; a < System::kTenants && options.has("shared"); ++a) {
+            for (unsigned b = 0; b < System::kTenants; ++b) {
+                if (a != b) system_.tenant(a).share_with(system_.tenant(b));
+            }
         }
     }
 
@@ -41,15 +57,19 @@ public:
         const auto started = std::chrono::steady_clock::now();
         while (system_.cycle() < warmup_ && !all_finished()) step();
         begin_measuring();
+        Timeline timeline(system_);
         while (measured_cycles() < cycles_ && !all_done() && !(until_worn_ && worn())) {
             step();
             for (Slot& slot : cores_) score(slot);
+            timeline.step();
         }
         const std::chrono::duration<double, std::micro> took =
             std::chrono::steady_clock::now() - started;
         report_measurements(static_cast<uint64_t>(took.count()));
         report_tenants();
         report_wear();
+        timeline.report_all();
+        report_distributions();
 
         system_.finish();
         rusage usage{};
@@ -66,7 +86,7 @@ public:
     void save_accesses(const std::string& path) const {
         std::ofstream file(path, std::ios::binary);
         for (const Slot& slot : cores_) {
-            for (const uint64_t count : slot.core.trace().accesses()) {
+            for (const uint64_t count : slot.core->trace().accesses()) {
                 file.write(reinterpret_cast<const char*>(&count), sizeof count);
             }
         }
@@ -76,9 +96,9 @@ public:
 private:
     // A core's score stops when it reaches the limit, though it keeps loading the memory.
     struct Slot {
-        Core core;
-        uint64_t retired_before = 0;
-        uint64_t instructions = 0;
+        std::unique_ptr<Source> core;
+        uint64_t progress_before = 0;
+        uint64_t progress = 0;
         uint64_t cycles = 0;
         bool scored = false;
     };
@@ -88,14 +108,15 @@ private:
         const uint64_t core_cycles = owed_ / controller_mhz_;
         owed_ %= controller_mhz_;
         // Cores that share a tenant take turns at being first to its port.
-        const size_t first = system_.cycle() % cores_.size();
-        for (size_t i = first; i < cores_.size(); ++i) cores_[i].core.run(core_cycles);
-        for (size_t i = 0; i < first; ++i) cores_[i].core.run(core_cycles);
+        const uint64_t cycle = system_.cycle();
+        const size_t first = cycle % cores_.size();
+        for (size_t i = first; i < cores_.size(); ++i) cores_[i].core->run(cycle, core_cycles);
+        for (size_t i = 0; i < first; ++i) cores_[i].core->run(cycle, core_cycles);
         system_.tick();
         if (system_.cycle() % kProgressInterval == 0) {
-            uint64_t instructions = 0;
-            for (const Slot& slot : cores_) instructions += slot.instructions;
-            report("progress", {{"cycles", system_.cycle()}, {"instructions", instructions}});
+            std::vector<uint64_t> each;
+            for (const Slot& slot : cores_) each.push_back(slot.progress);
+            report_lists("progress", {{"cycles", {system_.cycle()}}, {"cores", each}});
         }
     }
 
@@ -106,16 +127,16 @@ private:
         for (unsigned n = 0; n < System::kTenants; ++n) system_.tenant(n).traffic() = {};
         system_.wear().restart();
         for (Slot& slot : cores_) {
-            slot.retired_before = slot.core.retired();
-            slot.scored = slot.core.finished();
+            slot.progress_before = slot.core->progress();
+            slot.scored = slot.core->finished();
         }
     }
 
     void score(Slot& slot) const {
         if (slot.scored) return;
-        slot.instructions = std::min(slot.core.retired() - slot.retired_before, instructions_);
+        slot.progress = std::min(slot.core->progress() - slot.progress_before, instructions_);
         slot.cycles = measured_cycles();
-        slot.scored = slot.instructions == instructions_ || slot.core.finished();
+        slot.scored = slot.progress == instructions_ || slot.core->finished();
     }
 
     uint64_t measured_cycles() const { return system_.cycle() - start_; }
@@ -127,7 +148,7 @@ private:
 
     bool all_finished() const {
         return std::all_of(cores_.begin(), cores_.end(),
-                           [](const Slot& s) { return s.core.finished(); });
+                           [](const Slot& s) { return s.core->finished(); });
     }
 
     // Without a limit the run includes its last posted writes.
@@ -139,7 +160,7 @@ private:
 
     void report_measurements(uint64_t microseconds) {
         for (const Slot& slot : cores_) {
-            report("core", {{"instructions", slot.instructions}, {"cycles", slot.cycles}});
+            report("core", {{slot.core->unit(), slot.progress}, {"cycles", slot.cycles}});
         }
         const Histogram& latency = system_.traffic().read_latency;
         const MediaTraffic& media = system_.media_traffic();
@@ -187,6 +208,24 @@ private:
                               {"partial_writes", sent(2)},
                               {"whole_writes", sent(3)}});
         }
+    }
+
+    void report_distributions() {
+        std::vector<uint64_t> latencies, reads;
+        for (const auto& [latency, count] : system_.traffic().read_latency.coarse()) {
+            latencies.push_back(latency);
+            reads.push_back(count);
+        }
+        report_lists("latencies", {{"cycles", latencies}, {"reads", reads}});
+
+        const uint64_t lines = system_.wear().format().lines;
+        const uint64_t cell_lines = (lines + kWearMapCells - 1) / kWearMapCells;
+        std::vector<uint64_t> writes((lines + cell_lines - 1) / cell_lines), most(writes.size());
+        for (const auto& [line, count] : system_.wear().counts().by_line) {
+            writes.at(line / cell_lines) += count;
+            most[line / cell_lines] = std::max(most[line / cell_lines], count);
+        }
+        report_lists("wear_map", {{"lines", {cell_lines}}, {"writes", writes}, {"most", most}});
     }
 
     void report_wear() {

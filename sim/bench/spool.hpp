@@ -1,5 +1,4 @@
-// Reads a trace that the Python package has parsed and spooled (see tandem/traces/spool.py), and
-// puts its pages where the placement says.
+// Reads a trace that has been parsed and spooled, and puts its pages where the placement says.
 #pragma once
 
 #include <fstream>
@@ -8,9 +7,10 @@
 #include <vector>
 
 #include "program.hpp"
+#include "spool_record.hpp"
 
 struct Miss {
-    uint64_t gap = 0;  // other instructions before the load, or the store
+    uint64_t gap = 0;  // as in SpoolRecord
     std::optional<uint64_t> read;
     std::optional<uint64_t> writeback;
 };
@@ -27,11 +27,11 @@ public:
     }
 
     std::optional<Miss> next() {
-        Record record{};
+        SpoolRecord record{};
         if (!read_raw(file_, record)) return std::nullopt;
         Miss miss{record.gap, std::nullopt, std::nullopt};
-        if (record.read != kNoLine) miss.read = place(record.read);
-        if (record.writeback != kNoLine) miss.writeback = place(record.writeback);
+        if (record.read != SpoolRecord::kNoLine) miss.read = place(record.read);
+        if (record.writeback != SpoolRecord::kNoLine) miss.writeback = place(record.writeback);
         return miss;
     }
 
@@ -44,14 +44,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t kNoLine = UINT32_MAX;
-
-    struct Record {
-        uint64_t gap;
-        uint32_t read;
-        uint32_t writeback;
-    };
-
     template <typename T>
     static bool read_raw(std::ifstream& file, T& value) {
         return static_cast<bool>(file.read(reinterpret_cast<char*>(&value), sizeof value));

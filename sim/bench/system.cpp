@@ -119,6 +119,7 @@ void System::tick() {
     media_.cell_writes += pins_.nvm_cell_write;
     media_.dram_reads = dram_.lines_read();
     media_.dram_writes = dram_.lines_written();
+    if (pins_.model_decided) note_decision();
 
     edge(false);
     edge(true);
@@ -127,6 +128,22 @@ void System::tick() {
         throw DesignFailure("an assertion in the RTL failed at cycle " + std::to_string(cycle_));
     }
     if (++cycle_ % kWatchInterval == 0) watch();
+}
+
+// The model's cost is its mean access time, times the epoch's accesses and cycles.
+void System::note_decision() {
+    constexpr double kTimeUnit = 64;
+    double cost = 0, accesses = 0, time = 0;
+    for (size_t word = 4; word-- != 0;) cost = cost * 0x1p32 + pins_.model_cost[word];
+    for (size_t tier = 0; tier < 2; ++tier) {
+        const double lines = pins_.model_stats[2 * tier];
+        accesses += lines;
+        time += lines * pins_.model_stats[2 * tier + 1] / kTimeUnit;
+    }
+    ++model_.decisions;
+    model_.swaps = pins_.model_swaps;
+    model_.predicted = cost / (kTimeUnit * kTimeUnit * accesses * pins_.model_stats[4]);
+    model_.measured = time / accesses;
 }
 
 // A request that a policy holds back is no hang, but it must not keep a run from ending.

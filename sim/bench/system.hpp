@@ -37,6 +37,14 @@ struct MediaTraffic {
     std::array<std::array<uint64_t, 4>, 5> nvm_by_kind{};
 };
 
+// The queuing model's latest decision. Times are mean accesses of either tier, in cycles.
+struct ModelState {
+    uint64_t decisions = 0;
+    unsigned swaps = 0;
+    double predicted = 0;  // for the epoch that has begun
+    double measured = 0;   // in the one that has ended
+};
+
 class System {
 public:
     static constexpr unsigned kTenants = 4;
@@ -67,6 +75,7 @@ public:
     Traffic& traffic() { return traffic_; }
     const MediaTraffic& media_traffic() const { return media_; }
     const Scoreboard& scoreboard() const { return scoreboard_; }
+    const ModelState& model() const { return model_; }
     WearMeter& wear() { return *wear_; }
 
 private:
@@ -97,6 +106,7 @@ private:
     void await_status(uint32_t bit, uint64_t patience, const char* what);
     void watch() const;
     void edge(bool level);
+    void note_decision();
 
     VerilatedContext context_;
     Vtandem_sim pins_{&context_};
@@ -107,6 +117,7 @@ private:
     std::optional<WearMeter> wear_;  // once the NVM is mounted
     Traffic traffic_;
     MediaTraffic media_;
+    ModelState model_;
     std::vector<Tenant> tenants_;
 
     RegisterBus registers_;

@@ -107,7 +107,13 @@ module tandem_sim
   output logic                   nvm_cell_read,
   output logic                   nvm_cell_write,
   output addr_t                  nvm_cell_addr,
-  output logic [NumPorts-1:0]    throttled        // by a budget or a pause
+  output logic [NumPorts-1:0]    throttled,       // by a budget or a pause
+
+  // The queuing model's decisions, for the report.
+  output logic                   model_decided,
+  output swaps_t                 model_swaps,
+  output logic [127:0]           model_cost,
+  output logic [4:0][31:0]       model_stats      // each tier's lines and time, then the cycles
 );
 
   localparam int          Lanes        = 8;
@@ -229,5 +235,22 @@ module tandem_sim
   for (genvar p = 0; p < NumPorts; p++) begin : gen_throttled
     assign throttled[p] = u_core.gen_qos.u_qos.gen_tenant[p].u_regulator.held_q;
   end
+
+  `define MODEL u_core.gen_swap.u_swap.u_model
+  logic model_busy_q;
+
+  always_ff @(posedge clk) begin
+    model_busy_q  <= `MODEL.busy_o;
+    model_decided <= model_busy_q && !`MODEL.busy_o;
+    if (model_busy_q) begin
+      model_swaps <= `MODEL.choice_o;
+      model_cost  <= 128'(`MODEL.best_q);
+      model_stats <= {32'(`MODEL.stats_q.cycles),
+                      32'(`MODEL.stats_q.nvm.mean_time), 32'(`MODEL.stats_q.nvm.lines),
+                      32'(`MODEL.stats_q.dram.mean_time), 32'(`MODEL.stats_q.dram.lines)};
+    end
+  end
+
+  `undef MODEL
 
 endmodule

@@ -40,15 +40,24 @@ bool Tenant::allows(uint64_t line) const {
     return line % kPersistentLine >= range.first && line % kPersistentLine < range.beyond;
 }
 
-void Tenant::read(uint64_t line, unsigned lines, bool* done) {
+bool Tenant::can_write(uint64_t line) const {
+    for (const Tenant* other : sharers_) {
+        for (const Request& write : other->writes_) {
+            if (write.line == line) return false;
+        }
+    }
+    return writes_.size() < kOutstanding;
+}
+
+void Tenant::read(uint64_t line, unsigned lines, bool* done, uint64_t due) {
     const uint8_t id = free_ids_.back();
     free_ids_.pop_back();
-    reads_[id] = {line, lines, allows(line), done};
+    reads_[id] = {line, lines, allows(line), done, due};
     unsent_reads_.push_back(id);
 }
 
-void Tenant::write(uint64_t line, unsigned lines) {
-    writes_.push_back({line, lines, allows(line)});
+void Tenant::write(uint64_t line, unsigned lines, bool* done, uint64_t due) {
+    writes_.push_back({line, lines, allows(line), done, due});
 }
 
 // No output of the core depends combinationally on an AXI input, so the handshakes of this cycle
@@ -122,7 +131,7 @@ void Tenant::take_data(const Vtandem_sim& pins, uint64_t cycle) {
     if (!last) return;
     const unsigned lines = request.allowed ? request.lines : 0;
     for (Traffic* each : {&own_, &all_}) {
-        if (request.allowed) each->read_latency.add(cycle - request.since);
+        if (request.allowed) each->read_latency.add(request.latency(cycle));
         each->reads += lines;
         each->refused += !request.allowed;
     }
@@ -144,12 +153,13 @@ void Tenant::take_acknowledgement(const Vtandem_sim& pins, uint64_t cycle) {
     }
     const unsigned lines = request->allowed ? request->lines : 0;
     for (unsigned i = 0; i < lines; ++i) scoreboard_.end_write(request->line + i);
-    if (request->allowed) own_.write_latency.add(cycle - request->since);
+    if (request->allowed) own_.write_latency.add(request->latency(cycle));
     for (Traffic* each : {&own_, &all_}) {
         each->writes += lines;
         each->refused += !request->allowed;
     }
     totals_.lines_written += lines;
+    if (request->done) *request->done = true;
     writes_.erase(request);
     --addresses_sent_;
     --words_sent_;

@@ -1,8 +1,10 @@
 // An AXI manager on one of the core's ports. It reads and writes whole lines, alone or in aligned
 // bursts, has every read checked by the scoreboard, and takes latency at the pins: from ARVALID to
-// the last of the data, and from AWVALID to the response.
+// the last of the data, and from AWVALID to the response. A request that has a time at which it is
+// due is timed from then, so that its wait for the port counts too.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <vector>
@@ -40,13 +42,17 @@ public:
     // From now on DECERR is expected outside these ranges, and only there.
     void confine(Range in_volatile, Range in_persistent) { ranges_ = {in_volatile, in_persistent}; }
 
+    // Writes through different ports have no order. So where they share memory, a line has one
+    // writer at a time, as it would behind coherent caches.
+    void share_with(const Tenant& other) { sharers_.push_back(&other); }
+
     bool can_read() const { return !free_ids_.empty(); }
-    bool can_write() const { return writes_.size() < kOutstanding; }
+    bool can_write(uint64_t line) const;
     size_t outstanding() const { return kOutstanding - free_ids_.size() + writes_.size(); }
 
-    // `*done`, if given, is set when the data has arrived.
-    void read(uint64_t line, unsigned lines, bool* done);
-    void write(uint64_t line, unsigned lines);
+    // `*done`, if given, is set when the data or the response has arrived.
+    void read(uint64_t line, unsigned lines, bool* done, uint64_t due = kNever);
+    void write(uint64_t line, unsigned lines, bool* done = nullptr, uint64_t due = kNever);
 
     // Call once a cycle, before the clock edge.
     void step(Vtandem_sim& pins, uint64_t cycle);
@@ -63,9 +69,12 @@ private:
         unsigned lines = 0;
         bool allowed = false;
         bool* done = nullptr;
+        uint64_t due = kNever;
         uint64_t since = kNever;
         unsigned beats = 0;                         // of its data, so far
         std::array<uint32_t, kLongest> versions{};  // written, or the oldest that may be read
+
+        uint64_t latency(uint64_t cycle) const { return cycle - std::min(due, since); }
     };
 
     bool allows(uint64_t line) const;
@@ -81,6 +90,7 @@ private:
     Traffic own_;
     Totals totals_;
     std::array<Range, 2> ranges_{};
+    std::vector<const Tenant*> sharers_;
 
     std::array<Request, kOutstanding> reads_{};  // by ID
     std::vector<uint8_t> free_ids_;

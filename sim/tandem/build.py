@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -13,8 +12,9 @@ from pathlib import Path
 import pythondata_cpu_vexriscv
 from filelock import FileLock
 
-from tandem import devices, paths, policies, settings
+from tandem import devices, paths, policies, settings, tools
 from tandem.errors import TandemError
+from tandem.processes import tethered
 from tandem.tenants import TENANTS
 from tandem.testbench import system_arguments
 
@@ -74,24 +74,27 @@ def generated(name: str, text: str) -> Path:
     path = paths.cache() / "generated" / hashlib.sha256(text.encode()).hexdigest()[:16] / name
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with paths.draft_of(path) as draft:
-            draft.write_text(text)
-            draft.replace(path)
+        paths.write_whole(path, text)
     return path
 
 
 def _run(recipe: Sequence[str], folder: Path) -> None:
     # What depends on the machine is added here, and so is no part of the cache's key.
     launchers = {
-        "python": [sys.executable],
+        "python": [sys.executable, "-P"],
+        "c++": [tools.compiler()],
         "verilator": ["verilator", "-j", str(paths.cpu_count())],
         "make": ["make", "-j", str(paths.cpu_count())],
     }
     command = [*launchers.get(recipe[0], recipe[:1]), *recipe[1:]]
     environment = paths.tool_environment()
     log = folder / "build.log"
-    with log.open("a") as stream:
-        status = subprocess.call(command, cwd=folder, env=environment, stdout=stream, stderr=stream)
+    # A compiler that outlived us would go on writing into a folder that the next run builds anew.
+    with (
+        log.open("a") as stream,
+        tethered(command, cwd=folder, env=environment, stdout=stream, stderr=stream) as process,
+    ):
+        status = process.wait()
     if status:
         lines = log.read_text().splitlines()
         errors = [line for line in lines if line.startswith("%") or "error" in line] or lines[-10:]
@@ -106,12 +109,14 @@ def litedram(notify: Notify) -> Path:
     return cached("litedram", recipe, [generator], notify)
 
 
-def installed(tool: str) -> list[Path]:
-    """Files that change with a tool's version."""
-    packages = sorted((paths.TOOLS / "conda-meta").glob(f"{tool}-*.json"))
-    if not packages:
-        raise TandemError(f"{tool.title()} is not installed: run `make setup` in {paths.ROOT}")
-    return packages
+def trace_reader(notify: Notify) -> Path:
+    """The program that parses traces."""
+    headers = [paths.BENCH / "program.hpp", paths.BENCH / "spool_record.hpp"]
+    inputs = [*sorted(paths.READER.glob("*pp")), *headers, *tools.require("verilator", notify)]
+    # As one unit, which builds sooner and runs faster.
+    units = "".join(f'#include "{path.name}"\n' for path in inputs if path.suffix == ".cpp")
+    recipe = ["c++", "-std=c++17", "-O2", f"-I{paths.READER}", f"-I{paths.BENCH}", "-o", "reader"]
+    return cached("reader", [*recipe, str(generated("all.cpp", units))], inputs, notify) / "reader"
 
 
 def policy_cpu(notify: Notify) -> Path:
@@ -119,7 +124,8 @@ def policy_cpu(notify: Notify) -> Path:
     sources = [paths.BENCH / "vexriscv.vlt", paths.BENCH / "policy_cpu.sv"]
     sources.append(Path(pythondata_cpu_vexriscv.data_location) / "VexRiscv.v")
     recipe = ["verilator", *VERILATOR_FLAGS, "--build", "--top-module", "policy_cpu"]
-    return cached("cpu", [*recipe, *map(str, sources)], [*sources, *installed("verilator")], notify)
+    inputs = [*sources, *tools.require("verilator", notify)]
+    return cached("cpu", [*recipe, *map(str, sources)], inputs, notify)
 
 
 def _build_twice(
@@ -159,7 +165,7 @@ def verilate(
     ]
     shared = ["driver/tandem_regs.h", "driver/traffic.h", "runtime/platform.h", "sim/memory_map.h"]
     common = [*sorted(paths.BENCH.glob("*.hpp")), *(paths.FIRMWARE / name for name in shared)]
-    inputs = [*sources, *common, *headers, *installed("verilator")]
+    inputs = [*sources, *common, *headers, *tools.require("verilator", notify)]
     if not training or "TANDEM_COVERAGE" in os.environ:
         return cached(name, [*recipe, "--build"], inputs, notify) / top
     own = [f"{source.stem}.o" for source in sources if source.suffix == ".cpp"]

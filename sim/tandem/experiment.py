@@ -20,6 +20,8 @@ MAX_DRAM_BYTES = 4 << 30
 
 
 def _within(option: str, value: float | None, least: float, most: float) -> None:
+    if value is not None and most > 1 and type(value) is not int:
+        raise TandemError(f"{option} must be an int, not {value!r}")
     if value is not None and not least <= value <= most:
         raise TandemError(f"{option} must be from {least:,} to {most:,}, not {value:,}")
 
@@ -64,6 +66,11 @@ class Experiment:
             )
         if self.settings.wear.until_worn and self.cycles is None:
             raise TandemError("wear.until_worn needs --cycles, in case that no line ever wears out")
+        self.settings.trace.formats(len(self.traces))
+        owners = self.settings.trace.spaces(len(self.traces))
+        for trace, owner in zip(self.traces, owners, strict=True):
+            if owners.count(owner) > 1 and not isinstance(trace, Path):
+                raise TandemError(f"trace.shared is for files, and {trace} is a workload")
         idle = self.settings.tenants[len(self.traces) :]
         for n, tenant in enumerate(idle, len(self.traces)):
             if tenant != type(tenant)():

@@ -1,15 +1,17 @@
-"""The options that `tandem run` and `tandem board` share, and the way in which both end."""
+"""The options that several commands share, and the way in which they end."""
 
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tandem import results, tables
-from tandem.errors import DesignError, TandemError
-from tandem.validation import parse_size
+from tandem import report, results, tables
+from tandem.errors import TandemError
+from tandem.settings import Assignment
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")]
 Policies = Annotated[
@@ -32,7 +34,14 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="See `tandem list settings`; repeatable."),
 ]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Save results.json here.")]
+Format = Annotated[
+    str | None,
+    typer.Option("--format", metavar="NAME", help="One of `tandem list formats`. [detected]"),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="For the report and results. [results/TIME]")
+]
+Report = Annotated[bool, typer.Option(help="With --no-report, only --out saves anything.")]
 
 
 def prepare(option: str, folder: Path) -> None:
@@ -44,28 +53,33 @@ def prepare(option: str, folder: Path) -> None:
         raise TandemError(f"{option} {folder}: {error.strerror}") from None
 
 
-def dram_bytes(text: str | None) -> int | None:
-    """The value of --dram-size."""
+def changes(assignments: list[str] | None, trace_format: str | None = None) -> list[Assignment]:
+    """What --set and --format say."""
+    named = [] if trace_format is None else [Assignment("trace.format", trace_format, "--format")]
+    return [*map(Assignment.parse, assignments or []), *named]
+
+
+def save(write: Callable[[Path], Path], out: Path | None) -> None:
+    """Write results into --out or a new folder, and name the report. Only --out must succeed."""
     try:
-        return None if text is None else parse_size(text)
-    except ValueError as error:
-        raise TandemError(f"--dram-size {text!r}: {error}") from None
+        print(f"Saved {write(out or report.new_folder())}", file=sys.stderr)
+    except OSError as error:
+        if out:
+            raise
+        print(f"No report was saved ({error}); give --out DIR", file=sys.stderr)
 
 
-def failures(result: results.Result) -> list[str]:
-    """Where the design failed."""
-    return [f"{run['policy']}: {run['failure']}" for run in result["runs"] if run["failure"]]
-
-
-def conclude(result: results.Result, faults: list[str], as_json: bool, out: Path | None) -> None:
-    """Show and save the result, and then raise whatever went wrong."""
-    if as_json:
-        print(results.to_json(result))
-    else:
-        tables.comparison(result)
-    if out:
-        print(f"Saved {results.save(result, out)}", file=sys.stderr)
-    if failures(result):
-        raise DesignError("\n".join(["the design failed", *failures(result)]))
-    if faults:
-        raise TandemError("\n".join(["a policy failed, and the run went on without it", *faults]))
+def conclude(
+    result: results.Result, faults: list[str], as_json: bool, out: Path | None, reported: bool
+) -> None:
+    """Save and show the result, and then raise whatever went wrong."""
+    try:
+        if as_json:
+            print(results.to_json(result))
+        else:
+            tables.comparison(result)
+        sys.stdout.flush()
+    finally:  # a closed pipe must not lose the run
+        if out or reported:
+            save(partial(report.save, result, with_page=reported), out)
+    results.check(result, faults)

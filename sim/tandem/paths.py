@@ -1,27 +1,41 @@
 """Where the sources, the tools and the build cache are."""
 
 import os
-import threading
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+
+def _users(variable: str, default: str) -> Path:
+    base = os.environ.get(variable, "")
+    return (Path(base) if base.startswith("/") else Path.home() / default) / "tandem"
+
+
+# A wheel carries the checkout's sources inside the package, and keeps what it makes in $HOME.
 PACKAGE = Path(__file__).resolve().parent
-ROOT = PACKAGE.parents[1]
+IN_CHECKOUT = not (PACKAGE / "share").is_dir()
+ROOT = PACKAGE.parents[1] if IN_CHECKOUT else PACKAGE / "share"
 RTL = ROOT / "rtl"
 BENCH = ROOT / "sim" / "bench"
+READER = ROOT / "sim" / "reader"
 DEVICES = ROOT / "sim" / "devices"
 FIRMWARE = ROOT / "firmware"
 DRIVER = FIRMWARE / "driver"
 POLICIES = FIRMWARE / "policies"
 FIRMWARE_HEADERS = [DRIVER, *(FIRMWARE / name for name in ("include", "runtime", "sim"))]
 BOARD = FIRMWARE / "board"
-TOOLS = ROOT / ".tools" / "conda"
+TOOLS_ARE_OWN = not os.environ.get("TANDEM_TOOLS")
+TOOLS = Path(
+    os.environ.get("TANDEM_TOOLS")
+    or (ROOT / ".tools" if IN_CHECKOUT else _users("XDG_DATA_HOME", ".local/share")) / "conda"
+).absolute()
 
 
 def cache() -> Path:
     """The folder of cached builds."""
-    return Path(os.environ.get("TANDEM_CACHE") or ROOT / "build" / "sim").absolute()
+    usual = ROOT / "build" / "sim" if IN_CHECKOUT else _users("XDG_CACHE_HOME", ".cache")
+    return Path(os.environ.get("TANDEM_CACHE") or usual).absolute()
 
 
 def rtl_sources() -> list[Path]:
@@ -41,11 +55,19 @@ def tool_environment() -> dict[str, str]:
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A file to write and then rename to `path`. If it is not renamed, it is removed."""
-    draft = path.with_name(f".tandem-{os.getpid()}-{threading.get_native_id()}.partial")
+    draft = path.with_name(f".tandem-{secrets.token_hex(8)}.partial")
     try:
         yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, text: str) -> Path:
+    """Write a file whole, or not at all."""
+    with draft_of(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        draft.replace(path)
+    return path
 
 
 def cpu_count() -> int:

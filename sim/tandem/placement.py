@@ -4,7 +4,6 @@ import random
 from array import array
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import accumulate, pairwise
 
 
 class Placement(StrEnum):
@@ -18,23 +17,19 @@ class Placement(StrEnum):
 
 def place(
     placement: Placement,
-    first_use: Sequence[Sequence[int]],
+    first_use: Sequence[int],
     dram_pages: int,
     seed: int,
     accesses: Sequence[int] = (),
-) -> list["array[int]"]:
-    """For each core, the page of the window that each of its own pages gets.
-
-    The oracle needs `accesses`: those of every page, core after core.
-    """
-    times = [time for core in first_use for time in core]
-    order = list(range(len(times)))
+) -> "array[int]":
+    """The page of the window that each page gets. The oracle needs their `accesses`."""
+    order = list(range(len(first_use)))
     if placement is Placement.RANDOM:
         random.Random(seed).shuffle(order)
     elif placement is Placement.ORACLE:
         order.sort(key=accesses.__getitem__, reverse=True)
     else:
-        order.sort(key=times.__getitem__)
+        order.sort(key=first_use.__getitem__)
         if placement is Placement.NVM_FIRST:
             nvm_pages = max(len(order) - dram_pages, 0)
             order = order[nvm_pages:] + order[:nvm_pages]
@@ -42,5 +37,4 @@ def place(
     window_pages = array("I", bytes(4 * len(order)))
     for window_page, page in enumerate(order):
         window_pages[page] = window_page
-    bounds = accumulate(map(len, first_use), initial=0)
-    return [window_pages[start:end] for start, end in pairwise(bounds)]
+    return window_pages

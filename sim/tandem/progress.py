@@ -11,8 +11,15 @@ _PLAIN_STEPS = 4
 class Progress:
     """Use in a `with` block; the bars go when it ends."""
 
-    def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    def __init__(self, quiet: bool = False) -> None:
+        self._console = Console(
+            stderr=True,
+            markup=False,
+            emoji=False,
+            highlight=False,
+            force_jupyter=False,
+            quiet=quiet,
+        )
         self._bars = rich.progress.Progress(
             rich.progress.TextColumn("{task.description:>9}", markup=False),
             rich.progress.BarColumn(),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress, count, islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,10 @@ from tandem.firmware.program import Program, check_parameters
 from tandem.placement import Placement, place
 from tandem.policies import Policy
 from tandem.progress import Progress
+from tandem.tenants import TENANTS
 from tandem.testbench import Figures, Launcher, Outcome, system_arguments
 from tandem.traces import spool
+from tandem.traces.spaces import Spaces
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,10 @@ class Replayed:
     alone: dict[tuple[Policy, int], Outcome]  # by tenant too
     costs: sharing.Costs | None
     board: dict[str, Any] | None = None  # its name and MHz, if it ran on one
+    summaries: Sequence[spool.Summary] = ()
 
 
-def _firmware(
+def firmware_of(
     experiment: Experiment, scratch: Path, progress: Progress
 ) -> dict[tuple[Policy, bool], Program]:
     """The runs that need the CPU, by policy and by whether a tenant runs alone, without sharing."""
@@ -60,8 +63,8 @@ def _firmware(
 class _Replay:
     def __init__(self, experiment: Experiment, scratch: Path, progress: Progress) -> None:
         self.experiment, self.scratch, self.progress = experiment, scratch, progress
-        self.firmware = _firmware(experiment, scratch, progress)  # first, for its errors' sake
-        page_bytes = experiment.settings.map.page_bytes
+        self.firmware = firmware_of(experiment, scratch, progress)  # first, for its errors' sake
+        settings, traces = experiment.settings, len(experiment.traces)
         scanned: dict[object, tuple[Path, spool.Summary]] = {}
         cores = []
         for core, trace in enumerate(experiment.traces):
@@ -69,13 +72,15 @@ class _Replay:
             if key not in scanned:
                 progress.say(f"Reading {trace}")
                 path = scratch / f"{core}.trace"
-                with path.open("wb") as stream:
-                    summary = spool.scan(trace, page_bytes, stream, f"{experiment.seed} {core}")
-                scanned[key] = path, summary
+                scanned[key] = (
+                    path,
+                    spool.scan(trace, settings, progress.say, path, core, traces, experiment.seed),
+                )
             cores.append(scanned[key])
         self.spools = [path for path, _ in cores]
         self.summaries = [summary for _, summary in cores]
-        self.pages = sum(each.pages for each in self.summaries if not each.persistent)
+        self.spaces = Spaces(self.summaries, settings.trace.spaces(traces))
+        self.pages = self.spaces.pages
         self.dram_pages = experiment.dram_pages(self.pages)
         self.persistent_pages = experiment.persistent_pages(
             sum(each.pages for each in self.summaries if each.persistent)
@@ -87,11 +92,11 @@ class _Replay:
 
     def place(self, placement: Placement, accesses: Sequence[int] = ()) -> None:
         """Persistent workloads follow one another, so that a later run finds them again."""
-        first_use = [each.first_use for each in self.summaries if not each.persistent]
-        tables = iter(place(placement, first_use, self.dram_pages, self.experiment.seed, accesses))
-        persistent = count()
+        seed, persistent = self.experiment.seed, count()
+        window = place(placement, self.spaces.first_use, self.dram_pages, seed, accesses)
         for core, each in enumerate(self.summaries):
-            table = array("I", islice(persistent, each.pages)) if each.persistent else next(tables)
+            volatile = map(window.__getitem__, self.spaces.tables[core])
+            table = array("I", islice(persistent, each.pages) if each.persistent else volatile)
             (self.scratch / f"{core}.placement").write_bytes(table.tobytes())
 
     def profile(self, launcher: Launcher, program: Path) -> "array[int]":
@@ -101,8 +106,11 @@ class _Replay:
         outcome = self.run(launcher, program, policies.ALL_DRAM, "oracle", {"accesses": path})
         if outcome.failure:
             raise DesignError(f"the oracle's run failed: {outcome.failure}")
-        volatile = (not each.persistent for each in self.summaries for _ in range(each.pages))
-        return array("Q", compress(array("Q", path.read_bytes()), volatile))
+        by_core, accesses = iter(array("Q", path.read_bytes())), array("Q", bytes(8 * self.pages))
+        for each, table in zip(self.summaries, self.spaces.tables, strict=True):
+            for page, used in zip(table, list(islice(by_core, each.pages)), strict=False):
+                accesses[page] += used
+        return accesses
 
     def run(
         self, launcher: Launcher, program: Path, policy: Policy, label: str, more: dict[str, object]
@@ -132,12 +140,16 @@ class _Replay:
             "cycles": experiment.cycles,
             "instructions": experiment.instructions,
             "warmup": experiment.warmup,
+            "shared": settings.trace.shared,
         }
         for index, path in enumerate(self.spools):
             arguments[f"trace.{index}"] = path
             arguments[f"placement.{index}"] = self.scratch / f"{index}.placement"
             arguments[f"persistent.{index}"] = self.summaries[index].persistent or None
             arguments[f"access.{index}"] = self.summaries[index].access
+            if self.summaries[index].instructions is None:
+                timed = self.summaries[index].cycles is not None
+                arguments[f"pacing.{index}"] = settings.trace.loop if timed else "eager"
         arguments |= more
         advance = self.progress.task(label)
         firmware = (
@@ -147,18 +159,27 @@ class _Replay:
             "r", encoding="utf-8", errors="replace", newline="\n", dir=self.scratch
         ) as output:
             arguments |= firmware.arguments(Path(output.name)) if firmware else {}
-            outcome = launcher.run(program, arguments, lambda at: advance(self._share_done(at)))
+            outcome = launcher.run(
+                program,
+                arguments,
+                lambda at: advance(self._share_done(at, more.get("only_tenant"))),
+            )
             if firmware:
                 outcome.firmware = console.read(output, firmware, settings.firmware.speed)
         advance(1.0)
         return outcome
 
-    def _share_done(self, figures: Figures) -> float:
+    def _share_done(self, figures: Figures, only_tenant: object) -> float:
         experiment = self.experiment
         if experiment.cycles:
-            return figures["cycles"] / (experiment.cycles + experiment.warmup)
-        wanted = sum(experiment.instructions or each.instructions for each in self.summaries)
-        return figures["instructions"] / wanted
+            return float(figures["cycles"][0] / (experiment.cycles + experiment.warmup))
+        running = (s for n, s in enumerate(self.summaries) if only_tenant in (None, n % TENANTS))
+        return float(
+            min(
+                min(done / (experiment.instructions or each.length), 1)
+                for done, each in zip(figures["cores"], running, strict=True)
+            )
+        )
 
 
 def waves_file(folder: Path, policy: Policy, runs: Sequence[Policy]) -> Path:
@@ -170,15 +191,19 @@ def waves_file(folder: Path, policy: Policy, runs: Sequence[Policy]) -> Path:
 
 
 def replay(
-    experiment: Experiment, progress: Progress, waves: Path | None = None, image: Path | None = None
+    experiment: Experiment,
+    progress: Progress,
+    waves: Path | None = None,
+    image: Path | None = None,
+    jobs: int | None = None,
 ) -> Replayed:
     """Run every policy. With `waves`, each run leaves an FST file in that folder. With `image`,
-    the last policy's run leaves its NVM in that file."""
+    the last policy's run leaves its NVM in that file. At most `jobs` run at once."""
     settings = experiment.settings
     # Left in reverse order: the processes end first, so the pool has no one to wait for.
     with (
         tempfile.TemporaryDirectory(prefix="tandem-") as scratch,
-        ThreadPoolExecutor(paths.cpu_count()) as pool,
+        ThreadPoolExecutor(jobs or paths.cpu_count()) as pool,
         Launcher() as launcher,
     ):
         job = _Replay(experiment, Path(scratch), progress)
@@ -216,4 +241,12 @@ def replay(
             future.result()  # stop at the first error, not after the other runs
         outcomes = {policy: future.result() for policy, future in futures.items()}
         lone = {key: future.result() for key, future in alone.items()}
-        return Replayed(experiment, job.pages, job.persistent_pages, outcomes, lone, job.costs)
+        return Replayed(
+            experiment,
+            job.pages,
+            job.persistent_pages,
+            outcomes,
+            lone,
+            job.costs,
+            summaries=job.summaries,
+        )

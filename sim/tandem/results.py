@@ -4,16 +4,18 @@ The object may gain keys but never loses one. A value that does not apply is Non
 """
 
 import json
-from pathlib import Path
+import re
 from statistics import geometric_mean
 from typing import Any
 
-from tandem import __version__, devices, paths, policies, wear
+from tandem import __version__, devices, policies, provenance, series, wear
+from tandem.errors import DesignError, TandemError
 from tandem.policies import Policy
 from tandem.replay import Replayed
 from tandem.sharing import KINDS
 from tandem.tenants import TENANTS
 from tandem.testbench import Figures, Outcome
+from tandem.traces.source import sha256_of
 from tandem.traces.spool import LINE_BYTES
 
 SCHEMA = 1
@@ -111,10 +113,15 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
                 "trace": str(trace),
                 "tenant": core.get("tenant", index % TENANTS),
                 "instructions": core.get("instructions"),
+                "requests": core.get("requests"),
                 "ipc": _ratio(core.get("instructions"), core.get("cycles", 0) * clock_ratio),
             }
             for index, (trace, core) in enumerate(zip(experiment.traces, cores, strict=True))
         ],
+        "read_latency_histogram": series.latencies(outcome),
+        "timeline": series.timeline(outcome, experiment.tenants()),
+        "model": series.model(outcome),
+        "wear_map": series.wear_map(outcome),
         "wear": wear.wear(
             outcome.reports.get("wear", [{}])[-1],
             outcome.reports.get("lifetime", [{}])[-1],
@@ -146,13 +153,17 @@ def assemble(replayed: Replayed) -> Result:
         "schema": SCHEMA,
         "config": {
             "version": __version__,
+            "sources_sha256": provenance.sources_sha256(),
+            "command": None if replayed.board else provenance.command(experiment),
             "board": replayed.board,
             "traces": [str(trace) for trace in experiment.traces],
+            "trace_info": [each.facts() for each in replayed.summaries] or None,
             "device": experiment.device,
             "sharing": experiment.sharing and experiment.sharing.name,
             "footprint_bytes": replayed.pages * page_bytes,
             "persistent_bytes": replayed.persistent_pages * page_bytes,
             "nvm_image": experiment.load_nvm and str(experiment.load_nvm),
+            "nvm_image_sha256": experiment.load_nvm and sha256_of(experiment.load_nvm),
             "dram_share": experiment.share(),
             "dram_bytes": experiment.dram_pages(replayed.pages) * page_bytes,
             "placement": str(experiment.placement),
@@ -170,14 +181,21 @@ def assemble(replayed: Replayed) -> Result:
 
 
 def to_json(result: Result) -> str:
-    """The result as text."""
-    return json.dumps(result, indent=2)
+    """The result as text, with each list of numbers on one line."""
+    # A string holds no line break, so this cannot match inside one.
+    numbers = r"\[\n((?: +(?:[-+.e0-9]+|null),?\n)+) +\]"
+    return re.sub(numbers, lambda m: f"[{' '.join(m[1].split())}]", json.dumps(result, indent=2))
 
 
-def save(result: Result, folder: Path) -> Path:
-    """Write results.json, whole or not at all."""
-    path = folder / "results.json"
-    with paths.draft_of(path) as draft:
-        draft.write_text(to_json(result) + "\n")
-        draft.replace(path)
-    return path
+def failures(result: Result) -> list[str]:
+    """Where the design failed."""
+    return [f"{run['policy']}: {run['failure']}" for run in result["runs"] if run["failure"]]
+
+
+def check(result: Result, policy_faults: list[str]) -> None:
+    """Raise whatever went wrong."""
+    if failures(result):
+        raise DesignError("\n".join(["the design failed", *failures(result)]))
+    if policy_faults:
+        heading = "a policy failed, and the run went on without it"
+        raise TandemError("\n".join([heading, *policy_faults]))

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from tandem.devices import Device
+from tandem.devices import Device, load
 from tandem.errors import TandemError
 from tandem.tenants import TENANTS, Swap, Tenant
+from tandem.traces.reading import Cache, Reading
 from tandem.validation import Model, PowerOfTwo, Size, suggestion, validate
 
 MAX_CYCLES = 10**15
@@ -155,6 +157,8 @@ class Settings:
 
     nvm: Nvm
     core: Core = field(default_factory=Core)
+    trace: Reading = field(default_factory=Reading)
+    cache: Cache = field(default_factory=Cache)
     map: Map = field(default_factory=Map)
     size: Sizes = field(default_factory=Sizes)
     swap: Swap = field(default_factory=Swap)
@@ -180,9 +184,8 @@ class Settings:
         """These settings, with one of them changed."""
         if assignment.key.startswith(("policy.", "sharing.")):
             return replace(self, parameters=(*self.parameters, assignment))
-        known = [key for key, _, _ in self.items()]
-        if assignment.key not in known:
-            hint = suggestion(assignment.key, known)
+        if assignment.key not in keys():
+            hint = suggestion(assignment.key, keys())
             raise TandemError(f"{assignment.where}: unknown setting{hint}")
         group, _, name = assignment.key.rpartition(".")
         groups: dict[str, Any] = self._groups()
@@ -201,9 +204,21 @@ class Settings:
         return self != self.unlimited() or self.nvm.scheduler != "off"
 
 
+@cache
+def keys() -> list[str]:
+    """Those of all settings, without the parameters of policies in C."""
+    return [key for key, _, _ in Settings(Nvm(**load("pcm").model_dump())).items()]
+
+
+def groups() -> list[str]:
+    """The first words of the keys, with those of the parameters."""
+    return [*dict.fromkeys(key.partition(".")[0] for key in keys()), "policy", "sharing"]
+
+
 def resolve(device: Device, assignments: Sequence[str | Assignment]) -> Settings:
     """The defaults and the device's profile, with the user's assignments applied in order."""
     settings = Settings(nvm=Nvm(**device.model_dump()))
     for each in assignments:
         settings = settings.assign(Assignment.parse(each) if isinstance(each, str) else each)
+    settings.cache.check()
     return replace(settings, wear=settings.wear.on(settings.nvm))

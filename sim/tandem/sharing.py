@@ -48,9 +48,7 @@ def calibrate(settings: Settings, notify: build.Notify) -> Costs:
             for percent in (0, 100)
             for access in (1, _WHOLE)
         ]
-        with paths.draft_of(path) as draft:
-            draft.write_text(json.dumps(cycles))
-            draft.replace(path)
+        paths.write_whole(path, json.dumps(cycles))
     return Costs(tuple(json.loads(path.read_text())))
 
 

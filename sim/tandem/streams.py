@@ -34,6 +34,7 @@ class Measured:
     latency: float  # mean cycles of a read
     least_latency: float
     mcycles_per_s: float
+    write_latency: float | None = None  # only from Tandem
 
 
 def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
@@ -43,7 +44,9 @@ def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
     if outcome.failure:
         raise DesignError(outcome.failure)
     figures = outcome.last("stream")
+    writes = outcome.reports.get("writes", [{}])[-1]
     return Measured(
+        write_latency=writes["latency_sum"] / writes["writes"] if writes.get("writes") else None,
         throughput=figures["requests"] / figures["cycles"],
         latency=figures["latency_sum"] / max(figures["reads"], 1),
         least_latency=figures["latency_least"],

@@ -11,6 +11,7 @@ from tandem.results import Result
 from tandem.wear import SECONDS_A_YEAR
 
 LOG_LINES = 20
+Rows = tuple[list[str], list[list[str]]]  # with their headings first
 
 
 def show(headings: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool = False) -> None:
@@ -36,17 +37,21 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
-def comparison(result: Result) -> None:
-    """Print an experiment's policies side by side."""
+def setting(result: Result) -> str:
+    """The experiment in a line."""
     config = result["config"]
     size = config["persistent_bytes"]
     persistent = f"{size / 2**20:.1f} MiB persistent, " if size else ""
-    print(
+    return (
         f"{len(config['traces'])} core(s) on {config['device']}: "
         f"{config['footprint_bytes'] / 2**20:.1f} MiB touched, "
         f"{persistent}{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, "
-        f"{config['placement']} placement\n"
+        f"{config['placement']} placement"
     )
+
+
+def by_policy(result: Result) -> Rows:
+    """The main figures."""
     headings = ["policy", "speedup", "DRAM\nhits", "read\nmean", "read\np99"]
     headings += ["swaps", "NVM\nwrites", "cycles", "data\nerrors"]
     rows = [
@@ -60,44 +65,11 @@ def comparison(result: Result) -> None:
         ]
         for run in result["runs"]
     ]
-    show(headings, rows, numeric=True)
-    board = config["board"]
-    if not board:
-        print()
-        _wear(result)
-    if config["nvm_cost_cycles"] or board:
-        print()
-        _tenants(result)
-    for run in result["runs"]:
-        if run["firmware"]:
-            _firmware(run["policy"], run["firmware"])
-    if board:
-        if program := result["runs"][-1]["program"]:
-            print(
-                f"\n{printable(program['output'])}Exit status: {cell(program['exit_status'], '')}"
-            )
-        print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
-        return
-    print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
-    print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
-    for run in result["runs"]:
-        if run["reads_from_image"] is not None:
-            print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")
-        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name:
-            print(f"Warning, {run['policy']}: {run['wear']['warning']}")
+    return headings, rows
 
 
-def duration(years: float | None) -> str:
-    """A time in a unit that suits it."""
-    if years is None:
-        return "-"
-    seconds = years * SECONDS_A_YEAR
-    units = {"years": SECONDS_A_YEAR, "days": 86400, "hours": 3600, "min": 60}
-    unit, size = next(((u, s) for u, s in units.items() if seconds >= s), ("s", 1))
-    return f"{seconds / size:.3g} {unit}"
-
-
-def _tenants(result: Result) -> None:
+def by_tenant(result: Result) -> Rows:
+    """What each tenant got."""
     headings = ["policy, tenant", "GB/s", "share of\nthe NVM", "read\np50", "read\np99"]
     headings += ["write\np99", "refused", "slowdown"]
     rows = [
@@ -113,7 +85,66 @@ def _tenants(result: Result) -> None:
         for run in result["runs"]
         for tenant in run["tenants"]
     ]
-    show(headings, rows, numeric=True)
+    return headings, rows
+
+
+def comparison(result: Result) -> None:
+    """Print an experiment's policies side by side."""
+    config = result["config"]
+    print(f"{setting(result)}\n")
+    show(*by_policy(result), numeric=True)
+    board = config["board"]
+    if not board:
+        print()
+        show(*by_wear(result), numeric=True)
+    if config["nvm_cost_cycles"] or board:
+        print()
+        _tenants(result)
+    for run in result["runs"]:
+        if run["firmware"]:
+            _firmware(run["policy"], run["firmware"])
+    if board:
+        if program := result["runs"][-1]["program"]:
+            print(
+                f"\n{printable(program['output'])}Exit status: {cell(program['exit_status'], '')}"
+            )
+        print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
+        return
+    print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
+    print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
+    if is_open_loop(result):
+        print("An open loop keeps to its trace's times, so compare latency, not speedup.")
+    for run in result["runs"]:
+        if run["reads_from_image"] is not None:
+            print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")
+        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name:
+            print(f"Warning, {run['policy']}: {run['wear']['warning']}")
+
+
+def is_open_loop(result: Result) -> bool:
+    """Whether a trace was played at its own times."""
+    config = result["config"]
+    timed = any(each["cycles"] is not None for each in config.get("trace_info") or ())
+    return timed and config["settings"]["trace.loop"] == "open"
+
+
+def unit_of(years: float) -> tuple[str, float]:
+    """A unit that suits a time, and how many of it a year has."""
+    units = {"years": SECONDS_A_YEAR, "days": 86400, "hours": 3600, "min": 60}
+    unit, size = next(((u, s) for u, s in units.items() if years * SECONDS_A_YEAR >= s), ("s", 1))
+    return unit, SECONDS_A_YEAR / size
+
+
+def duration(years: float | None) -> str:
+    """A time in a unit that suits it."""
+    if years is None:
+        return "-"
+    unit, a_year = unit_of(years)
+    return f"{years * a_year:.3g} {unit}"
+
+
+def _tenants(result: Result) -> None:
+    show(*by_tenant(result), numeric=True)
     for run in result["runs"]:
         if any(tenant["refused"] for tenant in run["tenants"]):
             print(
@@ -145,7 +176,8 @@ def _firmware(name: str, firmware: Result) -> None:
         print(f"  [{line['cycle']:,}] {printable(line['text'])}")
 
 
-def _wear(result: Result) -> None:
+def by_wear(result: Result) -> Rows:
+    """The NVM's writes and lifetime, and the energy."""
     headings = ["policy", "writes by\nhost", "by\nswaps", "by gap\nmoves", "by\nrecords"]
     headings += ["first\nfailure", "of\nideal", "energy,\nmJ"]
     rows = []
@@ -160,4 +192,4 @@ def _wear(result: Result) -> None:
                 cell(joules and 1000 * joules, ".3g"),
             ]
         )
-    show(headings, rows, numeric=True)
+    return headings, rows

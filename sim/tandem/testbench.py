@@ -5,7 +5,8 @@ import random
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from tandem.policies import Policy
 from tandem.settings import LEVELINGS, SCHEDULERS, Settings
 
 Arguments = Mapping[str, object]
-Figures = dict[str, float]
+Figures = dict[str, Any]  # numbers, or lists of them
 
 
 def system_arguments(
@@ -67,6 +68,15 @@ class Outcome:
         return self.reports[kind][-1]
 
 
+@contextmanager
+def _killed_on_error(process: "subprocess.Popen[str]") -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        process.kill()
+        raise
+
+
 class Launcher:
     """Runs testbenches from any thread. Leaving its `with` block ends those still running."""
 
@@ -102,9 +112,9 @@ class Launcher:
                 )
                 self._processes.append(process)
             remarks = []  # Verilator prints failed assertions among the reports
-            with process:
+            with process, _killed_on_error(process):
                 for line in process.stdout or ():
-                    if not line.startswith("{"):
+                    if not (line.startswith("{") and line.endswith("}\n")):
                         remarks.append(line.strip())
                         continue
                     figures = json.loads(line)

@@ -11,7 +11,8 @@ from tandem.errors import TandemError
 _MAX_BYTES = 1 << 16
 
 
-def _text(path: Path, kind: str) -> str:
+def text_of(path: Path, kind: str) -> str:
+    """The file's text, whichever way it was saved."""
     try:
         with path.open("rb") as stream:
             data = stream.read(_MAX_BYTES + 1)
@@ -28,7 +29,7 @@ class TomlFile:
     """A file of one `kind`, whose `version` key has been checked and taken out of its values."""
 
     def __init__(self, path: Path, kind: str, version: int) -> None:
-        self.path, text = path, _text(path, kind)
+        self.path, text = path, text_of(path, kind)
         self._lines = text.split("\n")
         try:
             self.values: dict[str, Any] = tomllib.loads(text)

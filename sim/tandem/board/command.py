@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tandem import devices, options, policies, results, settings, traces
+from tandem import devices, options, policies, request, results, settings, traces
 from tandem.board import runs, translate
 from tandem.board.console import Console, reason
 from tandem.board.link import Link
@@ -16,7 +16,6 @@ from tandem.errors import DesignError, TandemError
 from tandem.experiment import DEFAULT_EPOCH, Experiment
 from tandem.firmware.program import check_parameters
 from tandem.progress import Progress
-from tandem.settings import Assignment
 from tandem.tables import printable
 
 DEFAULT_WORKLOAD = "zipf:size=256KiB"
@@ -77,6 +76,7 @@ def board(
     seed: options.Seed = 1,
     assignments: options.Assignments = None,
     out: options.Out = None,
+    report: options.Report = True,
     baud: Annotated[int, typer.Option(min=300, max=12_000_000, help="The line's rate.")] = 115_200,
     timeout: Annotated[
         float, typer.Option(min=0.1, max=3600, help="The seconds of silence to put up with.")
@@ -84,7 +84,7 @@ def board(
     as_json: options.Json = False,
 ) -> None:
     """Run an experiment on the bring-up SoC, on a board or in `make soc-sim`."""
-    changes = [Assignment.parse(each) for each in assignments or []]
+    changes = options.changes(assignments)
     profile = devices.load("stt-mram" if device == translate.SPI else device)  # the emulator rests
     workloads = tuple(map(traces.named, names or [DEFAULT_WORKLOAD]))
     experiment = Experiment(
@@ -93,7 +93,7 @@ def board(
         device=device,
         settings=settings.resolve(profile, changes),
         dram_share=dram_share,
-        dram_bytes=options.dram_bytes(dram_size),
+        dram_bytes=request.dram_bytes(dram_size),
         cycles=DEFAULT_CYCLES if cycles is None and not program else cycles,
         warmup=warmup,
         epoch=epoch,
@@ -140,7 +140,7 @@ def board(
         else:
             replayed = runs.Workloads(experiment, given, loads, scratch, progress).run(console)
     result = results.assemble(replayed)
-    options.conclude(result, results.faults(replayed), as_json, out)
+    options.conclude(result, results.faults(replayed), as_json, out, report)
     for run in result["runs"]:
         if run["program"] and run["program"]["fault"]:
             raise TandemError(f"{program} failed under {run['policy']}: {run['program']['fault']}")

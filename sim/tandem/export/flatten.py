@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tandem import build, paths
+from tandem import build, paths, tools
 from tandem.errors import TandemError
 
 
@@ -88,7 +88,7 @@ def _run_yosys(top: str, script: str, folder: Path) -> None:
 def flatten(top: str, parameters: Mapping[str, int], name: str, notify: build.Notify) -> Flat:
     """`top` with these parameters, as a module called `name`."""
     script = _script(top, parameters, name)
-    inputs = [*paths.rtl_sources(), Path(__file__), *build.installed("yosys")]
+    inputs = [*paths.rtl_sources(), Path(__file__), *tools.require("yosys", notify)]
     folder = build.cached(name, [script], inputs, notify, partial(_run_yosys, top, script))
     ports = json.loads((folder / "ports.json").read_text())["modules"][name]["ports"]
     values = json.loads((folder / "values.json").read_text())["modules"]["showcase"]["ports"]

@@ -24,6 +24,7 @@ _LIBC = {
     "libc/search": "qsort bsearch",
     "libm/common": "s_fpclassify sf_fpclassify",
 }
+ZIG = Path(ziglang.__file__).with_name("zig")
 TARGET = ["-target", "riscv32-freestanding-none", "-mcpu=generic_rv32+m+zicsr"]
 FLAGS = [
     *("-std=gnu17", "-O2", "-g", "-UNDEBUG", "-fbuiltin", "-fno-sanitize=all"),
@@ -47,7 +48,7 @@ def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
     environment = {key: value for key, value in os.environ.items() if not key.startswith(foreign)}
     try:
         result = subprocess.run(
-            [Path(ziglang.__file__).with_name("zig"), "cc", *TARGET, *map(str, arguments)],
+            [ZIG, "cc", *TARGET, *map(str, arguments)],
             env=environment | {key: str(value) for key, value in caches.items()},
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -11,8 +11,10 @@ Trace = Path | workloads.Workload
 
 def named(text: str) -> Trace:
     """The trace that an argument names. A file goes before a workload of the same name."""
+    if not text or "\0" in text:
+        raise TandemError(f"{text!r} is not the name of a trace")
     path = Path(text)
-    if path.exists() and not path.is_dir():
+    if text == "-" or (path.exists() and not path.is_dir()):
         return path
     if workload := workloads.parse(text):
         return workload

@@ -1,20 +1,32 @@
 """Parses a trace once, into its counts and a binary file that every run of it can stream.
 
-A record of that file is the gap in 64 bits, then the read's and the writeback's lines in 32 bits
-each; a store has no read. A file's pages are renumbered in the order of their first use, so that a
-placement is one short table. A workload's keep their numbers.
+sim/bench/spool_record.hpp has that file's records, and sim/reader the parsers. A file's pages are
+renumbered in the order of their first use, so that a placement is one short table. A workload's
+keep their numbers.
 """
 
+import fcntl
+import json
+import os
 import struct
+import subprocess
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
+from tandem import build, devices
 from tandem.errors import TandemError
-from tandem.traces import Trace, ramulator, workloads
+from tandem.settings import Settings
+from tandem.traces import Trace, workloads
+from tandem.traces.reading import AUTO, MEMORY_MHZ
+from tandem.traces.source import Source
 
 LINE_BYTES = 64
-MAX_FOOTPRINT_BYTES = 64 << 30
 _RECORD = struct.Struct("=QII")
 _NO_LINE = 2**32 - 1
 
@@ -24,10 +36,16 @@ class Summary:
     """What a trace holds."""
 
     format: str
-    reads: int
+    reads: int  # as the file has them
     writes: int
-    instructions: int
-    first_use: list[int]  # for each page, the instructions before its first access
+    lines_read: int  # from memory, after any cache
+    lines_written: int
+    instructions: int | None
+    first_use: Sequence[int]  # for each page, how far into the trace its first access is
+    page_numbers: Sequence[int] = ()  # in a file's own address space
+    cycles: int | None = None  # from the first request to the last, if it has times
+    out_of_order: int = 0
+    sha256: str | None = None
     persistent: bool = False
     access: int = 1  # lines of each request
 
@@ -36,50 +54,126 @@ class Summary:
         """The number of pages that the trace touches, or that the workload owns."""
         return len(self.first_use)
 
+    @property
+    def length(self) -> int:
+        """In instructions, or else in lines."""
+        return self.instructions or self.lines_read + self.lines_written
 
-def scan(trace: Trace, page_bytes: int, spool: BinaryIO | None = None, seed: str = "") -> Summary:
+    def facts(self) -> dict[str, Any]:
+        """What results and `tandem trace info` say of it."""
+        keys = ["format", "reads", "writes", "pages", "instructions", "cycles"]
+        keys += ["lines_read", "lines_written", "out_of_order", "sha256"]
+        return {key: getattr(self, key) for key in keys}
+
+
+def scan(
+    trace: Trace,
+    settings: Settings,
+    notify: build.Notify,
+    spool: Path | None = None,
+    core: int = 0,
+    cores: int = 1,
+    seed: int = 1,
+) -> Summary:
     """Go through a whole trace, and write its records to `spool` if one is given."""
-    if isinstance(trace, Path):
-        return _scan_file(trace, page_bytes, spool)
+    if not isinstance(trace, Path):
+        return _scan_workload(trace, settings.map.page_bytes, spool, f"{seed} {core}")
 
-    pattern, writes = trace.pattern, 0
+    source = Source(trace)
+    chunks = source.chunks()
+    first = next(chunks, b"")  # which also finds a missing file before any build
+    names = {part for name in source.names for part in name.lower().split(".")[1:]}
+    named = settings.trace.formats(cores)[core]
+    options = {
+        "format": None if named == AUTO else named,
+        "times.by_name": "relative" if "rstl" in names else "absolute" if "stl" in names else None,
+        "spool": spool,
+    }
+    found = parse(str(trace), chain([first], chunks), settings, options, notify)
+    if found["out_of_order"]:
+        notify(
+            f"{trace}: {found['out_of_order']:,} requests have an earlier time than one before "
+            "them, and are due with that one"
+        )
+    return Summary(**found, sha256=source.sha256())
+
+
+def parse(
+    name: str,
+    chunks: Iterable[bytes],
+    settings: Settings,
+    options: Mapping[str, object],
+    notify: build.Notify,
+) -> dict[str, Any]:
+    """Put a trace's bytes through the reader, for the fields of a Summary."""
+    reading, program = settings.trace, build.trace_reader(notify)
+    with tempfile.NamedTemporaryFile(prefix="tandem-") as pages:
+        arguments = {
+            "page_bytes": settings.map.page_bytes,
+            "controller.hz": devices.CONTROLLER_MHZ * 10**6,
+            "memory.hz": round((reading.mhz or MEMORY_MHZ) * 1e6),
+            "cpu.hz": round((reading.mhz or settings.core.mhz) * 1e6),
+            "cache.bytes": settings.cache.size,
+            "cache.ways": settings.cache.ways,
+            **reading.model_dump(include={"radix", "skip", "limit", "times"}),
+            "pages": pages.name,
+            **options,
+        }
+        command = [str(program), *(f"{k}={v}" for k, v in arguments.items() if v is not None)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0) as reader:
+            try:
+                _feed(reader, chunks)
+                counts, complaint = reader.communicate()
+            finally:
+                reader.kill()
+        if reader.returncode:
+            cause = complaint.decode(errors="replace").strip()
+            raise TandemError(name + (cause or f": its reader ended with {reader.returncode}"))
+        table = array("Q", pages.read())
+    return {**json.loads(counts), "page_numbers": table[::2], "first_use": table[1::2]}
+
+
+def _feed(reader: "subprocess.Popen[bytes]", chunks: Iterable[bytes]) -> None:
+    assert reader.stdin
+    pipe = reader.stdin.fileno()
+    with suppress(OSError):  # a larger pipe lets unpacking and parsing overlap
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+    with suppress(BrokenPipeError):  # it has come to its limit, or to an error
+        for chunk in chunks:
+            while chunk:
+                chunk = chunk[os.write(pipe, chunk) :]
+
+
+def records(spool: Path) -> Iterator[tuple[int, int | None, int | None]]:
+    """A spool's gaps, and the lines that are read and written."""
+    with spool.open("rb") as stream:
+        while block := stream.read(_RECORD.size << 12):
+            for gap, read, written in _RECORD.iter_unpack(block):
+                yield (
+                    gap,
+                    None if read == _NO_LINE else read,
+                    None if written == _NO_LINE else written,
+                )
+
+
+def _scan_workload(
+    workload: workloads.Workload, page_bytes: int, spool: Path | None, seed: str
+) -> Summary:
+    pattern, writes = workload.pattern, 0
     instructions = pattern.requests * (pattern.gap + 1)
     first_use = [instructions] * -(-pattern.size // page_bytes)
-    for number, (line, write) in enumerate(trace.requests(seed)):
-        page = line * LINE_BYTES // page_bytes
-        first_use[page] = min(first_use[page], number * (pattern.gap + 1))
-        writes += write
-        if spool:
-            spool.write(
-                _RECORD.pack(pattern.gap, *((_NO_LINE, line) if write else (line, _NO_LINE)))
-            )
-    reads, persistent = pattern.requests - writes, pattern.window == "persistent"
-    access = pattern.access // LINE_BYTES
-    return Summary(workloads.FORMAT, reads, writes, instructions, first_use, persistent, access)
-
-
-def _scan_file(path: Path, page_bytes: int, spool: BinaryIO | None) -> Summary:
-    first_lines: dict[int, int] = {}
-    first_use: list[int] = []
-    reads = writes = instructions = 0
-
-    def line_of(address: int) -> int:
-        page, offset = divmod(address, page_bytes)
-        first = first_lines.get(page)
-        if first is None:
-            if len(first_use) * page_bytes >= MAX_FOOTPRINT_BYTES:
-                raise TandemError(f"{path}: it touches more than {MAX_FOOTPRINT_BYTES >> 30} GiB")
-            first = first_lines[page] = len(first_use) * page_bytes // LINE_BYTES
-            first_use.append(instructions)
-        return first + offset // LINE_BYTES
-
-    for gap, address, writeback in ramulator.read(path):
-        instructions += gap + 1
-        reads += 1
-        read_line, writeback_line = line_of(address), _NO_LINE
-        if writeback is not None:
-            writes += 1
-            writeback_line = line_of(writeback)
-        if spool:
-            spool.write(_RECORD.pack(gap, read_line, writeback_line))
-    return Summary(ramulator.FORMAT, reads, writes, instructions, first_use)
+    with (spool or Path(os.devnull)).open("wb") as stream:
+        for number, (line, write) in enumerate(workload.requests(seed)):
+            page = line * LINE_BYTES // page_bytes
+            first_use[page] = min(first_use[page], number * (pattern.gap + 1))
+            writes += write
+            lines = (_NO_LINE, line) if write else (line, _NO_LINE)
+            stream.write(_RECORD.pack(pattern.gap, *lines))
+    reads, access = pattern.requests - writes, pattern.access // LINE_BYTES
+    return Summary(
+        *(workloads.FORMAT, reads, writes, reads * access, writes * access),
+        *(instructions, first_use),
+        persistent=pattern.window == "persistent",
+        access=access,
+    )

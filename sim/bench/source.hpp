@@ -1,0 +1,38 @@
+// What turns one trace into requests.
+#pragma once
+
+#include <utility>
+
+#include "spool.hpp"
+#include "tenant.hpp"
+
+class Source {
+public:
+    Source(Spool trace, bool repeat) : trace_(std::move(trace)), repeat_(repeat) { advance(); }
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    // One cycle of the controller, in which the cores' clock has `core_cycles`.
+    virtual void run(uint64_t cycle, uint64_t core_cycles) = 0;
+    virtual uint64_t progress() const = 0;
+    virtual const char* unit() const = 0;  // of that
+    virtual bool finished() const = 0;
+
+    const Spool& trace() const { return trace_; }
+
+protected:
+    void advance() {
+        miss_ = trace_.next();
+        if (!miss_ && repeat_) {
+            trace_.rewind();
+            miss_ = trace_.next();
+        }
+    }
+
+    std::optional<Miss> miss_;  // the next one
+
+private:
+    Spool trace_;
+    bool repeat_;
+};

@@ -1,0 +1,12 @@
+// What the trace reader hands to the testbench. tandem/traces/spool.py writes workloads alike.
+#pragma once
+
+#include <cstdint>
+
+struct SpoolRecord {
+    static constexpr uint32_t kNoLine = UINT32_MAX;
+
+    uint64_t gap;  // other instructions before it; in a trace with times, cycles
+    uint32_t read;
+    uint32_t writeback;
+};

@@ -1,0 +1,72 @@
+// The lines of a text trace that hold something, whichever way they end.
+#pragma once
+
+#include <optional>
+
+#include "fields.hpp"
+#include "input.hpp"
+
+class Lines {
+public:
+    static constexpr size_t kLongest = 65536;
+
+    explicit Lines(Input& input) : input_(input) {}
+
+    // A copy that reads ahead through what is buffered, and takes nothing.
+    Lines preview() const {
+        input_.peek(Input::kCapacity);
+        Lines copy(*this);
+        copy.previewing_ = true;
+        return copy;
+    }
+
+    // The next line, without its comment. It stays the next one until `pop`.
+    std::optional<std::string_view> front() {
+        for (;; pop()) {
+            const std::string_view rest = unread();
+            if (rest.empty()) return std::nullopt;
+            size_t end = 0;
+            while (end < rest.size() && rest[end] != '\n' && rest[end] != '\r') ++end;
+            if (end > kLongest) refuse("the line is longer than 65,536 characters");
+            if (end + 1 >= rest.size() && !input_.ended()) return std::nullopt;  // of a preview
+            length_ = std::min(end + (rest.substr(end, 2) == "\r\n" ? 2 : 1), rest.size());
+
+            const std::string_view line = content_of(rest.substr(0, end));
+            if (!is_empty(line)) return line;
+        }
+    }
+
+    void pop() { pop(length_); }
+
+    // For a caller that finds a line's end by itself.
+    std::string_view unread() { return input_.peek(previewing_ ? 0 : kLongest + 3).substr(ahead_); }
+    void pop(size_t length) {
+        if (previewing_) {
+            ahead_ += length;
+        } else {
+            input_.take(length);
+        }
+        ++number_;
+    }
+
+    std::string place() const { return ":" + std::to_string(number_); }
+    [[noreturn]] void refuse(const std::string& cause) const { throw BadTrace(cause, place()); }
+
+private:
+    // Also a spreadsheet's empty row and its `sep=` line, and valgrind's own messages.
+    static bool is_empty(std::string_view line) {
+        if (!line.empty() && digit_of(line[0]) < 10) return false;
+        if (line.find_first_not_of(" \t,;\"") == line.npos) return true;
+        if (line.size() == 5 && is_word(line.substr(0, 4), "sep=")) return true;
+        const std::string_view mark = line.substr(0, 2);
+        const size_t after = line.find_first_not_of("0123456789", 2);
+        return (mark == "==" || mark == "--") && after > 2 && after != line.npos &&
+               line.substr(after, 2) == mark;
+    }
+
+    Input& input_;
+    bool previewing_ = false;
+    size_t ahead_ = 0;
+    size_t length_ = 0;  // of the next line, with its ending
+    uint64_t number_ = 1;
+};

@@ -1,0 +1,1 @@
+"""The commands of `tandem`, which only turn options into calls and print."""

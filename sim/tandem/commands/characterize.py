@@ -1,0 +1,39 @@
+"""`tandem characterize`."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from tandem import loaded_latency, options, results, tables
+from tandem.errors import TandemError
+from tandem.progress import Progress
+
+
+def characterize(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME|FILE.toml]...", help="Devices. [pcm]")
+    ] = None,
+    device: Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE.toml", help="The same, as in `run`.")
+    ] = None,
+    assignments: options.Assignments = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Plot device profiles' latency against their bandwidth."""
+    changes = options.changes(assignments)
+    for each in changes:
+        if not each.key.startswith(("nvm.", "wear.")):
+            raise TandemError(f"{each.where}: this command only takes nvm.* and wear.*")
+    if out:
+        options.prepare("--out", out)
+    with Progress() as progress:
+        result = loaded_latency.measure(
+            [*(names or []), *(device or [])] or ["pcm"], changes, progress
+        )
+    if as_json:
+        print(results.to_json(result))
+    else:
+        tables.show(*loaded_latency.summary(result), numeric=True)
+    options.save(partial(loaded_latency.save, result), out)

@@ -1,0 +1,135 @@
+"""`tandem run` and `tandem report`."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tandem import experiment_file, images, options, paths, results
+from tandem import report as reports
+from tandem.errors import TandemError
+from tandem.experiment import DEFAULT_EPOCH
+from tandem.placement import Placement
+from tandem.progress import Progress
+from tandem.replay import replay
+from tandem.report import run_page
+from tandem.request import Request
+
+
+def _read_experiment(context: typer.Context, path: Path | None) -> None:
+    """The file's options become the defaults, so that the command line goes before them."""
+    if path:
+        request = experiment_file.load(path)
+        given = asdict(request) | {"names": request.traces, "policy": request.policies}
+        given["dram_size"] = None if request.dram_size is None else str(request.dram_size)
+        del given["assignments"]
+        context.default_map = {k: v for k, v in given.items() if v is not None and v != ()}
+        context.obj = request.assignments
+
+
+def run(
+    context: typer.Context,
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TRACE...",
+            help="For each core, a trace file, - for standard input, or a workload.",
+        ),
+    ],
+    policy: options.Policies = None,
+    sharing: options.Sharing = None,
+    device: Annotated[str, typer.Option(metavar="NAME|FILE.toml", help="The NVM.")] = "pcm",
+    dram_share: options.DramShare = None,
+    dram_size: options.DramSize = None,
+    placement: Annotated[Placement, typer.Option(help="Where pages start.")] = Placement.RANDOM,
+    cycles: Annotated[int | None, typer.Option(help="Repeat the traces for this long.")] = None,
+    instructions: Annotated[
+        int | None, typer.Option(help="Repeat the traces until each core has run this many.")
+    ] = None,
+    warmup: options.Warmup = 0,
+    epoch: options.Epoch = DEFAULT_EPOCH,
+    seed: options.Seed = 1,
+    assignments: options.Assignments = None,
+    trace_format: options.Format = None,
+    out: options.Out = None,
+    report: options.Report = True,
+    waves: Annotated[bool, typer.Option("--waves", help="Save FST waves in --out too.")] = False,
+    load_nvm: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start each run from this NVM image.")
+    ] = None,
+    save_nvm: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the NVM after the last policy's run.")
+    ] = None,
+    alone: Annotated[
+        bool | None,
+        typer.Option(help="Also run each tenant by itself. [if tenants or a scheduler are set]"),
+    ] = None,
+    _: Annotated[
+        Path | None,
+        typer.Option(
+            "--experiment",
+            metavar="FILE.toml",
+            help="Take options and settings from this file.",
+            callback=_read_experiment,
+            is_eager=True,
+        ),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Replay traces under several policies and compare them. Cycles are the controller's."""
+    if context.default_map:  # an option on the command line also goes before the file's other one
+        in_file = {
+            key for key, value in context.default_map.items() if context.params.get(key) == value
+        }
+        if None not in (cycles, instructions) and len(in_file & {"cycles", "instructions"}) == 1:
+            cycles, instructions = (None, instructions) if "cycles" in in_file else (cycles, None)
+        if None not in (dram_share, dram_size) and len(in_file & {"dram_share", "dram_size"}) == 1:
+            dram_share, dram_size = (
+                (None, dram_size) if "dram_share" in in_file else (dram_share, None)
+            )
+    experiment = Request(
+        *(names, policy or (), sharing, device, dram_share, dram_size, placement),
+        *(cycles, instructions, warmup, epoch, seed, alone, load_nvm),
+        assignments=[*(context.obj or []), *options.changes(assignments, trace_format)],
+    ).experiment()
+    if out:
+        options.prepare("--out", out)
+    elif waves:
+        raise TandemError("--waves needs --out DIR to save them in")
+    if save_nvm:
+        save_nvm = images.destination(save_nvm)
+        if (
+            out
+            and save_nvm.parent == out.resolve()
+            and save_nvm.suffix in (".json", ".csv", ".html", ".fst")
+        ):
+            raise TandemError(f"--save-nvm {save_nvm}: --out may need that name")
+        options.prepare("--save-nvm", save_nvm.parent)
+
+    with Progress() as progress, paths.draft_of(save_nvm) if save_nvm else nullcontext() as draft:
+        replayed = replay(experiment, progress, out if waves else None, draft)
+        result, faults = results.assemble(replayed), results.faults(replayed)
+        if draft and save_nvm and not results.failures(result) and not faults:
+            images.put_in_place(draft, save_nvm)
+            print(f"Saved {save_nvm}", file=sys.stderr)
+    options.conclude(result, faults, as_json, out, report)
+
+
+def report(
+    file: Annotated[
+        Path, typer.Argument(metavar="RESULTS.json", help="Of a run or a sweep's point.")
+    ],
+) -> None:
+    """Make the report of a result file, beside it."""
+    result = reports.load(file)
+    try:
+        page = run_page.render(result)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise TandemError(f"{file}: this result file is damaged ({error!r})") from None
+    name = (
+        reports.PAGE if file.name == "results.json" else f"{file.name.removesuffix('.json')}.html"
+    )
+    print(f"Saved {paths.write_whole(file.with_name(name), page)}")

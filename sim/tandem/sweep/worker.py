@@ -1,0 +1,81 @@
+"""Runs one point in a process of its own, so that no crash reaches the sweep or a Dask worker."""
+
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem import processes, results
+from tandem.errors import TandemError
+from tandem.progress import Progress
+from tandem.replay import replay
+from tandem.sweep.grid import Point, key_of
+
+_POLL_S = 0.1
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A point's result, as the text of its file, or else why there is none."""
+
+    text: str | None = None
+    error: str | None = None
+
+
+def run(point: Point, jobs: int, cancelled: Callable[[], bool]) -> Answer:
+    """Run it on at most `jobs` cores, until it is done or `cancelled`."""
+    with tempfile.TemporaryDirectory(prefix="tandem-") as name, tempfile.TemporaryFile() as log:
+        folder = Path(name)
+        (folder / "point").write_bytes(pickle.dumps((point, jobs)))
+        command = [sys.executable, "-P", "-m", __name__, folder]
+        environment = os.environ | {"TMPDIR": name}
+        with processes.tethered(command, env=environment, stdout=log, stderr=log) as process:
+            while process.poll() is None:
+                if cancelled():
+                    return Answer(error="it was cancelled")
+                try:
+                    process.wait(_POLL_S)
+                except subprocess.TimeoutExpired:
+                    continue
+        if process.returncode == 0:
+            return Answer(**json.loads((folder / "answer").read_text()))
+        log.seek(0)
+        last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        status = process.returncode
+        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        return Answer(error=f"its process {how}. {last_words}".strip())
+
+
+def _result(point: Point, jobs: int) -> str:
+    experiment = point.request.experiment()
+    if key_of(experiment) != point.key:
+        raise TandemError(
+            "its files have changed since the sweep began, or the worker has another Tandem"
+        )
+    replayed = replay(experiment, Progress(quiet=True), jobs=jobs)
+    result = results.assemble(replayed)
+    if not results.failures(result):  # the design's failure is a result, and is kept
+        results.check(result, results.faults(replayed))
+    return results.to_json(result) + "\n"
+
+
+def _main(folder: Path) -> None:
+    processes.unwind_on_termination()
+    try:
+        answer = {"text": _result(*pickle.loads((folder / "point").read_bytes()))}
+    except (TandemError, OSError) as error:
+        answer = {"error": str(error)}
+    except SystemExit:
+        shutil.rmtree(folder, ignore_errors=True)  # its parent may have been killed
+        raise
+    (folder / "answer").write_text(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]))

@@ -1,0 +1,59 @@
+"""The cache in front of unfiltered traces, and the part of a trace that is taken."""
+
+from collections import OrderedDict, defaultdict
+
+import pytest
+
+from tandem.errors import TandemError
+from trace_reading import played, read
+from trace_writers import WRITERS, sample
+
+UNFILTERED = ["ramulator-unfiltered", "lackey", "champsim", "champsim-cloudsuite"]
+
+
+def misses(accesses, size, ways, skip=0):
+    """The records that a plain model of the cache gives."""
+    sets, records, now, last = defaultdict(OrderedDict), [], 0, skip
+    for each in accesses:
+        now += each.gap + 1
+        lines = sets[each.address // 64 % (size // 64 // ways)]
+        hit = each.address in lines
+        lines[each.address] = lines.pop(each.address, False) or each.write
+        victim, dirty = lines.popitem(last=False) if len(lines) > ways else (None, False)
+        if not hit and now > skip:
+            records.append((now - last - 1, each.address, victim if dirty else None))
+            last = now
+    return records + [(now - last - 1, None, None)] * (now > last)
+
+
+@pytest.mark.parametrize("name", UNFILTERED)
+@pytest.mark.parametrize(("size", "ways"), [(4096, 1), (24576, 4), (512, 8)])
+def test_misses_and_writebacks_are_those_of_an_lru_cache(name, size, ways):
+    accesses = sample(4000, pages=12)
+    summary, records = read(WRITERS[name](accesses), f"cache.size={size}", f"cache.ways={ways}")
+    assert records == misses(accesses, size, ways)
+    assert summary.instructions == sum(each.gap + 1 for each in accesses)
+    assert summary.lines_written == sum(written is not None for _, _, written in records) > 100
+
+
+def test_skipped_instructions_warm_the_cache():
+    accesses = sample(4000, pages=12)
+    records = played(WRITERS["lackey"](accesses), "cache.size=32KiB", "trace.skip=9000")
+    assert records == misses(accesses, 32768, 8, skip=9000)
+
+
+def test_skip_and_limit_count_instructions_or_else_requests():
+    text = b"4 64\n4 128\n4 192\n4 256\n"
+    assert played(text, "trace.skip=7", "trace.limit=10") == [
+        (2, 128, None),
+        (4, 192, None),
+        (1, None, None),
+    ]
+    assert played(b"0x40\n0x80\n0xc0\n", "trace.skip=1", "trace.limit=1") == [(0, 128, None)]
+    with pytest.raises(TandemError, match="no request reaches memory within trace"):
+        played(text, "trace.skip=20")
+
+
+def test_a_cache_must_be_whole_sets():
+    with pytest.raises(TandemError, match="no multiple of 3 ways"):
+        played(b"1 64 R", "cache.ways=3")

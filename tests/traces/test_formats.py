@@ -1,0 +1,252 @@
+"""What each format's lines and records mean, and how the format is told."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tandem.errors import TandemError
+from tandem.traces.reading import FORMATS
+from trace_reading import played, read
+from trace_writers import DATA, TEXT, WRITERS, Access, champsim_record, gem5_file, sample
+
+RAW = "cache.size=0"
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=25)
+
+
+def accesses_of(records):
+    pairs = (enumerate(lines) for _, *lines in records)
+    return [(line, bool(write)) for pair in pairs for write, line in pair if line is not None]
+
+
+def test_every_format_has_a_writer():
+    assert {*WRITERS, "gem5-19"} == set(FORMATS)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_the_same_requests_give_the_same_counts_in_every_format(name):
+    accesses = sample(3000)
+    writes = sum(each.write for each in accesses)
+    summary, _ = read(WRITERS[name](accesses))
+    assert (summary.format, summary.reads, summary.writes) == (name, 3000 - writes, writes)
+    assert summary.pages == len({each.address // 4096 for each in accesses})
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@SEEDED
+@given(st.lists(st.builds(Access, st.integers(0, 9), st.integers(1, 2**58 - 1), st.booleans())))
+def test_what_is_written_is_read(name, drawn):
+    accesses = [Access(1, 64, False)]
+    for each in drawn:
+        accesses.append(Access(each.gap, each.address * 64, each.write and not accesses[-1].write))
+    records = played(WRITERS[name](accesses), RAW, f"trace.format={name}", name="t.stl")
+    assert accesses_of(records) == [(each.address, each.write) for each in accesses]
+
+
+def each_line(change):
+    return lambda data: b"".join(change(line) + b"\n" for line in data.splitlines())
+
+
+def in_cells(separator, quote=b""):
+    def change(line):
+        cells = (quote + cell + quote for cell in re.split(rb"[\s,]+", line.strip()))
+        return line if line.startswith(b"==") else separator.join(cells)
+
+    return each_line(change)
+
+
+SAVINGS = {
+    "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
+    "BOM": lambda data: b"\xef\xbb\xbf" + data,
+    "UTF-16": lambda data: data.decode().encode("utf-16"),
+    "no final newline": bytes.rstrip,
+    "tabs": lambda data: data.replace(b" ", b"\t"),
+    "blanks": lambda data: b"\n" + data.replace(b" ", b" \t").replace(b"\n", b" \n\n"),
+    "comments": lambda data: b"# 1 2 caf\xe9\n// 3 4\n" + data.replace(b"\n", b" # 7, 8\n"),
+    "upper case": bytes.upper,
+    "lower case": bytes.lower,
+    "commas": in_cells(b","),
+    "semicolons and quotes": in_cells(b"; ", b'"'),
+    "a spreadsheet's empty cells": lambda data: in_cells(b",")(data).replace(b"\n", b",,\n,,,\n"),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_text_reads_the_same_however_it_was_saved(saving):
+    for name, write in TEXT.items():
+        clean = write(sample(300))
+        summary, records = read(SAVINGS[saving](clean))
+        assert (summary.format, records) == (name, played(clean))
+
+
+def test_lines_are_counted_across_the_readers_buffers():
+    for ending in (b"\n", b"\r\n", b"\r"):
+        with pytest.raises(TandemError, match="t:300001: the read address 'x'"):
+            read((b"10 4096" + ending) * 300_000 + b"1 x")
+
+
+MEANINGS = {  # text: its format, and its records; a controller's cycle is 4 of the memory's
+    "03 04096\n0xA 0X2008 0x1040": ("ramulator-cpu", [(3, 4096, None), (10, 8192, 4160)]),
+    "0 -64 18446744073709551615": ("ramulator-cpu", [(0, 2**64 - 64, 2**64 - 64)]),
+    "0 0 0": ("ramulator-cpu", [(0, 0, 0)]),
+    "c0\n0x100 Write": ("ramulator-dram", [(0, 192, None), (0, None, 256)]),
+    "LD 128\nST 0x80": ("ramulator2-ls", [(0, 128, None), (0, None, 128)]),
+    "0x40 P_LOCK_WR 8\n0x80 IFETCH 16\n0xc0 W 23": (
+        "dramsim",
+        [(0, None, 64), (2, 128, None), (1, None, 192)],
+    ),
+    "0x40 READ 80\n0x40 READ 0\n0x40 BOFF 84": (
+        "dramsim",
+        [(0, 64, None), (0, 64, None), (1, None, 64)],
+    ),
+    "NVMV1\n0 R 40\n32 W 0x80": ("nvmain", [(0, 64, None), (3, None, 128)]),
+    f"5 W 0x40\n37 R 0x80 {DATA} {DATA} 3": ("nvmain", [(0, None, 64), (3, 128, None)]),
+    "5 W 0x40\n2 R 0x80 0x400abc": ("usimm", [(5, None, 64), (2, 128, None)]),
+    "0: (128) read 0x40\n8 : write 0x0 0xabcd\n12:read 0x0": (
+        "dramsys",
+        [(0, 64, None), (0, 128, None), (2, None, 0), (1, 0, None)],
+    ),
+    "I  400,3\nI  403,3\n M 7c,8\nI  406,1": (
+        "lackey",
+        [(1, 64, None), (0, 128, None), (0, None, 64), (0, None, 128)],
+    ),
+    " L 40,1\n S 80,1": ("lackey", [(0, 64, None), (0, None, 128)]),
+    "gap,read_addr,writeback_addr\n1,64,\n2,128,64": (
+        "ramulator-cpu",
+        [(1, 64, None), (2, 128, 64)],
+    ),
+    "Read address\tGap\n64\t1\nRead address\tGap\n128\t2": (
+        "ramulator-cpu",
+        [(1, 64, None), (2, 128, None)],
+    ),
+    ",address,op,cycle\n0,0x40,READ,4\n1,0x80,WRITE,12": (
+        "dramsim",
+        [(0, 64, None), (2, None, 128)],
+    ),
+    'sep=;\n"Gap";"Type";"Addr";"PC"\n7;W;0x40;': ("usimm", [(7, None, 64)]),
+    "gap,address,op\n7,64,W": ("ramulator-unfiltered", [(7, None, 64)]),
+    "op,address\nW,0x40": ("ramulator-dram", [(0, None, 64)]),
+    "op,address\nST,64": ("ramulator2-ls", [(0, None, 64)]),
+    "cycle,op,address\n0,R,0x40": ("nvmain", [(0, 64, None)]),
+    "cycle,op,address,size\n0,read,0x40,65": ("dramsys", [(0, 64, None), (0, 128, None)]),
+}
+
+
+@pytest.mark.parametrize("text", MEANINGS)
+def test_a_line_means_what_its_format_says(text):
+    summary, records = read(text.encode(), RAW)
+    assert (summary.format, records) == MEANINGS[text]
+
+
+def test_dramsys_cycles_are_relative_by_the_files_name_or_a_setting():
+    text = b"8: read 0x0\n8: read 0x0\n4: read 0x0\n"
+    gaps = [(0, 0, None), (2, 0, None), (1, 0, None)]
+    assert played(text, name="a.rstl.gz") == played(text, "trace.times=relative") == gaps
+    assert played(text, name="a.stl") == [(0, 0, None)] * 3
+
+
+def test_the_clock_of_a_traces_cycles_can_be_set():
+    assert played(b"0x0 READ 0\n0x0 READ 10", "trace.mhz=100")[1] == (30, 0, None)
+
+
+def test_addresses_can_be_declared_decimal():
+    assert played(b"128 R\n0x40 W", "trace.radix=10") == [(0, 128, None), (0, None, 64)]
+
+
+def test_gem5s_commands():
+    def effect(command, *changes):
+        packets = [(0, 1, 64, 4), (10**6, command, 128, 64)]
+        return played(gem5_file(packets), *changes)[1:]
+
+    for write in (4, 7, 8, 9, 16):
+        assert effect(write) == [(300, None, 128)]
+    for fill in (1, 13, 22, 24, 25):
+        assert effect(fill) == [(300, 128, None)]
+    assert effect(10) == effect(17) == effect(9, "trace.format=gem5-19") == []
+    assert effect(6, "trace.format=gem5-19") == [(300, None, 128)]
+
+
+def test_champsim_loads_before_it_stores_and_keeps_address_spaces_apart():
+    record = champsim_record(0x400000, [64, 128, 192, 256], [320, 384])
+    assert accesses_of(played(record, RAW)) == [(n * 64, n > 4) for n in range(1, 7)]
+    spaces = b"".join(champsim_record(0x400000, [4096], space=n) for n in (1, 2, 1))
+    assert read(spaces)[0].pages == 2
+
+
+CPU = b"3 4096\n0 8200 4160\n10 16384\n"
+ONE = champsim_record(0x400000, [4096])
+BROKEN = {
+    r":4: expected `<gap>": CPU + b"12\n",
+    r":1: expected `<gap> <read": b"1 2 3 4\n" + CPU,
+    r":4: the writeback address 'R' is not": CPU + b"1 4096 R\n",
+    r":4: the read address '1_000' is not": CPU + b"1 1_000\n",
+    r":4: the read address '1a00' is not": CPU + b"1 1a00\n",
+    r":4: the gap '1.5' is not": CPU + b"1.5 64\n",
+    r":4: the gap '-1' is out of range": CPU + b"-1 64\n",
+    r":4: the gap '1000000000001' is out of range": CPU + b"1000000000001 64\n",
+    r":4: the read address '18446744073709551616' is out": CPU + b"1 18446744073709551616\n",
+    r":4: the gap '10 4' is not": CPU + b"10 4,096\n",
+    r":4: the read address '1.4E\+14' .* spreadsheet may have rounded": CPU + b"1,1.4E+14\n",
+    r":4: the writeback address '#N/A'": CPU + b"1,64,#N/A\n",
+    r":4: the read address is missing": CPU + b"1,,64\n",
+    r":4: the read address '\\x1b\[2J'": CPU + b"1 \x1b[2J\n",
+    r":2: the line is longer": b"1 2\n" + b"7" * 10**6,
+    r":1: 'hello world' is a line of no known format": b"hello world\n",
+    r":2: the operation 'FLUSH' is none of read, write": b"0x0 READ 1\n0x0 FLUSH 2\n",
+    r":2: this request comes more than 10\^12": b"0x0 READ 1\n0x0 READ 99999999999999\n",
+    r":1: a request has 1 to 65,536 bytes, not 99999": b"0: (99999) read 0x0\n",
+    r":1: this is a Ramulator 2 read-write trace": b"R 0,0,1,2,77,3\n",
+    r":1: the header's column 'is_write' is unknown": b"address,is_write\n0x40,1\n",
+    r":1: the header's column 'addr' means the same": b"address,addr\n0x40,1\n",
+    r":1: these are not the columns of any format": b"cycle,address\n1,0x40\n",
+    r":2: the line has 3 fields, and the header 2": b"gap,address\n1,64,128\n",
+    r": this could be nvmain or usimm; give --format": b"10 R 0x40\n20 W 0x80\n",
+    r": this could be ramulator-unfiltered or usimm": b"op,address,gap\nR,0x40,1\n",
+    r": this looks like ramulator-dram, but .* trace.radix=10": b"".join(
+        b"%d R\n" % (64 * n) for n in range(20)
+    ),
+    r": the cycles may be absolute or relative": b"8: read 0x0\n2: read 0x0\n5: read 0x0\n",
+    r": the cycles may be absolute or relative;": b"8: read 0x0\n" * 3,
+    r": the trace holds no requests": b"# nothing\ngap,address\n",
+    r": this is binary data": bytes(range(256)),
+    r": this is binary data, .* forks add a field": (ONE + bytes(8)) * 100,
+    r": record 101: the file ends after 10 of its 64 bytes": ONE * 100 + ONE[:10],
+    r": record 2001: its branch flags": ONE * 2000 + b"\xff" * 64,
+    r": packet 2: the file ends inside it": gem5_file([(0, 1, 64, 64)] * 2)[:-1],
+    r": packet 1: command 6 is no request; .* gem5-19": gem5_file([(0, 6, 64, 64)]),
+    r": packet 1: it lacks a tick, command, address or size": gem5_file([(0, 1)]),
+    r": the header: it gives no ticks": gem5_file([], 0),
+}
+
+
+@pytest.mark.parametrize("message", BROKEN)
+def test_what_is_broken_or_ambiguous_is_refused_with_its_place_and_cause(message):
+    with pytest.raises(TandemError, match=f"/t{message}"):
+        read(BROKEN[message])
+
+
+def test_a_footprint_over_the_limit_is_refused_where_it_passes_it():
+    text = b"".join(b"%x\n" % (n << 16) for n in range(2**20 + 5))
+    with pytest.raises(TandemError, match=f"t:{2**20 + 1}: by here .* more than 64 GiB"):
+        read(text, "map.page_bytes=65536")
+
+
+def test_a_given_format_settles_a_doubt_and_a_wrong_one_is_named(tandem):
+    text = b"10 R 0x40\n"
+    assert tandem.json("trace", "info", "-", "--format", "USIMM", stdin=text)["instructions"] == 11
+    wrong = tandem("trace", "info", "-", "--format", "dramsys", stdin=text, status=2)
+    assert "-:1: expected `<cycle>:" in wrong.stderr
+    assert "'nvmain'?" in tandem("trace", "info", "-", "--format", "nvman", status=2).stderr
+
+
+@SEEDED
+@given(st.sampled_from(sorted(WRITERS)), st.integers(0, 10**6), st.binary(max_size=6))
+def test_a_damaged_trace_is_read_or_refused_and_never_crashes_the_reader(name, place, bytes_):
+    data = WRITERS[name](sample(20))
+    place %= len(data)
+    try:
+        assert read(data[:place] + bytes_ + data[place + 3 :])[0].pages >= 1
+    except TandemError as error:
+        assert re.search(r"/t(:\d+)?: \w", str(error)) and "reader ended" not in str(error)

@@ -1,0 +1,111 @@
+"""Traces in compressed files, archives and pipes."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import tarfile
+
+import pytest
+
+from tandem import paths
+from tandem.errors import TandemError
+from tandem.traces.source import zstd
+from trace_reading import played, read
+from trace_writers import WRITERS, champsim_record, sample
+
+CLEAN = b"3 4096\n0 8200 4160\n10 16384\n"
+
+
+def tar(*members, **options):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w", **options) as archive:
+        for name, contents in members:
+            entry = tarfile.TarInfo(name)
+            entry.size = len(contents)
+            archive.addfile(entry, io.BytesIO(contents))
+    return data.getvalue()
+
+
+PACKINGS = {
+    "gzip": gzip.compress,
+    "two gzip members": lambda data: gzip.compress(data[:9]) + gzip.compress(data[9:]),
+    "xz": lzma.compress,
+    "zstd": zstd.compress,
+    "two zstd frames": lambda data: zstd.compress(data[:9]) + zstd.compress(data[9:]),
+    "pzstd": lambda data: b"\x50\x2a\x4d\x18\x04\0\0\0abcd" + zstd.compress(data),
+    "bzip2": bz2.compress,
+    "tar.gz": lambda data: gzip.compress(tar(("folder/" * 40 + "trace", data))),
+    "tar.zst": lambda data: zstd.compress(tar(("trace", data), format=tarfile.GNU_FORMAT)),
+    "tar from macOS": lambda data: tar(("._trace", b"\0\5"), ("trace", data)),
+    "xz in a tar": lambda data: tar(("trace.xz", lzma.compress(data))),
+}
+
+
+@pytest.mark.parametrize("packing", PACKINGS)
+def test_every_packing_reads_the_same(packing):
+    for name in ("ramulator-cpu", "champsim", "gem5"):
+        plain = WRITERS[name](sample(50))
+        summary, records = read(packed := PACKINGS[packing](plain))
+        assert records == played(plain)
+        assert summary.sha256 == hashlib.sha256(packed).hexdigest()
+
+
+@pytest.mark.parametrize("pc", [0x408B1F, 0x40FEFF, 0x40FFFE, 0x685A42, 0xBFBBEF])
+def test_a_first_pc_is_not_taken_for_a_magic(pc):
+    assert played(champsim_record(pc, [4096]) * 10)[0] == (0, 4096, None)
+
+
+BROKEN = {
+    r"damaged or cut short \(Compressed file ended": gzip.compress(CLEAN)[:-9],
+    r"damaged or cut short \(Compressed file ended before": lzma.compress(CLEAN)[:-9],
+    r"damaged or cut short \(Compressed file ended before the": zstd.compress(CLEAN)[:-3],
+    r"damaged or cut short \(CRC": gzip.compress(tar(("a", CLEAN)))[:-8] + bytes(8),
+    r"damaged or cut short \(unexpected": tar(("a", CLEAN * 100))[:1024],
+    r"a header is larger than 1 MiB": gzip.compress(tar(("a" * 2**21, CLEAN))),
+    r"one trace, not both 'a' and 'b'": tar(("a", CLEAN), ("b", CLEAN)),
+    r"too many layers": gzip.compress(gzip.compress(tar(("a", tar(("a", gzip.compress(CLEAN))))))),
+    r"zip files cannot be read": b"PK\3\4" + bytes(30),
+    r"the trace holds no requests": gzip.compress(b""),
+}
+
+
+@pytest.mark.parametrize("message", BROKEN)
+def test_broken_packing_is_refused_with_its_cause(message):
+    with pytest.raises(TandemError, match=f"/t: .*{message}"):
+        read(BROKEN[message])
+
+
+def test_a_line_of_ten_gigabytes_is_refused_at_its_start():
+    bomb = gzip.compress(b"1 2\n") + gzip.compress(b"7" * 10**7) * 1000
+    with pytest.raises(TandemError, match="t:2: the line is longer than 65,536"):
+        read(bomb)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_info_counts_what_a_pipe_holds(tandem, name):
+    packed = gzip.compress(CLEAN)
+    assert tandem.json("trace", "info", name, stdin=packed) == {
+        "format": "ramulator-cpu",
+        "reads": 3,
+        "writes": 1,
+        "pages": 3,
+        "instructions": 16,
+        "cycles": None,
+        "lines_read": 3,
+        "lines_written": 1,
+        "out_of_order": 0,
+        "sha256": hashlib.sha256(packed).hexdigest(),
+    }
+
+
+def test_a_file_that_is_read_in_part_has_the_hash_of_all_of_it():
+    summary, _ = read(data := CLEAN * 200_000, "trace.limit=5")
+    assert (summary.reads, summary.sha256) == (2, hashlib.sha256(data).hexdigest())
+
+
+def test_the_demo_traces_are_whole_and_small(tandem):
+    traces = list((paths.ROOT / "sim" / "traces").glob("*.gz"))
+    assert sum(trace.stat().st_size for trace in traces) <= 3_000_000
+    assert [tandem.json("trace", "info", trace)["reads"] for trace in traces] == [110_000] * 4

@@ -1,0 +1,92 @@
+"""Traces of each kind, through the RTL."""
+
+import gzip
+
+import pytest
+
+from tandem import api
+from trace_writers import WRITERS, Access, sample
+
+NONE = ["--policy", "none"]
+
+
+def saved(folder, name, accesses, suffix=""):
+    path = folder / f"{name}{suffix}.trace"
+    path.write_bytes(WRITERS[name](accesses))
+    return path
+
+
+def run(*traces, **options):
+    changes = options.pop("settings", {})
+    return api.run(traces, "none", settings=changes, quiet=True, **options).runs["none"]
+
+
+def test_one_run_takes_a_trace_of_every_format(tmp_path):
+    accesses = sample(300)
+    writes = sum(each.write for each in accesses)
+    result = run(*(saved(tmp_path, n, accesses) for n in WRITERS), settings={"cache.size": 0})
+    assert (result.reads, result.writes) == ((300 - writes) * len(WRITERS), writes * len(WRITERS))
+    for name, core in zip(WRITERS, result.data["cores"], strict=True):
+        counts_requests = name in ("ramulator-dram", "ramulator2-ls", "nvmain", "dramsim")
+        counts_requests |= name in ("dramsys", "gem5")
+        assert core["requests"] == (300 if counts_requests else None)
+        assert (core["ipc"] is None) == counts_requests
+
+
+def test_a_pipe_gives_the_result_of_its_file(tandem, tmp_path):
+    path = saved(tmp_path, "champsim", sample(500))
+    piped = tandem.runs("-", "-", *NONE, stdin=gzip.compress(path.read_bytes()))["none"]
+    from_file = run(path, path).data
+    assert piped["reads"] > 800
+    assert {**piped, "cores": None} == {**from_file, "cores": None}
+
+
+def test_an_open_loop_keeps_time_and_a_closed_one_waits_for_each_answer(tmp_path):
+    path = saved(tmp_path, "dramsim", [Access(800, 0xA000, False)] * 101)  # every 200 cycles
+    on_nvm = {"dram_share": 0, "device": "cxl"}
+    kept, waited = (run(path, settings={"trace.loop": k}, **on_nvm) for k in ("open", "closed"))
+    assert kept.cycles == 100 * 200 + kept.read_latency_cycles["p50"] + 2
+    assert waited.cycles == round(100 * 200 + 101 * (waited.read_latency_cycles["mean"] + 1) + 1)
+
+
+def test_an_open_loops_latency_includes_its_backlog(tmp_path):
+    burst = [Access(0, each.address, False) for each in sample(2000)]
+    timed, eager = (
+        run(saved(tmp_path, n, burst), dram_share=0) for n in ("gem5", "ramulator-dram")
+    )
+    assert timed.cycles == eager.cycles
+    assert timed.read_latency_cycles["mean"] == pytest.approx(timed.cycles / 2, rel=0.1)
+    assert eager.read_latency_cycles["mean"] < timed.cycles / 20
+
+
+def test_a_trace_without_instructions_repeats_and_has_a_speedup(tmp_path):
+    path = saved(tmp_path, "ramulator2-ls", sample(200))
+    runs = api.run(path, "all-dram", instructions=1000, quiet=True).runs
+    assert [each.data["cores"][0]["requests"] for each in runs.values()] == [1000, 1000]
+    assert runs["all-dram"].speedup == pytest.approx(
+        runs["none"].cycles / runs["all-dram"].cycles, rel=0.01
+    )
+
+
+@pytest.mark.parametrize("placement", ["random", "oracle"])
+def test_threads_that_share_an_address_space_share_its_pages(tmp_path, placement):
+    threads = [saved(tmp_path, "usimm", sample(2000, 3, seed, 1), str(seed)) for seed in range(4)]
+    for shared, spaces in (("all", 1), ("0-1,2-3", 2), ("1-2", 3)):
+        changes = {"trace.shared": shared}
+        result = api.run(threads, placement=placement, epoch=1000, settings=changes, quiet=True)
+        assert result.data["config"]["footprint_bytes"] == spaces * 3 * 4096
+        assert result.runs["queue"].data["data_errors"] == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"trace.shared": "0-2"}, "0-2 must run upwards within 0-1"),
+        ({"trace.shared": "0-1,1-1"}, "overlap no other"),
+        ({"trace.shared": "all"}, "zipf is a workload"),
+        ({"trace.format": "usimm,auto,auto"}, "3 formats are given, for 2"),
+    ],
+)
+def test_settings_must_fit_the_traces(skewed, changes, message):
+    with pytest.raises(api.TandemError, match=message):
+        run(skewed, "zipf", settings=changes)

@@ -1,0 +1,19 @@
+"""`tandem characterize`."""
+
+import pytest
+
+
+def test_optane_is_within_a_tenth_of_wus_measurements(tandem, tmp_path):
+    points = tandem.json("characterize", "optane", "--out", tmp_path)["points"]
+
+    def curve(pattern, key):
+        return [each[key] for each in points if each["pattern"] == pattern]
+
+    assert curve("random reads", "latency_ns")[0] == pytest.approx(300, rel=0.1)
+    assert max(curve("sequential reads", "gb_per_s")) == pytest.approx(6.6, rel=0.1)
+    assert max(curve("sequential writes", "gb_per_s")) == pytest.approx(2.3, rel=0.1)
+    for each in points:  # Little's law ties the two axes together
+        if "%" not in each["pattern"]:
+            size = 256 if "256" in each["pattern"] else 64
+            assert each["gb_per_s"] * each["latency_ns"] / size <= each["outstanding"]
+    assert "random writes of 256 B" in (tmp_path / "report.html").read_text()

@@ -1,0 +1,208 @@
+"""Sweeps, on local cores and on a Dask cluster, and what becomes of them when something dies."""
+
+import csv
+import json
+import os
+import shutil
+import signal
+import statistics
+import sys
+
+import psutil
+import pytest
+
+from tandem import api
+from tandem.sweep import grid
+from tandem.sweep.statistics import critical_value
+
+GRID = """version = 1
+policies = ["queue"]
+cycles = {cycles}
+epoch = 5000
+
+[sweep]
+traces = ["t.trace", ["t.trace", "zipf:size=1MiB,requests=2000"]]
+seed = [1, 2, 3]
+"""
+
+
+def experiment(folder, skewed, text=None, cycles=30_000):
+    shutil.copy(skewed, folder / "t.trace")
+    (folder / "grid.toml").write_text(text or GRID.format(cycles=cycles))
+    return folder / "grid.toml"
+
+
+def files(folder):
+    found = (each for each in folder.rglob("*") if each.is_file() and each.name != ".lock")
+    return {str(each.relative_to(folder)): each.read_bytes() for each in found}
+
+
+@pytest.fixture(scope="module")
+def local(tandem, skewed, tmp_path_factory):
+    path = experiment(tmp_path_factory.mktemp("sweep"), skewed)
+    tandem("sweep", path, "--out", path.with_name("out"))
+    return path, path.with_name("out")
+
+
+def test_each_point_is_its_run_and_the_means_are_over_seeds(tandem, local):
+    path, out = local
+    summary = json.loads((out / "sweep.json").read_text())
+    points = [json.loads((out / each["file"]).read_text()) for each in summary["points"]]
+    same = [path.with_name("t.trace"), "--cycles=30000", "--epoch=5000", "--seed=2"]
+    assert len(points) == 6 and points[1] == tandem.json("run", *same)
+
+    speedups = [each["runs"][1]["speedup"] for each in points[:3]]
+    mean = summary["means"][1]
+    assert (mean["at"], mean["policy"], mean["seeds"]) == ({"traces": "t.trace"}, "queue", 3)
+    half = 4.303 * statistics.stdev(speedups) / 3**0.5
+    assert mean["speedup"] == pytest.approx({"mean": sum(speedups) / 3, "ci95": half}, rel=1e-3)
+    counts = [len(list(csv.DictReader((out / f"{name}.csv").open()))) for name in ("runs", "means")]
+    assert counts == [12, 4]
+    assert api.sweep(path, out, quiet=True).data == summary
+
+
+@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (5, 2.571), (30, 2.042)])
+def test_students_t_is_that_of_the_tables(freedom, t):
+    assert critical_value(freedom) == pytest.approx(t, abs=5e-4)
+
+
+def test_a_point_is_known_by_the_contents_of_its_files(skewed, tmp_path):
+    path = experiment(tmp_path, skewed, 'version = 1\ntraces = "t.trace"\npolicies = "p.c"')
+    keys = set()
+    for name, text in [("p.c", '#include "p.h"'), ("p.h", "1"), ("p.h", "2"), ("t.trace", "1 2")]:
+        (tmp_path / name).write_text(text)
+        keys.add(grid.points(path)[0].key)
+    assert len(keys) == 4 and grid.points(path)[0].key in keys
+
+
+def test_options_and_settings_of_every_kind_can_be_axes(skewed, tmp_path):
+    axes = 'device = ["pcm", "cxl"]\nmap.page_bytes = [4096, 8192]\n"tenant.0.limit" = [0.5, 1]'
+    text = f'version = 1\ntraces = "zipf"\n[sweep]\npolicies = ["top:1", "queue"]\n{axes}'
+    points = grid.points(experiment(tmp_path, skewed, text))
+    last = points[-1].request.experiment()
+    assert (len(points), len(last.policies), last.device) == (8, 2, "cxl")
+    assert (last.settings.map.page_bytes, last.settings.tenants[0].limit) == (8192, 1)
+
+
+THOUSAND = list(range(1000, 2000))
+BAD_GRIDS = {
+    "sead = [1]": ":4: sweep.sead: unknown key; did you mean 'seed'",
+    "seed = 1": ":4: sweep.seed: it should be a list",
+    "seed = []": ":4: sweep.seed: it should be a list",
+    'seed = [1, "x"]': ":4: sweep.seed: 'x' is not valid",
+    "seed = [1, 1]": ": seed=1 and seed=1 are the same experiment",
+    "nvm.banks = [4, 3]": ":4: sweep.nvm.banks: '3' is not valid",
+    'device = ["pcm", "optain"]': ": at device=optain: unknown device 'optain'; did you mean",
+    'traces = ["a"]': ":4: sweep.traces: traces is also given outside",
+    "[swep]\nseed = [1]": ":4: swep: unknown table; did you mean 'sweep'",
+    f"seed = {THOUSAND}\nepoch = {THOUSAND}": ": the grid has 1,000,000 points, and may have",
+}
+
+
+@pytest.mark.parametrize("axes", BAD_GRIDS, ids=lambda axes: axes[:30])
+def test_a_bad_grid_is_refused_before_anything_runs(axes, skewed, tmp_path):
+    path = experiment(tmp_path, skewed, f'version = 1\ntraces = ["zipf"]\n[sweep]\n{axes}')
+    with pytest.raises(api.TandemError, match=f"grid.toml{BAD_GRIDS[axes]}"):
+        api.sweep(path, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def whole_points(out):
+    return [json.loads(each.read_text()) for each in out.glob("points/*.json")]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=lambda each: each.name)
+def test_an_interrupted_sweep_leaves_nothing_behind_and_resumes(
+    tandem, local, family, tmp_path, number
+):
+    path, out = local[0], tmp_path / "out"
+    sweep = family.start(tandem.path, "sweep", path, "--out", out, "--jobs=1")
+    family.wait_for(lambda: whole_points(out) and family.members("tandem_sim"))
+    os.killpg(sweep.pid, number)
+    _, complaints = sweep.communicate()
+    if number == signal.SIGINT:
+        assert sweep.returncode == 130 and "Traceback" not in complaints
+        assert family.members("tandem") == family.members("python") == []
+    family.wait_for(lambda: not family.members())
+    assert list(family.scratch.iterdir()) == []
+    done = len(whole_points(out))
+    assert 0 < done == len(files(out)) < 6
+
+    again = tandem("sweep", path, "--out", out).stderr
+    assert f"of which {done} are done" in again and again.count("/6] ") == 6 - done
+    assert files(out) == files(local[1])
+
+
+def test_a_run_that_dies_costs_only_its_own_point(tandem, local, family, tmp_path):
+    path, out = local[0], tmp_path / "out"
+    shutil.copytree(local[1], out)
+    for each in sorted(out.glob("points/*"))[:2]:
+        each.unlink()
+    sweep = family.start(tandem.path, "sweep", path, "--out", out, "--jobs=1")
+    family.wait_for(lambda: family.members("tandem_sim"))[0].kill()
+    assert "ended by signal 9" in sweep.communicate()[1] and sweep.returncode == 2
+    assert len(whole_points(out)) == 5
+    tandem("sweep", path, "--out", out)
+    assert files(out) == files(local[1])
+
+
+def cluster(family, folder):
+    """A scheduler and two workers of one thread, on loopback."""
+    address, dask = folder / "scheduler.json", [sys.executable, "-m", "dask"]
+    common = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    family.start(*dask, "scheduler", *common, "--port=0", "--scheduler-file", address)
+    family.wait_for(lambda: address.exists() and address.read_text().endswith("}"))
+    options = [*common, "--no-nanny", "--nthreads=1", "--scheduler-file", address]
+    return address, [family.start(*dask, "worker", *options) for _ in range(2)]
+
+
+def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
+    tandem, local, family, tmp_path
+):
+    address, workers = cluster(family, tmp_path)
+    sweep = family.start(
+        tandem.path, "sweep", local[0], "--out", tmp_path / "out", "--scheduler", address
+    )
+
+    def is_simulating():
+        below = psutil.Process(workers[0].pid).children(recursive=True)
+        return set(below) & set(family.members("tandem_sim"))
+
+    family.wait_for(is_simulating)
+    workers[0].kill()
+    complaints = sweep.communicate()[1]
+    assert sweep.returncode == 0, complaints
+    assert files(tmp_path / "out") == files(local[1])
+
+
+def test_ctrl_c_stops_the_clusters_runs_too(tandem, skewed, family, tmp_path):
+    address, _ = cluster(family, tmp_path)
+    path = experiment(tmp_path, skewed, cycles=10**12)
+    sweep = family.start(
+        tandem.path, "sweep", path, "--out", tmp_path / "out", "--scheduler", address
+    )
+    family.wait_for(lambda: len(family.members("tandem_sim")) == 2)
+    assert (
+        "another sweep is at work"
+        in tandem("sweep", path, "--out", tmp_path / "out", status=2).stderr
+    )
+    sweep.send_signal(signal.SIGINT)
+    assert "Traceback" not in sweep.communicate()[1] and sweep.returncode == 130
+    family.wait_for(lambda: not list(family.scratch.glob("tandem-*")), 30)
+    assert family.members("tandem_sim") == [] and files(tmp_path / "out") == {}
+
+
+def test_two_runs_at_once_share_one_build_even_after_one_was_killed_in_it(
+    tandem, skewed, family, tmp_path
+):
+    def start():
+        return family.start(tandem.path, "trace", "info", skewed, TANDEM_CACHE=str(tmp_path / "c"))
+
+    first = start()
+    family.wait_for(lambda: family.members("cc1plus"))
+    first.kill()
+    family.wait_for(lambda: not family.members(), 3)  # the compiler would take longer to finish
+
+    answers = [each.communicate() for each in [start(), start()]]
+    assert answers[0][0] == answers[1][0] and "6,000" in answers[0][0]
+    assert sorted("Building" in log for _, log in answers) == [False, True]
