@@ -20,9 +20,9 @@ from pathlib import Path
 
 from runs import table
 from targets import CYCLES, MIXES, Target, conclude
-from trace_writers import WRITERS, Access
 
 from tandem import api, paths
+from trace_writers import WRITERS, Access
 
 MISSES = 20_000
 UNFILTERED = {"ramulator-unfiltered", "lackey", "champsim", "champsim-cloudsuite"}

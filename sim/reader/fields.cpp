@@ -12,6 +12,15 @@ bool has_hex_prefix(std::string_view field) {
     return field.size() > 2 && field[0] == '0' && lowered(field[1]) == 'x';
 }
 
+// What a spreadsheet leaves in a cell must not pass for a comment.
+bool is_error_cell(std::string_view text) {
+    for (const std::string_view error :
+         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+        if (text.substr(0, error.size()) == error) return true;
+    }
+    return false;
+}
+
 [[noreturn]] void refuse(const char* what, std::string_view field, const std::string& why) {
     if (field.empty()) throw BadTrace(std::string("the ") + what + " is missing");
     throw BadTrace(std::string("the ") + what + " " + quoted(field) + " " + why);
@@ -28,8 +37,11 @@ bool has_hex_prefix(std::string_view field) {
 uint64_t magnitude(std::string_view field, size_t from, unsigned radix, const char* what,
                    uint64_t most) {
     const bool prefixed = has_hex_prefix(field.substr(from));
-    const std::string_view digits = field.substr(from + (prefixed ? 2 : 0));
+    std::string_view digits = field.substr(from + (prefixed ? 2 : 0));
     const unsigned base = prefixed ? 16 : radix;
+    // pandas writes 64.0 in a column that has empty cells. Up to 15 digits, a double is exact.
+    const size_t whole = digits.size() - 2;
+    if (base == 10 && whole <= 15 && digits.substr(whole) == ".0") digits.remove_suffix(2);
     uint64_t value = 0;
     bool overflow = false;
     for (const char c : digits) {
@@ -65,10 +77,9 @@ std::string_view content_of(std::string_view line) {
         line.remove_prefix(kByteOrderMark.size());
     }
     for (size_t n = 0; n < line.size(); ++n) {
-        if (line[n] == '#' || (line[n] == '/' && line.substr(n, 2) == "//")) {
-            // A cell such as #N/A is a spreadsheet's error, and must not pass for an empty one.
-            const bool in_cell = n != 0 && std::strchr(",;\"", line[n - 1]);
-            if (!in_cell) return line.substr(0, n);
+        if ((line[n] == '#' && !is_error_cell(line.substr(n))) ||
+            (line[n] == '/' && line.substr(n, 2) == "//")) {
+            return line.substr(0, n);
         }
     }
     return line;

@@ -16,7 +16,7 @@ std::optional<Column> column_named(std::string_view field) {
         {kBytes, " size bytes length len "},
         {kPc, " pc ip "},
         {kData, " data "},
-        {kOther, "  index id unnamed0 olddata thread threadid tid note notes comment "},
+        {kOther, "  index id unnamed0 olddata thread threadid tid note notes comment remarks "},
     };
     std::string name;
     for (const char c : field) {

@@ -13,7 +13,7 @@ from tandem.tables import Rows, cell
 from tandem.traces.spool import LINE_BYTES
 
 SCHEMA = 1
-DEPTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+DEPTHS = (1, 2, 4, 8, 12, 16, 24, 32)
 PATTERNS = {  # the lines of each request, whether they are sequential, and the writes' percent
     "sequential reads": (1, True, 0),
     "sequential writes": (1, True, 100),

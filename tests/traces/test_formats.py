@@ -113,7 +113,7 @@ MEANINGS = {  # text: its format, and its records; a controller's cycle is 4 of 
         [(1, 64, None), (0, 128, None), (0, None, 64), (0, None, 128)],
     ),
     " L 40,1\n S 80,1": ("lackey", [(0, 64, None), (0, None, 128)]),
-    "gap,read_addr,writeback_addr\n1,64,\n2,128,64": (
+    "gap,read_addr,writeback_addr\n1,64,\n2,128,64.0": (
         "ramulator-cpu",
         [(1, 64, None), (2, 128, 64)],
     ),
@@ -155,6 +155,11 @@ def test_addresses_can_be_declared_decimal():
     assert played(b"128 R\n0x40 W", "trace.radix=10") == [(0, 128, None), (0, None, 64)]
 
 
+def test_champsims_record_size_is_told_even_if_every_instruction_has_an_access():
+    for name in ("champsim", "champsim-cloudsuite"):
+        assert read(WRITERS[name](sample(299, most_gap=1)))[0].format == name
+
+
 def test_gem5s_commands():
     def effect(command, *changes):
         packets = [(0, 1, 64, 4), (10**6, command, 128, 64)]
@@ -190,6 +195,8 @@ BROKEN = {
     r":4: the gap '10 4' is not": CPU + b"10 4,096\n",
     r":4: the read address '1.4E\+14' .* spreadsheet may have rounded": CPU + b"1,1.4E+14\n",
     r":4: the writeback address '#N/A'": CPU + b"1,64,#N/A\n",
+    r":4: the gap '#DIV/0!'": CPU + b"#DIV/0!,64\n",
+    r":4: the read address '9007199254740992.0'": CPU + b"1,9007199254740992.0\n",
     r":4: the read address is missing": CPU + b"1,,64\n",
     r":4: the read address '\\x1b\[2J'": CPU + b"1 \x1b[2J\n",
     r":2: the line is longer": b"1 2\n" + b"7" * 10**6,

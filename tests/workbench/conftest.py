@@ -26,10 +26,11 @@ class Family:
         self.scratch, self._mark = scratch, uuid.uuid4().hex
         scratch.mkdir()
 
-    def start(self, *command, **variables):
+    def start(self, *command, cwd=None, **variables):
         return subprocess.Popen(
             list(map(str, command)),
             env=os.environ | {"FAMILY": self._mark, "TMPDIR": str(self.scratch)} | variables,
+            cwd=cwd,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -37,6 +38,11 @@ class Family:
             # A shell's background jobs inherit an ignored SIGINT.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
+
+    def kill_all(self):
+        for each in self.members():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                each.kill()
 
     def members(self, name=""):
         return [
@@ -51,6 +57,4 @@ class Family:
 def family(tmp_path):
     started = Family(tmp_path / "scratch")
     yield started
-    for each in started.members():
-        with contextlib.suppress(psutil.NoSuchProcess):
-            each.kill()
+    started.kill_all()
