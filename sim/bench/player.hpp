@@ -11,8 +11,8 @@
 
 class Player final : public Source {
 public:
-    Player(Spool trace, Tenant& tenant, const std::string& pacing, bool repeat)
-        : Source(std::move(trace), repeat),
+    Player(Spool trace, Tenant& tenant, const std::string& pacing, bool repeat, uint64_t pause)
+        : Source(std::move(trace), repeat, pause),
           tenant_(tenant),
           open_(pacing == "open"),
           closed_(pacing == "closed") {}

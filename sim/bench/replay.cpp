@@ -39,8 +39,9 @@ public:
                         options.has("persistent." + n) ? kPersistentLine : 0);
             Tenant& port = system_.tenant(i);
             if (options.has("pacing." + n)) {
-                cores_.push_back({std::make_unique<Player>(std::move(trace), port,
-                                                           options.text("pacing." + n), repeat)});
+                cores_.push_back(
+                    {std::make_unique<Player>(std::move(trace), port, options.text("pacing." + n),
+                                              repeat, options.number("pause." + n))});
             } else {
                 cores_.push_back(
                     {std::make_unique<Core>(std::move(trace), port, options, access, repeat)});

@@ -8,7 +8,11 @@
 
 class Source {
 public:
-    Source(Spool trace, bool repeat) : trace_(std::move(trace)), repeat_(repeat) { advance(); }
+    // `pause` is added to the first gap of each repeat.
+    Source(Spool trace, bool repeat, uint64_t pause = 0)
+        : trace_(std::move(trace)), repeat_(repeat), pause_(pause) {
+        advance();
+    }
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
     virtual ~Source() = default;
@@ -27,6 +31,7 @@ protected:
         if (!miss_ && repeat_) {
             trace_.rewind();
             miss_ = trace_.next();
+            if (miss_) miss_->gap += pause_;
         }
     }
 
@@ -35,4 +40,5 @@ protected:
 private:
     Spool trace_;
     bool repeat_;
+    uint64_t pause_;
 };

@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint64_t kLinesTried = 200;  // and more while several formats fit them all
 constexpr size_t kDecimalEvidence = 16;
+constexpr uint64_t kLongestHexGap = 0xffff;
 
 struct Candidate {
     Dialect dialect;
@@ -51,11 +52,12 @@ void refuse_coordinates(std::string_view line, const Lines& lines) {
     }
 }
 
+bool is_flawless(const Candidate& candidate) { return !candidate.first_error; }
+
 void try_all(std::vector<Candidate>& candidates, Lines lines) {
-    const auto flawless = [](const Candidate& each) { return !each.first_error; };
     for (uint64_t tried = 0;; ++tried, lines.pop()) {
         const bool enough = tried >= kLinesTried;
-        if (enough && std::count_if(candidates.begin(), candidates.end(), flawless) < 2) return;
+        if (enough && std::count_if(candidates.begin(), candidates.end(), is_flawless) < 2) return;
         std::optional<std::string_view> line;
         try {
             line = lines.front();
@@ -64,14 +66,17 @@ void try_all(std::vector<Candidate>& candidates, Lines lines) {
         }
         if (!line) return;
         for (Candidate& each : candidates) {
-            if (!enough || flawless(each)) each.attempt(*line, lines);
+            if (!enough || is_flawless(each)) each.attempt(*line, lines);
         }
     }
 }
 
 std::optional<Header> take_header(Lines& lines, std::string_view line) {
     try {
-        std::optional<Header> header = Header::parse(line);
+        if (trimmed(line) == "0,1,2" || trimmed(line) == "0,1") {
+            throw BadTrace("this looks like the numbers of columns; remove it, or name them");
+        }
+        std::optional<Header> header = Header::parse(line, false);
         if (header) lines.pop();
         return header;
     } catch (const BadTrace& error) {
@@ -79,13 +84,43 @@ std::optional<Header> take_header(Lines& lines, std::string_view line) {
     }
 }
 
+// What stands in a comment may be anything, so its faults only mean that it is no header.
+std::optional<Header> header_in(std::string_view comment) {
+    try {
+        return Header::parse(comment, true);
+    } catch (const BadTrace&) {
+        return std::nullopt;
+    }
+}
+
+std::vector<Candidate> candidates_for(const std::optional<Header>& header,
+                                      const std::string& wanted, const Options& options,
+                                      const Lines& lines) {
+    std::vector<Candidate> candidates;
+    for (const TextFormat& format : text_formats()) {
+        if ((wanted.empty() || wanted == format.name) && (!header || header->fits(format))) {
+            candidates.push_back(
+                {Dialect(format, header, options), !header || header->in_order_of(format)});
+        }
+    }
+    try_all(candidates, lines.preview());
+    return candidates;
+}
+
+bool mean_the_same(const TextFormat& a, const TextFormat& b) {
+    return a.pace == b.pace && a.unfiltered == b.unfiltered && a.radix == b.radix;
+}
+
+// Spelling settles a doubt only where the columns are in the format's own order.
 const Candidate& best_of(const std::vector<Candidate>& candidates) {
     const Candidate& best = *std::max_element(
         candidates.begin(), candidates.end(),
         [](const Candidate& a, const Candidate& b) { return a.merit() < b.merit(); });
     std::string rivals;
     for (const Candidate& each : candidates) {
-        if (&each == &best || each.merit() != best.merit()) continue;
+        const bool level =
+            best.in_order ? each.merit() == best.merit() : each.fitted == best.fitted;
+        if (!level || mean_the_same(each.dialect.format(), best.dialect.format())) continue;
         rivals += std::string(" or ") + each.dialect.format().name;
     }
     if (rivals.empty() || best.fitted == 0) return best;
@@ -100,6 +135,7 @@ Dialect::Dialect(const TextFormat& format, const std::optional<Header>& header,
                  const Options& options)
     : format_(&format),
       header_(header),
+      guessed_(!options.has("format")),
       radix_(static_cast<unsigned>(options.number("radix", format.radix))) {}
 
 Dialect Dialect::of(Lines& lines, const Options& options) {
@@ -118,19 +154,16 @@ Dialect Dialect::of(Lines& lines, const Options& options) {
     const std::string first = quoted(trimmed(*line));
 
     std::vector<Candidate> candidates;
-    for (const TextFormat& format : text_formats()) {
-        if ((wanted.empty() || wanted == format.name) && (!header || header->fits(format))) {
-            candidates.push_back(
-                {Dialect(format, header, options), !header || header->in_order_of(format)});
-        }
+    if (const auto commented = header ? std::nullopt : header_in(lines.last_comment())) {
+        candidates = candidates_for(commented, wanted, options, lines);
+    }
+    if (std::none_of(candidates.begin(), candidates.end(), is_flawless)) {
+        candidates = candidates_for(header, wanted, options, lines);
     }
     if (candidates.empty()) {
         throw BadTrace("these are not the columns of " + (wanted.empty() ? "any format" : wanted),
                        header_place);
     }
-    if (options.has("format")) return candidates[0].dialect;
-
-    try_all(candidates, lines.preview());
     const Candidate& best = best_of(candidates);
     const std::string name = best.dialect.format().name;
     if (best.fitted == 0 && !header && wanted.empty()) {
@@ -148,12 +181,17 @@ Dialect Dialect::of(Lines& lines, const Options& options) {
 std::optional<Request> Dialect::parse(std::string_view line) {
     if (header_ && header_->repeated_by(line)) return std::nullopt;
     if (format_->pace == Pace::kCpuClock && is_nvmain_header(line)) return std::nullopt;
-    split(line, header_ ? header_->separator() : separator_of(line), fields_);
+    split(line, header_ ? header_->separator(line) : separator_of(line), fields_);
     row_ = {};
     if (header_) {
         header_->by_name(fields_, row_);
     } else {
         format_->by_position(line, fields_, row_);
     }
-    return format_->interpret(row_, radix_);
+    const Request request = format_->interpret(row_, radix_);
+    if (guessed_ && has_hex_prefix(row_[kGap]) &&
+        (request.gap > kLongestHexGap || !has_hex_prefix(row_[kAddress]))) {
+        throw BadTrace("the gap " + quoted(row_[kGap]) + " looks like an address; give --format");
+    }
+    return request;
 }

@@ -6,6 +6,8 @@
 
 class Dialect {
 public:
+    Dialect(const TextFormat& format, const std::optional<Header>& header, const Options& options);
+
     // Takes any header from `lines`, and tells the format from what follows, unless it is given.
     static Dialect of(Lines& lines, const Options& options);
 
@@ -17,10 +19,9 @@ public:
     std::string_view last_address() const { return row_[kAddress]; }
 
 private:
-    Dialect(const TextFormat& format, const std::optional<Header>& header, const Options& options);
-
     const TextFormat* format_;
     std::optional<Header> header_;
+    bool guessed_;
     unsigned radix_;
     Fields fields_;
     Row row_;

@@ -8,12 +8,14 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-bool has_hex_prefix(std::string_view field) {
-    return field.size() > 2 && field[0] == '0' && lowered(field[1]) == 'x';
-}
-
 // What a spreadsheet leaves in a cell must not pass for a comment.
-bool is_error_cell(std::string_view text) {
+bool is_error_cell(std::string_view line, size_t at) {
+    const std::string_view text = line.substr(at);
+    const size_t before = line.find_last_not_of('#', at);
+    if (before != line.npos && (line[before] == ',' || line[before] == ';') &&
+        line.substr(before + 1, 3) == "###") {
+        return true;
+    }
     for (const std::string_view error :
          {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
         if (text.substr(0, error.size()) == error) return true;
@@ -77,7 +79,7 @@ std::string_view content_of(std::string_view line) {
         line.remove_prefix(kByteOrderMark.size());
     }
     for (size_t n = 0; n < line.size(); ++n) {
-        if ((line[n] == '#' && !is_error_cell(line.substr(n))) ||
+        if ((line[n] == '#' && !is_error_cell(line, n)) ||
             (line[n] == '/' && line.substr(n, 2) == "//")) {
             return line.substr(0, n);
         }
@@ -117,6 +119,10 @@ uint64_t parse_number(std::string_view field, unsigned radix, const char* what, 
 uint64_t parse_address(std::string_view field, unsigned radix, const char* what) {
     if (field.substr(0, 1) == "-") return -magnitude(field, 1, radix, what, uint64_t{1} << 63);
     return magnitude(field, 0, radix, what, UINT64_MAX);
+}
+
+bool has_hex_prefix(std::string_view field) {
+    return field.size() > 2 && field[0] == '0' && lowered(field[1]) == 'x';
 }
 
 bool is_hex(std::string_view field) {

@@ -30,6 +30,7 @@ uint64_t parse_number(std::string_view field, unsigned radix, const char* what,
 // Some tracers print addresses as signed numbers.
 uint64_t parse_address(std::string_view field, unsigned radix, const char* what);
 
+bool has_hex_prefix(std::string_view field);
 bool is_hex(std::string_view field);  // of any length
 bool is_word(std::string_view field, std::string_view lower_case);
 

@@ -61,11 +61,11 @@ struct Effect {
     bool writes;
 };
 
-// The numbers are those of MemCmd::Command since gem5 22. Before 20.1 there was no command 6.
+// The numbers are those of MemCmd::Command since gem5 22. Before 20.1 there was no command 6, nor
+// were there 30 to 33.
 Effect effect_of(uint64_t command, bool old) {
-    constexpr uint64_t kAdded = 6;
     // clang-format off
-    switch (command + (old && command >= kAdded)) {
+    switch (command + (!old || command < 6 ? 0 : command < 29 ? 1 : 5)) {
         case 1:                              // ReadReq
         case 11: case 12: case 13:           // prefetches
         case 20: case 22: case 24: case 25:  // a cache's fills

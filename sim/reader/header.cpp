@@ -34,8 +34,9 @@ bool is_informative(Column column) { return column == kPc || column >= kData; }
 
 }  // namespace
 
-std::optional<Header> Header::parse(std::string_view line) {
+std::optional<Header> Header::parse(std::string_view line, bool commented) {
     Header header;
+    header.commented_ = commented;
     header.text_ = trimmed(line);
     header.separator_ = separator_of(line);
     if (header.separator_ == kBlanks && line.find('\t') != line.npos &&

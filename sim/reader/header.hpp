@@ -6,9 +6,12 @@
 class Header {
 public:
     // Nothing, unless the line is made of names of which one means an address.
-    static std::optional<Header> parse(std::string_view line);
+    static std::optional<Header> parse(std::string_view line, bool commented);
 
-    char separator() const { return separator_; }
+    // A comment need not be written as the lines are.
+    char separator(std::string_view line) const {
+        return commented_ ? separator_of(line) : separator_;
+    }
     bool repeated_by(std::string_view line) const { return trimmed(line) == text_; }
 
     // Whether these are a format's columns, and whether also in its order.
@@ -20,6 +23,7 @@ public:
 private:
     bool has(Column column) const;
 
+    bool commented_ = false;
     std::string text_;
     char separator_ = kBlanks;
     std::vector<Column> columns_;

@@ -33,6 +33,8 @@ public:
 
             const std::string_view line = content_of(rest.substr(0, end));
             if (!is_empty(line)) return line;
+            const size_t mark = rest.substr(0, end).find('#');
+            if (mark != rest.npos) last_comment_ = rest.substr(mark + 1, end - mark - 1);
         }
     }
 
@@ -49,6 +51,8 @@ public:
         ++number_;
     }
 
+    // Of those that have a line to themselves.
+    const std::string& last_comment() const { return last_comment_; }
     std::string place() const { return ":" + std::to_string(number_); }
     [[noreturn]] void refuse(const std::string& cause) const { throw BadTrace(cause, place()); }
 
@@ -59,12 +63,13 @@ private:
         if (line.find_first_not_of(" \t,;\"") == line.npos) return true;
         if (line.size() == 5 && is_word(line.substr(0, 4), "sep=")) return true;
         const std::string_view mark = line.substr(0, 2);
-        const size_t after = line.find_first_not_of("0123456789", 2);
+        const size_t after = line.find_first_not_of("0123456789:. ", 2);
         return (mark == "==" || mark == "--") && after > 2 && after != line.npos &&
                line.substr(after, 2) == mark;
     }
 
     Input& input_;
+    std::string last_comment_;
     bool previewing_ = false;
     size_t ahead_ = 0;
     size_t length_ = 0;  // of the next line, with its ending

@@ -7,8 +7,8 @@ constexpr uint64_t kTimesTried = 10'000;
 
 // Only its name says whether a DRAMSys trace's cycles are relative.
 std::string times_of(const TextFormat& format, const Options& options) {
-    if (options.has("times")) return options.text("times");
     if (format.name != std::string("dramsys")) return "absolute";
+    if (options.has("times")) return options.text("times");
     return options.has("times.by_name") ? options.text("times.by_name") : "";
 }
 
@@ -62,9 +62,9 @@ private:
         }
     }
 
-    // Absolute cycles mostly rise. Relative ones often fall, or are all the same.
+    // Absolute cycles mostly rise. Relative ones often fall, or are the same but for the first.
     void settle_doubt() {
-        const bool constant = rises_ + falls_ == 0 && timed_ > 1 && time_ != 0;
+        const bool constant = rises_ + falls_ <= (timed_ > 3) && timed_ > 1 && time_ != 0;
         if (std::exchange(in_doubt_, false) && (constant || 4 * falls_ > rises_)) {
             throw BadTrace(
                 "the cycles may be absolute or relative; name the file .stl or .rstl, "

@@ -140,10 +140,15 @@ Request TextFormat::interpret(const Row& row, unsigned address_radix) const {
     request.address =
         parse_address(row[kAddress], address_radix, words.empty() ? "read address" : "address");
     if (given(kWriteback)) {
+        if (row[kWriteback] == "-1")
+            throw BadTrace("a writeback of -1 may mean none; leave it out");
         request.writeback = parse_address(row[kWriteback], address_radix, "writeback address");
     }
     if (given(kBytes)) request.bytes = parse_number(without(row[kBytes], "(", ")"), 10, "size");
     if (given(kPc)) parse_address(row[kPc], 16, "PC");
+    if (request.kind == kWrite && has(kPc) && given(kPc) && row[kPc].size() <= 2) {
+        throw BadTrace("the PC " + quoted(row[kPc]) + " looks like NVMain's thread, without data");
+    }
     if (row[kPc].size() > 18) throw BadTrace("the PC " + quoted(row[kPc]) + " is too long");
     if (!is_hex(row[kData]))
         throw BadTrace("the data " + quoted(row[kData]) + " is not hexadecimal");

@@ -92,7 +92,7 @@ def _names(given: Name | Sequence[Name]) -> list[str]:
 
 
 def _assignments(changes: Changes | None) -> list[Assignment]:
-    return [Assignment(k, str(v), f"settings[{k!r}]") for k, v in (changes or {}).items()]
+    return [Assignment.of(k, v, f"settings[{k!r}]") for k, v in (changes or {}).items()]
 
 
 def run(

@@ -85,7 +85,7 @@ class ExperimentFile:
             top["sharing"] = tables["sharing"].pop("policy")
         options = self._options(top, file.where)
         self._check_tables(tables)
-        assignments = [Assignment(k, str(v), file.where(k)) for k, v in _flattened(tables)]
+        assignments = [Assignment.of(k, v, file.where(k)) for k, v in _flattened(tables)]
 
         axes = dict(_flattened(grid))
         if "sharing.policy" in axes:
@@ -147,7 +147,7 @@ class ExperimentFile:
         def value(each: object) -> Axis.Value:
             if name not in _Options.model_fields:
                 shown = each if isinstance(each, int | float | str) else str(each)
-                return Axis.Value(shown, {}, (Assignment(name, str(each), where),))
+                return Axis.Value(shown, {}, (Assignment.of(name, each, where),))
             options = self._options({name: each}, lambda _: where)
             return Axis.Value(" + ".join(each) if isinstance(each, list) else each, options)
 

@@ -7,17 +7,18 @@ from functools import cache
 from tandem import devices, paths, settings
 from tandem.experiment import Experiment
 
-_SUFFIXES = {".sv", ".f", ".vlt", ".cpp", ".hpp", ".c", ".h", ".S", ".ld", ".toml", ".py"}
+_SUFFIXES = {".sv", ".f", ".vlt", ".cpp", ".hpp", ".c", ".h", ".S", ".ld", ".py"}
 
 
 @cache
 def sources_sha256() -> str:
-    """One hash of the RTL, the testbench, the firmware and this package, wherever they lie."""
+    """One hash of the RTL, the testbench, the runtime and this package, wherever they lie."""
     digest = hashlib.sha256()
-    folders = [paths.RTL, paths.BENCH, paths.READER, paths.DEVICES, paths.FIRMWARE, paths.PACKAGE]
+    folders = [paths.RTL, paths.BENCH, paths.READER, *paths.FIRMWARE_HEADERS, paths.PACKAGE]
     for folder in folders:
         for path in sorted(folder.rglob("*")):
-            if path.suffix in _SUFFIXES and path.relative_to(folder).parts[0] != "share":
+            is_source = path.suffix in _SUFFIXES and not path.name.startswith(".")
+            if is_source and path.is_file() and path.relative_to(folder).parts[0] != "share":
                 digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 

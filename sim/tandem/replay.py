@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem import build, devices, paths, policies, sharing
-from tandem.errors import DesignError
+from tandem.errors import DesignError, TandemError
 from tandem.experiment import Experiment
 from tandem.firmware import console
 from tandem.firmware.program import Program, check_parameters
@@ -20,7 +20,7 @@ from tandem.policies import Policy
 from tandem.progress import Progress
 from tandem.tenants import TENANTS
 from tandem.testbench import Figures, Launcher, Outcome, system_arguments
-from tandem.traces import spool
+from tandem.traces import spool, workloads
 from tandem.traces.spaces import Spaces
 
 
@@ -60,26 +60,38 @@ def firmware_of(
     return programs
 
 
+def _read(
+    experiment: Experiment, scratch: Path, progress: Progress
+) -> list[tuple[Path, spool.Summary]]:
+    """Each core's spool and its summary. A file is read once, however many cores play it."""
+    settings, count = experiment.settings, len(experiment.traces)
+    scanned: dict[object, tuple[Path, spool.Summary]] = {}
+    cores = []
+    for core, trace in enumerate(experiment.traces):
+        is_file = isinstance(trace, Path)  # workloads differ from core to core
+        key = (trace, *settings.trace.of(core, count).values()) if is_file else core
+        if key not in scanned:
+            progress.say(f"Reading {trace}")
+            path = scratch / f"{core}.trace"
+            found = spool.scan(trace, settings, progress.say, path, core, count, experiment.seed)
+            if is_file:
+                progress.say(f"  {found.format}: {found.reads:,} reads, {found.writes:,} writes")
+            scanned[key] = path, found
+        cores.append(scanned[key])
+    formats = {found.format for _, found in cores} - {workloads.FORMAT}
+    if settings.trace.radix in ("10", "16") and len(formats) > 1:
+        raise TandemError("the traces' formats differ, so give a trace.radix for each: auto,10")
+    return cores
+
+
 class _Replay:
     def __init__(self, experiment: Experiment, scratch: Path, progress: Progress) -> None:
         self.experiment, self.scratch, self.progress = experiment, scratch, progress
         self.firmware = firmware_of(experiment, scratch, progress)  # first, for its errors' sake
-        settings, traces = experiment.settings, len(experiment.traces)
-        scanned: dict[object, tuple[Path, spool.Summary]] = {}
-        cores = []
-        for core, trace in enumerate(experiment.traces):
-            key = trace if isinstance(trace, Path) else core  # workloads differ from core to core
-            if key not in scanned:
-                progress.say(f"Reading {trace}")
-                path = scratch / f"{core}.trace"
-                scanned[key] = (
-                    path,
-                    spool.scan(trace, settings, progress.say, path, core, traces, experiment.seed),
-                )
-            cores.append(scanned[key])
+        cores = _read(experiment, scratch, progress)
         self.spools = [path for path, _ in cores]
         self.summaries = [summary for _, summary in cores]
-        self.spaces = Spaces(self.summaries, settings.trace.spaces(traces))
+        self.spaces = Spaces(self.summaries, experiment.settings.trace.spaces(len(cores)))
         self.pages = self.spaces.pages
         self.dram_pages = experiment.dram_pages(self.pages)
         self.persistent_pages = experiment.persistent_pages(
@@ -147,9 +159,10 @@ class _Replay:
             arguments[f"placement.{index}"] = self.scratch / f"{index}.placement"
             arguments[f"persistent.{index}"] = self.summaries[index].persistent or None
             arguments[f"access.{index}"] = self.summaries[index].access
-            if self.summaries[index].instructions is None:
-                timed = self.summaries[index].cycles is not None
+            if (each := self.summaries[index]).instructions is None:
+                timed = each.cycles is not None
                 arguments[f"pacing.{index}"] = settings.trace.loop if timed else "eager"
+                arguments[f"pause.{index}"] = (each.cycles or 0) // max(each.length - 1, 1)
         arguments |= more
         advance = self.progress.task(label)
         firmware = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 from pydantic import Field
 
@@ -141,6 +141,12 @@ class Assignment:
     key: str
     value: str
     where: str
+
+    @classmethod
+    def of(cls, key: str, value: object, where: str) -> "Assignment":
+        """From a value of TOML's or Python's."""
+        is_list = isinstance(value, list | tuple) and key.startswith("trace.")
+        return cls(key, ",".join(map(str, cast(Any, value))) if is_list else str(value), where)
 
     @classmethod
     def parse(cls, text: str) -> "Assignment":

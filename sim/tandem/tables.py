@@ -112,6 +112,8 @@ def comparison(result: Result) -> None:
         return
     print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
     print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
+    if config["warmup_cycles"] and any(run["cycles"] == 0 for run in result["runs"]):
+        print("Warning: the traces ended within the warm-up; give --cycles to repeat them.")
     if is_open_loop(result):
         print("An open loop keeps to its trace's times, so compare latency, not speedup.")
     for run in result["runs"]:

@@ -126,6 +126,10 @@ MEANINGS = {  # text: its format, and its records; a controller's cycle is 4 of 
         [(0, 64, None), (2, None, 128)],
     ),
     'sep=;\n"Gap";"Type";"Addr";"PC"\n7;W;0x40;': ("usimm", [(7, None, 64)]),
+    "# made by savetxt\n# gap, writeback, address\n1 64 128": ("ramulator-cpu", [(1, 128, 64)]),
+    "# gap address\n1 64 128": ("ramulator-cpu", [(1, 64, 128)]),
+    "0x40 W 0\n0x80 R 8": ("dramsim", [(0, None, 64), (2, 128, None)]),
+    "==00:00:01.000 12== Lackey\n L 40,1": ("lackey", [(0, 64, None)]),
     "gap,address,op\n7,64,W": ("ramulator-unfiltered", [(7, None, 64)]),
     "op,address\nW,0x40": ("ramulator-dram", [(0, None, 64)]),
     "op,address\nST,64": ("ramulator2-ls", [(0, None, 64)]),
@@ -171,6 +175,7 @@ def test_gem5s_commands():
         assert effect(fill) == [(300, 128, None)]
     assert effect(10) == effect(17) == effect(9, "trace.format=gem5-19") == []
     assert effect(6, "trace.format=gem5-19") == [(300, None, 128)]
+    assert effect(34) == effect(29, "trace.format=gem5-19") == [(300, 128, None), (0, None, 128)]
 
 
 def test_champsim_loads_before_it_stores_and_keeps_address_spaces_apart():
@@ -216,6 +221,14 @@ BROKEN = {
     ),
     r": the cycles may be absolute or relative": b"8: read 0x0\n2: read 0x0\n5: read 0x0\n",
     r": the cycles may be absolute or relative;": b"8: read 0x0\n" * 3,
+    r": the cycles may be absolute or relative; name": b"0: read 0x0\n" + b"8: read 0x0\n" * 3,
+    r": this could be nvmain or dramsim": b"# cycle,address,op\n1,0x40,R\n",
+    r":1: '0x10044c80,64' is a line of no known": b"0x10044c80,64\n",
+    r":1: '0x400abc 0x7f00' is a line of no known": b"0x400abc 0x7f00\n",
+    r":1: this looks like the numbers of columns": b"0,1,2\n" + CPU,
+    r":2: the PC '0' looks like NVMain's thread": b"1 R 0x40 0\n2 W 0x40 0\n",
+    r":4: a writeback of -1 may mean none": CPU + b"1 64 -1\n",
+    r":4: the writeback address '#####'": CPU + b"1,64,#####\n",
     r": the trace holds no requests": b"# nothing\ngap,address\n",
     r": this is binary data": bytes(range(256)),
     r": this is binary data, .* forks add a field": (ONE + bytes(8)) * 100,

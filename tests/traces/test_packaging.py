@@ -32,6 +32,7 @@ PACKINGS = {
     "gzip": gzip.compress,
     "two gzip members": lambda data: gzip.compress(data[:9]) + gzip.compress(data[9:]),
     "xz": lzma.compress,
+    "xz streams with padding": lambda d: lzma.compress(d[:9]) + bytes(4) + lzma.compress(d[9:]),
     "zstd": zstd.compress,
     "two zstd frames": lambda data: zstd.compress(data[:9]) + zstd.compress(data[9:]),
     "pzstd": lambda data: b"\x50\x2a\x4d\x18\x04\0\0\0abcd" + zstd.compress(data),
@@ -75,6 +76,13 @@ BROKEN = {
 def test_broken_packing_is_refused_with_its_cause(message):
     with pytest.raises(TandemError, match=f"/t: .*{message}"):
         read(BROKEN[message])
+
+
+@pytest.mark.parametrize("module", [gzip, lzma, bz2, zstd], ids=lambda each: each.__name__)
+def test_a_damaged_second_stream_is_not_taken_for_the_end(module):
+    stream = module.compress(CLEAN)
+    with pytest.raises(TandemError, match="damaged or cut short"):
+        read(stream + b"\7" + stream[1:])
 
 
 def test_a_line_of_ten_gigabytes_is_refused_at_its_start():

@@ -49,6 +49,20 @@ def test_an_open_loop_keeps_time_and_a_closed_one_waits_for_each_answer(tmp_path
     assert waited.cycles == round(100 * 200 + 101 * (waited.read_latency_cycles["mean"] + 1) + 1)
 
 
+def test_a_trace_with_times_repeats_at_its_own_pace(tmp_path):
+    path = saved(tmp_path, "dramsim", [Access(4000, 0xA000, False)] * 3)
+    assert run(path, cycles=20_000).reads == 20
+
+
+def test_format_and_radix_can_be_given_for_each_trace(tmp_path, skewed):
+    (tmp_path / "t").write_text("100 R 4096\n")
+    changes = {"trace.format": ["usimm", "nvmain"], "trace.radix": "auto,10"}
+    cores = run(tmp_path / "t", tmp_path / "t", settings=changes).data["cores"]
+    assert [(core["instructions"], core["requests"]) for core in cores] == [(101, None), (None, 1)]
+    with pytest.raises(api.TandemError, match="formats differ, so give a trace"):
+        run(skewed, saved(tmp_path, "dramsim", sample(5)), settings={"trace.radix": 16})
+
+
 def test_an_open_loops_latency_includes_its_backlog(tmp_path):
     burst = [Access(0, each.address, False) for each in sample(2000)]
     timed, eager = (
@@ -84,7 +98,7 @@ def test_threads_that_share_an_address_space_share_its_pages(tmp_path, placement
         ({"trace.shared": "0-2"}, "0-2 must run upwards within 0-1"),
         ({"trace.shared": "0-1,1-1"}, "overlap no other"),
         ({"trace.shared": "all"}, "zipf is a workload"),
-        ({"trace.format": "usimm,auto,auto"}, "3 formats are given, for 2"),
+        ({"trace.format": "usimm,auto,auto"}, "trace.format has 3 values, for 2"),
     ],
 )
 def test_settings_must_fit_the_traces(skewed, changes, message):

@@ -34,6 +34,7 @@ def program(tmp_path_factory):
 def test_a_capture_holds_the_programs_misses_and_leaves_it_its_streams(tandem, program, tmp_path):
     done = tandem("capture", "--", program, cwd=tmp_path)
     assert done.stdout == "done\n" and "not part of the trace" in done.stderr
+    assert "Warning" not in done.stderr
     fits = tandem.json("trace", "info", tmp_path / "my program.trace.gz")
     assert 4096 < fits["reads"] < 8192 and fits["writes"] < 100 and fits["pages"] > 64
     assert "exists" in tandem("capture", "--", program, cwd=tmp_path, status=2).stderr
@@ -57,6 +58,12 @@ def test_a_limit_ends_a_program_that_would_not_end(tandem, program, family, tmp_
     ]
     assert len(lines) == 500
     assert {(int(read) - int(written)) % 2**18 for _, read, written in lines} == {2**16}
+
+
+@needs_valgrind
+def test_a_program_that_only_starts_another_is_pointed_out(tandem, program, tmp_path):
+    assert "only env itself was traced" in tandem("capture", "env", program, cwd=tmp_path).stderr
+    assert "the program itself" in tandem("capture", "-o", program, program, status=2).stderr
 
 
 def test_what_is_missing_is_named(tandem, tmp_path):

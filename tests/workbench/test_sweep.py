@@ -33,7 +33,11 @@ def experiment(folder, skewed, text=None, cycles=30_000):
 
 
 def files(folder):
-    found = (each for each in folder.rglob("*") if each.is_file() and each.name != ".lock")
+    found = (
+        each
+        for each in folder.rglob("*")
+        if each.is_file() and each.name not in (".lock", ".experiment")
+    )
     return {str(each.relative_to(folder)): each.read_bytes() for each in found}
 
 
@@ -105,6 +109,15 @@ def test_a_bad_grid_is_refused_before_anything_runs(axes, skewed, tmp_path):
     with pytest.raises(api.TandemError, match=f"grid.toml{BAD_GRIDS[axes]}"):
         api.sweep(path, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_namesakes_do_not_share_their_default_folder(tmp_path):
+    files = [tmp_path / name / "twin.toml" for name in "aba"]
+    for each in files:
+        each.parent.mkdir(exist_ok=True)
+        each.write_text('version = 1\ntraces = "uniform:requests=1,size=4KiB"\npolicies = "none"')
+    folders = [api.sweep(each, quiet=True).report.parent.name for each in files]
+    assert folders == ["twin", "twin-2", "twin"]
 
 
 def whole_points(out):

@@ -1,14 +1,16 @@
 """Carries out a sweep: what is not in its folder yet is run, and saved as soon as it is done."""
 
 import json
+import os
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tandem import build, paths, replay, report
+from tandem import build, paths, replay, report, tomlfile
 from tandem.errors import DesignError, TandemError
 from tandem.progress import Progress
 from tandem.results import Result
@@ -17,11 +19,14 @@ from tandem.sweep.grid import Point
 from tandem.sweep.summary import Summary
 
 _MOST_NAMED = 10
+_OWNER = ".experiment"
 
 
 def default_folder(experiment: Path) -> Path:
-    """The same at every start, so that a second one resumes."""
-    return report.parent_folder() / experiment.stem
+    """The same at every start, so that a second one resumes, but not that of a namesake."""
+    own = os.fsencode(experiment.resolve())
+    folders = (report.parent_folder() / f"{experiment.stem}{f'-{n}' * (n > 1)}" for n in count(1))
+    return next(x for x in folders if not (x / _OWNER).exists() or (x / _OWNER).read_bytes() == own)
 
 
 def _stored(folder: Path, point: Point) -> Result | None:
@@ -56,7 +61,7 @@ def _run(
     """Run those that have no result. The errors are returned by the points' keys."""
     wanted = [point for point in points if not _stored(folder, point)]
     done, errors = len(points) - len(wanted), {}
-    progress.say(f"{len(points):,} points" + (f", of which {done:,} are done" if done else ""))
+    progress.say(f"{len(points):,} point(s)" + (f", of which {done:,} are done" if done else ""))
     if not wanted:
         return {}
     _rehearse(wanted, scheduler is None, progress)
@@ -80,19 +85,22 @@ def sweep(
     """The summary of the points that have a result, and the report's file."""
     if scheduler is not None and (jobs is not None or not scheduler):
         raise TandemError("give --jobs for local cores, or --scheduler with an address")
-    points = grid.points(experiment)
+    if jobs is not None and jobs < 1:
+        raise TandemError(f"--jobs must be at least 1, not {jobs}")
+    source, points = tomlfile.text_of(experiment, "an experiment file"), grid.points(experiment)
     folder = out / "points"
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(out / ".lock", timeout=0):
             for stale in [*out.glob(".tandem-*.partial"), *folder.glob(".tandem-*.partial")]:
                 stale.unlink()
+            (out / _OWNER).write_bytes(os.fsencode(experiment.resolve()))
             errors = _run(points, folder, jobs or paths.cpu_count(), scheduler, progress)
             summary = Summary(
                 ((point, result) for point in points if (result := _stored(folder, point))),
                 [(point, errors[point.key]) for point in points if point.key in errors],
             )
-            return summary, summary.save(out, experiment)
+            return summary, summary.save(out, experiment.name, source)
     except Timeout:
         raise TandemError(f"{out}: another sweep is at work in this folder") from None
 
@@ -103,6 +111,6 @@ def check(summary: Summary) -> None:
         raise DesignError("\n".join(["the design failed", *summary.failures[:_MOST_NAMED]]))
     if summary.errors:
         heading = (
-            f"{len(summary.errors):,} points have no result; the same command tries them again"
+            f"{len(summary.errors):,} point(s) have no result; the same command tries them again"
         )
         raise TandemError("\n".join([heading, *summary.errors[:_MOST_NAMED]]))

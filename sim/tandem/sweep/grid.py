@@ -58,6 +58,7 @@ def key_of(experiment: Experiment, hashed: Callable[[Path, bool], str] = _hash) 
     """It changes with the options, the contents of the files, and Tandem's own sources."""
     policies = [*experiment.policies, *filter(None, [experiment.sharing])]
     parts = [provenance.sources_sha256(), provenance.command(experiment)]
+    parts.append(repr(experiment.settings.nvm))
     parts += [hashed(each, False) for each in experiment.traces if isinstance(each, Path)]
     parts += [hashed(each.source, True) for each in policies if each.source]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from tandem import __version__, paths, provenance, results, tomlfile
+from tandem import __version__, paths, provenance, results
 from tandem.report import PAGE, page, spreadsheet
 from tandem.report.spreadsheet import Row
 from tandem.results import Result
@@ -109,8 +109,8 @@ class Summary:
         x = page.axis(", ".join(self.means[0]["at"]), type="category")
         return page.Chart(FIGURES[key][0], curves, x, page.axis(""))
 
-    def save(self, folder: Path, experiment: Path) -> Path:
-        """Write the files, and return the report's."""
+    def save(self, folder: Path, name: str, source: str) -> Path:
+        """Write the files, and return the report's. It shows the experiment file's `source`."""
         means = [
             {f"sweep.{key}": value for key, value in each["at"].items()}
             | {"policy": each["policy"], "seeds": each["seeds"]}
@@ -128,7 +128,7 @@ class Summary:
         facts = [("version", __version__), ("SHA-256 of its sources", provenance.sources_sha256())]
         files = "\n".join(f"{x['file']}  {describe(x['at'])}" for x in self._points[:_MOST_SHOWN])
         folded = [
-            (experiment.name, tomlfile.text_of(experiment, "an experiment file")),
+            (name, source),
             ("The points' files, of which `tandem report` makes a page each", files),
         ]
         sections = [
@@ -136,7 +136,7 @@ class Summary:
             page.Section("Means", [self.table()]),
             page.Section("To repeat it", facts=[*facts, *self._hashes.items()], folded=folded),
         ]
-        lead = f"{len(self._points):,} points of simulated RTL. Latency is in cycles at 300 MHz."
+        lead = f"{len(self._points):,} point(s) of simulated RTL. Latency is in cycles at 300 MHz."
         alarms = [*self.failures, *self.errors][:20]
-        text = page.render(f"Tandem: {experiment.name}", lead, sections, alarms)
+        text = page.render(f"Tandem: {name}", lead, sections, alarms)
         return paths.write_whole(folder / PAGE, text)

@@ -28,6 +28,7 @@ class _Lackey:
     def __init__(self, command: Sequence[str]) -> None:
         self._log, into = os.pipe()
         self.ended = False
+        self.tail = b""
         options = ["--tool=lackey", "--trace-mem=yes", "--basic-counts=no", "--vgdb=no"]
         options += ["--child-silent-after-fork=yes", "--command-line-only=yes", f"--log-fd={into}"]
         try:
@@ -44,6 +45,7 @@ class _Lackey:
             if not chunk and (ready or exited):
                 self.ended = True
                 return
+            self.tail = (self.tail + chunk[-64:])[-64:]
             yield chunk
             if len(chunk) < 1 << 14:
                 time.sleep(0.001)  # valgrind writes line by line, and waking for each is dear
@@ -81,10 +83,14 @@ def capture(
     """Write the trace, gzipped if its name ends in .gz, and return the program's status too."""
     if not shutil.which("valgrind"):
         raise TandemError(f"valgrind is not on PATH: {VALGRIND_HINT}")
-    if not shutil.which(command[0]):
+    if not (program := shutil.which(command[0])):
         raise TandemError(f"{command[0]}: no such program, or it may not be run")
     if not chosen.cache.size:
         raise TandemError("a capture holds a cache's misses, so cache.size cannot be 0")
+    if target.exists() and target.samefile(program):
+        raise TandemError(f"--out {target} is the program itself")
+    if target.suffix in (".xz", ".zst", ".bz2", ".zip"):
+        raise TandemError(f"--out {target}: a capture is plain, or gzipped if it is named .gz")
     build.trace_reader(notify)
     with tempfile.NamedTemporaryFile(prefix="tandem-") as records, paths.draft_of(target) as draft:
         options = {"format": "lackey", "spool": records.name, "records": misses}
@@ -93,6 +99,13 @@ def capture(
             counts = spool.parse("valgrind's output", lackey.chunks(), chosen, options, notify)
         finally:
             status = lackey.stop()
+        with Path(program).open("rb") as file:
+            is_script = file.read(2) == b"#!"
+        # valgrind signs off with a line of its own, unless the program was replaced by another.
+        if is_script or (lackey.ended and not status and b"==" not in lackey.tail):
+            notify(
+                f"Warning: only {command[0]} itself was traced, not the programs that it started"
+            )
         found = Summary(**counts)
         _write(Path(records.name), found, draft, target.suffix == ".gz")
         draft.replace(target)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from tandem.errors import TandemError
 from tandem.validation import Model, Size, suggestion
@@ -42,10 +42,11 @@ def _groups(text: str) -> str:
     return text
 
 
-def _radix(radix: int) -> int:
-    if radix not in (10, 16):
-        raise ValueError("it should be 10 or 16")
-    return radix
+def _radixes(given: object) -> str:
+    text = str(given).replace(" ", "").lower()
+    if not set(text.split(",")) <= {AUTO, "10", "16"}:
+        raise ValueError("it should be 10, 16 or auto")
+    return text
 
 
 class Reading(Model):
@@ -54,15 +55,15 @@ class Reading(Model):
     format: Annotated[str, AfterValidator(_formats)] = Field(
         AUTO, description="One for all files, or one for each trace, with commas."
     )
-    radix: Annotated[int, AfterValidator(_radix)] | None = Field(
-        None, description="10 or 16, for addresses without 0x. By default, the format's."
+    radix: Annotated[str, BeforeValidator(_radixes)] = Field(
+        AUTO, description="10 or 16, for addresses without 0x; likewise for all or for each."
     )
     skip: int = Field(
         0, ge=0, le=_MOST, description="Instructions, or else requests, to pass over."
     )
     limit: int | None = Field(None, ge=1, le=_MOST, description="How many to take after those.")
     times: Literal["absolute", "relative"] | None = Field(
-        None, description="absolute or relative. By default relative only for DRAMSys's .rstl."
+        None, description="A DRAMSys trace's: absolute or relative. By default, by its name."
     )
     mhz: float | None = Field(
         None,
@@ -77,12 +78,15 @@ class Reading(Model):
         None, description="Traces that share an address space: all, or such as 0-1,2-3."
     )
 
-    def formats(self, traces: int) -> list[str]:
-        """The format of each of so many traces."""
-        names = self.format.split(",")
-        if len(names) not in (1, traces):
-            raise TandemError(f"{len(names)} formats are given, for {traces} trace(s)")
-        return names if len(names) == traces else names * traces
+    def of(self, trace: int, traces: int) -> dict[str, str | None]:
+        """The format and radix of one of so many traces, where they are given."""
+        chosen = {}
+        for key, text in (("format", self.format), ("radix", self.radix)):
+            words = text.split(",")
+            if len(words) not in (1, traces):
+                raise TandemError(f"trace.{key} has {len(words)} values, for {traces} trace(s)")
+            chosen[key] = words[trace % len(words)]
+        return {key: None if word == AUTO else word for key, word in chosen.items()}
 
     def spaces(self, traces: int) -> list[int]:
         """For each of so many traces, the first trace of its address space."""

@@ -30,15 +30,49 @@ _CHUNK_BYTES = 1 << 18
 _HEAD_BYTES = 512
 _DEEPEST = 4
 _LARGEST_TAR_HEADER = 1 << 20
+_XZ_MEMORY = 2 << 30
+_ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+
+
+class _Streams(io.RawIOBase):
+    """Compressed streams, end to end. LZMAFile and BZ2File would silently stop at a damaged one."""
+
+    def __init__(self, stream: IO[bytes], decompressor: Callable[[], Any]) -> None:
+        self._stream, self._new, self._current = stream, decompressor, decompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = b""
+        while not data:
+            packed = b""
+            if self._current.eof:
+                packed = self._current.unused_data.lstrip(b"\0")  # padding
+                while not packed and (more := self._stream.read(_CHUNK_BYTES)):
+                    packed = more.lstrip(b"\0")
+                if not packed:
+                    return 0
+                self._current = self._new()
+            elif self._current.needs_input and not (packed := self._stream.read(1 << 16)):
+                raise EOFError("Compressed file ended before the end of its stream")
+            data = self._current.decompress(packed, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _each_stream(decompressor: Callable[[], Any]) -> Callable[[IO[bytes]], Any]:
+    return lambda stream: io.BufferedReader(_Streams(stream, decompressor))
+
 
 # The magics are taken at length, because a ChampSim trace may begin with any few bytes.
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b\x08[\x00-\x1f]": lambda stream: gzip.GzipFile(fileobj=stream),
-    rb"\xfd7zXZ\x00": lzma.LZMAFile,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda stream: zstd.ZstdFile(
-        stream, options={zstd.DecompressionParameter.window_log_max: 31}
+    rb"\xfd7zXZ\x00": _each_stream(lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ, _XZ_MEMORY)),
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _each_stream(
+        lambda: zstd.ZstdDecompressor(options=_ZSTD_OPTIONS)
     ),
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.BZ2File,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": _each_stream(bz2.BZ2Decompressor),
 }
 _REFUSED = {b"PK\x03\x04": "zip", b"7z\xbc\xaf\x27\x1c": "7z", b"\x04\x22\x4d\x18": "lz4"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarError, RecursionError)

@@ -23,7 +23,7 @@ from tandem import build, devices
 from tandem.errors import TandemError
 from tandem.settings import Settings
 from tandem.traces import Trace, workloads
-from tandem.traces.reading import AUTO, MEMORY_MHZ
+from tandem.traces.reading import MEMORY_MHZ
 from tandem.traces.source import Source
 
 LINE_BYTES = 64
@@ -83,9 +83,8 @@ def scan(
     chunks = source.chunks()
     first = next(chunks, b"")  # which also finds a missing file before any build
     names = {part for name in source.names for part in name.lower().split(".")[1:]}
-    named = settings.trace.formats(cores)[core]
     options = {
-        "format": None if named == AUTO else named,
+        **settings.trace.of(core, cores),
         "times.by_name": "relative" if "rstl" in names else "absolute" if "stl" in names else None,
         "spool": spool,
     }
@@ -115,7 +114,7 @@ def parse(
             "cpu.hz": round((reading.mhz or settings.core.mhz) * 1e6),
             "cache.bytes": settings.cache.size,
             "cache.ways": settings.cache.ways,
-            **reading.model_dump(include={"radix", "skip", "limit", "times"}),
+            **reading.model_dump(include={"skip", "limit", "times"}),
             "pages": pages.name,
             **options,
         }
