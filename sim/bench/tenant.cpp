@@ -42,8 +42,8 @@ bool Tenant::allows(uint64_t line) const {
 
 bool Tenant::can_write(uint64_t line) const {
     for (const Tenant* other : sharers_) {
-        for (const Request& write : other->writes_) {
-            if (write.line == line) return false;
+        for (const Request& request : other->writes_) {
+            if (request.line == line) return false;
         }
     }
     return writes_.size() < kOutstanding;

@@ -19,8 +19,8 @@ Options options_of(uint8_t choice) {
                                       "memory.hz=1200000000",
                                       "cpu.hz=1000",
                                       "cache.ways=2"};
-    const char* formats[] = {"format=champsim", "format=gem5-19", "format=nvmain", "format=dramsys",
-                             "format=lackey"};
+    const std::vector<const char*> formats = {"format=champsim", "format=gem5-19", "format=nvmain",
+                                              "format=dramsys", "format=lackey"};
     if (choice % 8 >= 3) words.push_back(formats[choice % 8 - 3]);
     words.push_back(choice & 8 ? "cache.bytes=0" : "cache.bytes=384");
     if (choice & 16) words.push_back("skip=3");

@@ -32,6 +32,7 @@ def test_a_wheel_holds_all_sources_and_its_doctor_says_what_to_fetch(tandem, tmp
     script = "from tandem import provenance; print(provenance.sources_sha256())"
     digest = subprocess.check_output([sys.executable, "-c", script], env=variables, text=True)
     assert digest.strip() == provenance.sources_sha256()
+    assert len(list(tmp_path.glob("site/*.dist-info/licenses/LICENSE"))) == 1
     assert (tmp_path / "site/tandem/report/templates/page.html").exists()
 
     lines = tandem("doctor", env=variables, status=2).stdout.splitlines()

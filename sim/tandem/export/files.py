@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 
 from pygments.lexers.hdl import SystemVerilogLexer
@@ -91,11 +92,12 @@ def _top(name: str, flat: Flat) -> str:
 
 
 def _banner(flat: Flat) -> str:
+    licence = distribution("tandem-mc").read_text("licenses/LICENSE") or ""
     lines = [f"{_MARK}, version {__version__}. Export it again rather than edit it."]
     lines += [f"//   {key} = {value}" for key, value in flat.parameters.items()]
     lines += [
         "//",
-        *(f"// {line}".rstrip() for line in (paths.ROOT / "LICENSE").read_text().splitlines()),
+        *(f"// {line}".rstrip() for line in licence.splitlines()),
     ]
     return "\n".join(lines) + "\n\n"
 
