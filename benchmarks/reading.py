@@ -14,7 +14,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -34,14 +33,16 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The least time that it took."""
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
+def seconds(work: Callable[[], object]) -> float:
+    """The time that it took."""
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def reading(traces: Sequence[Path]) -> float:
+    """The seconds that it takes to read these."""
+    return seconds(lambda: [api.trace_info(each) for each in traces])
 
 
 def program(unfiltered: bool) -> list[Access]:
@@ -59,8 +60,7 @@ def program(unfiltered: bool) -> list[Access]:
 
 def share_of_a_run(traces: Sequence[Path], cycles: int | None = None) -> float:
     """Of a run under `none` and `queue`, on as many cores."""
-    reading = seconds(lambda: [api.trace_info(each) for each in traces], 3)
-    return reading / seconds(lambda: api.run(traces, cycles=cycles, quiet=True))
+    return reading([*traces] * 3) / 3 / seconds(lambda: api.run(traces, cycles=cycles, quiet=True))
 
 
 def peak_mib(trace: Path) -> float:
@@ -81,7 +81,9 @@ def one_format(name: str, folder: Path) -> tuple[list[str], list[Target]]:
     head = len(WRITERS[name]([])) if name == "gem5" else 0
     tenfold.write_bytes(packed + (gzip.compress(data[head:], 6) if head else packed) * 9)
 
-    short, long = (seconds(partial(api.trace_info, each), 3) for each in (once, tenfold))
+    # In turns, and in spans of one length, so that the host's moods hit both alike.
+    rounds = [(reading([once] * 10) / 10, reading([tenfold])) for _ in range(3)]
+    short, long = map(min, zip(*rounds, strict=True))
     memory, share = peak_mib(tenfold) / peak_mib(once), share_of_a_run([once])
     row = [name, f"{10 * len(data) / long / 1e6:,.0f}", f"{share:.1%}"]
     return [*row, f"{long / short:.1f}", f"{memory:.2f}"], [
