@@ -39,7 +39,7 @@ test-all: setup ## run them all, with the core in six configurations
 	$(PYTEST)
 
 test-docs: setup ## run every command in the README and the manual
-	$(VENV)/pytest tests/workbench/test_docs.py
+	$(VENV)/pytest tests/workbench/test_docs.py tests/firmware/test_tutorial.py
 
 test-install: setup ## install from a wheel and from git, each in a new environment, and run there
 	$(VENV)/pytest tests/workbench/test_install.py

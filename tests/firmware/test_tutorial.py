@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 
+import pytest
+
 from tandem import paths
 
 
+@pytest.mark.slow
 def test_the_tutorial_works_as_written(tandem, tmp_path):
     (tmp_path / "firmware").symlink_to(paths.FIRMWARE)
     (tmp_path / ".venv").symlink_to(tandem.path.parents[1])

@@ -6,11 +6,15 @@ from tandem import paths
 
 EXAMPLES = paths.FIRMWARE / "examples"
 QUICK = ("--cycles", 150_000, "--epoch", 20_000)
+# Null on a board, or null in simulation.
+ONE_SIDED = {"board", "trace_info", "timeline", "model", "wear_map", "read_latency_histogram"}
 
 
 def shape(value):
     if isinstance(value, dict):
-        return {key: shape(each) for key, each in value.items() if key != "board"}
+        return {key: shape(each) for key, each in value.items()} | dict.fromkeys(
+            ONE_SIDED & value.keys()
+        )
     return shape(value[0]) if isinstance(value, list) and value else None
 
 

@@ -43,6 +43,7 @@ def test_a_cut_anywhere_in_a_gap_move_loses_nothing(bench, move):
     assert counts["tore_record"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", campaign.FORMATS)
 def test_a_cut_anywhere_in_a_format_leaves_a_usable_device(bench, device):
     seed = campaign.FORMATS.index(device)

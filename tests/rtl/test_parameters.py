@@ -21,9 +21,14 @@ def expect_refusal(parameters, top):
     assert any(parameters.partition("=")[0] in message for message in messages), result.stderr
 
 
+def thinned(*cases):
+    """Each takes seconds, so `make test` runs only every sixth."""
+    return [pytest.param(x, marks=[pytest.mark.slow] if n % 6 else []) for n, x in enumerate(cases)]
+
+
 @pytest.mark.parametrize(
     "parameters",
-    [
+    thinned(
         *("NumPorts=0", "NumPorts=9", "DataWidth=16", "DataWidth=96", "DataWidth=1024"),
         *("AddrWidth=16", "IdWidth=0", "PageBytes=3000", "PageBytes=128", "MediaLineBytes=32"),
         *("DramBytes=131072", "DramBytes=1000000", "NvmBytes=0", "PersistBytes=100"),
@@ -32,7 +37,7 @@ def expect_refusal(parameters, top):
         *("GapInterval=0", "Outstanding=3", "CacheEntries=4", "StampBits=2", "CopyWindow=3"),
         *("GapInterval=65536", "ScheduleWindow=2", "Leveling=3", "RegionLines=31"),
         *("PersistBytes=50331648", "HasQos=2", "Leveling=1 HasWear=0"),
-    ],
+    ),
 )
 def test_a_bad_value_is_named(parameters):
     expect_refusal(parameters, "tandem_axi")
@@ -40,10 +45,10 @@ def test_a_bad_value_is_named(parameters):
 
 @pytest.mark.parametrize(
     "parameters",
-    [
+    thinned(
         *("EmulateNvm=0", "DramBase=64", "NvmBase=4096", "PortWidth=24", "Lanes=3", "BankShift=2"),
         *("NvmBytes=33554432 EmulateNvm=0 SpiNvm=1", "SpiHalfPeriod=0 SpiNvm=1"),
-    ],
+    ),
 )
 def test_a_bad_value_for_litedram_is_named(parameters):
     expect_refusal(parameters, "tandem_litedram")

@@ -134,12 +134,12 @@ def test_the_emulators_registers_reset_to_the_pcm_profile():
 @pytest.mark.parametrize(
     ("placement", "in_dram"),
     [
-        (Placement.FIRST_TOUCH, [[True, False, False], [True, False]]),
-        (Placement.NVM_FIRST, [[False, False, True], [False, True]]),
-        (Placement.ORACLE, [[False, True, False], [False, True]]),
+        (Placement.FIRST_TOUCH, [True, False, False, True, False]),
+        (Placement.NVM_FIRST, [False, False, True, False, True]),
+        (Placement.ORACLE, [False, True, False, False, True]),
     ],
 )
 def test_placements_choose_the_pages_for_dram(placement, in_dram):
-    tables = place(placement, [[1, 30, 50], [2, 40]], 2, seed=1, accesses=[1, 9, 2, 3, 8])
-    assert [[page < 2 for page in table] for table in tables] == in_dram
-    assert sorted(page for table in tables for page in table) == [0, 1, 2, 3, 4]
+    table = place(placement, [1, 30, 50, 2, 40], 2, seed=1, accesses=[1, 9, 2, 3, 8])
+    assert [page < 2 for page in table] == in_dram
+    assert sorted(table) == [0, 1, 2, 3, 4]

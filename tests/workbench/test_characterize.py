@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.slow
 def test_optane_is_within_a_tenth_of_wus_measurements(tandem, tmp_path):
     points = tandem.json("characterize", "optane", "--out", tmp_path)["points"]
 

@@ -124,7 +124,11 @@ def whole_points(out):
     return [json.loads(each.read_text()) for each in out.glob("points/*.json")]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "number",
+    [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)],
+    ids=lambda each: each.name,
+)
 def test_an_interrupted_sweep_leaves_nothing_behind_and_resumes(
     tandem, local, family, tmp_path, number
 ):
@@ -188,6 +192,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
     assert files(tmp_path / "out") == files(local[1])
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_the_clusters_runs_too(tandem, skewed, family, tmp_path):
     address, _ = cluster(family, tmp_path)
     path = experiment(tmp_path, skewed, cycles=10**12)
