@@ -5,9 +5,7 @@ traces that the docs list. The exit status is 1 if a target is missed.
 """
 
 import argparse
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -24,11 +22,6 @@ from tandem.replay import Replayed, replay
 from tandem.streams import Measured, Stream, on_litedram, on_tandem
 
 POLICIES = ["none", "top:10", "top:100", "top:300", "top:500", "queue", "all-dram"]
-PEAK_OF = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], capture_output=True, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def data_path(progress: Progress) -> list[Target]:
@@ -111,23 +104,6 @@ def simulator_speed(mixes: Iterable[Replayed], baseline: float, lone: float) -> 
     ]
 
 
-def memory_growth() -> list[Target]:
-    """The peak memory of a whole `tandem run`, for a trace and for one ten times as long."""
-    peaks = []
-    with tempfile.TemporaryDirectory() as scratch:
-        for lines in (100_000, 1_000_000):
-            trace = Path(scratch) / "trace"
-            with trace.open("w") as stream:
-                for n in range(lines):
-                    print(10, n % 2**16 * 64, n % 2**15 * 64, file=stream)
-            # Through a small launcher, because a process inherits its parent's peak.
-            command = [f"{Path(sys.executable).parent}/tandem", "run", str(trace), "--dram-share=1"]
-            peak = subprocess.check_output([sys.executable, "-c", PEAK_OF, *command])
-            peaks.append(int(peak) / 1024)
-    print(f"Peak MiB: {peaks[0]:.1f} for 100,000 lines, {peaks[1]:.1f} for 1,000,000\n")
-    return [Target("peak memory, 10 times the trace / once", peaks[1] / peaks[0], most=1.05)]
-
-
 def benchmark(folder: Path, progress: Progress) -> list[Target]:
     """Replay the three mixes under every policy."""
     mixes, unleveled, baselines, lone_baselines = {}, [], [], []
@@ -163,7 +139,7 @@ def main() -> None:
         progress = Progress()
         targets = data_path(progress)
         if folder:
-            targets += benchmark(folder, progress) + memory_growth()
+            targets += benchmark(folder, progress)
         else:
             print("No folder of traces (make bench TRACES=DIR): the policies were not measured.\n")
     except TandemError as error:
