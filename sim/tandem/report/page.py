@@ -54,6 +54,7 @@ class Chart:
     y: dict[str, Any]
     note: str = ""
     layout: dict[str, Any] = field(default_factory=dict)
+    height: int = 280
 
     def figure(self) -> dict[str, Any]:
         """As Plotly takes it."""
@@ -85,6 +86,7 @@ class Section:
     notes: Sequence[str] = ()
     facts: Sequence[tuple[str, object]] = ()
     folded: Sequence[tuple[str, str]] = ()  # long text, each under a heading that opens it
+    chart_width: int = 400  # the least
 
 
 def render(title: str, lead: str, sections: Sequence[Section], alarms: Sequence[str] = ()) -> str:

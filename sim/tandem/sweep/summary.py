@@ -25,6 +25,7 @@ FIGURES = {  # by their keys: their names and formats
     "max_slowdown": ("maximum slowdown", ".2f"),
 }
 _MOST_SHOWN = 2000  # rows on the page; the files have all
+_MOST_DRAWN = 120
 
 
 class Summary:
@@ -97,17 +98,23 @@ class Summary:
         return [*axes, "policy", "seeds", *(FIGURES[key][0] for key in keys)], rows
 
     def _chart(self, key: str) -> page.Chart:
-        by_policy: dict[str, list[Row]] = {}
-        for each in self.means[:_MOST_SHOWN]:
-            by_policy.setdefault(each["policy"], []).append(each)
+        """The bars lie on their sides, as places in the grid have long names."""
+        drawn = self.means[:_MOST_DRAWN]
+        varied = [axis for axis in drawn[0]["at"] if len({x["at"][axis] for x in drawn}) > 1]
         curves = []
-        for n, (policy, means) in enumerate(by_policy.items()):
-            places = [", ".join(map(str, each["at"].values())) or "all" for each in means]
-            y, errors = ([each[key][part] for each in means] for part in ("mean", "ci95"))
-            curve = page.bars(Path(policy).name, places, y, page.colour(n))
-            curves.append(curve | {"error_y": {"array": errors, "thickness": 1, "width": 2}})
-        x = page.axis(", ".join(self.means[0]["at"]), type="category")
-        return page.Chart(FIGURES[key][0], curves, x, page.axis(""))
+        for n, policy in enumerate(dict.fromkeys(each["policy"] for each in drawn)):
+            means = [each for each in drawn if each["policy"] == policy]
+            places = [
+                ", ".join(str(each["at"][axis]) for axis in varied) or "all" for each in means
+            ]
+            values, errors = ([each[key][part] for each in means] for part in ("mean", "ci95"))
+            bars = page.bars(Path(policy).name, places, values, page.colour(n))
+            whiskers = {"array": errors, "thickness": 1, "width": 2}
+            curves.append(
+                bars | {"x": values, "y": bars["x"], "orientation": "h", "error_x": whiskers}
+            )
+        y = page.axis(", ".join(varied), type="category", autorange="reversed")
+        return page.Chart(FIGURES[key][0], curves, page.axis(""), y, height=130 + 14 * len(drawn))
 
     def save(self, folder: Path, name: str, source: str) -> Path:
         """Write the files, and return the report's. It shows the experiment file's `source`."""
@@ -123,8 +130,11 @@ class Summary:
         paths.write_whole(folder / "means.csv", spreadsheet.text(means))
 
         notes = ["± is half the 95% confidence interval of the mean over seeds, by Student's t."]
-        if len(self.means) > _MOST_SHOWN:
-            notes.append(f"These are the first {_MOST_SHOWN:,} rows of means.csv.")
+        if len(self.means) > _MOST_DRAWN:
+            shown = (
+                f"the first {_MOST_DRAWN} rows of means.csv, and the table up to {_MOST_SHOWN:,}"
+            )
+            notes.append(f"The charts have {shown}.")
         facts = [("version", __version__), ("SHA-256 of its sources", provenance.sources_sha256())]
         files = "\n".join(f"{x['file']}  {describe(x['at'])}" for x in self._points[:_MOST_SHOWN])
         folded = [
@@ -132,7 +142,12 @@ class Summary:
             ("The points' files, of which `tandem report` makes a page each", files),
         ]
         sections = [
-            page.Section("Policies", charts=list(map(self._chart, self._known())), notes=notes),
+            page.Section(
+                "Policies",
+                charts=list(map(self._chart, self._known())),
+                notes=notes,
+                chart_width=600,
+            ),
             page.Section("Means", [self.table()]),
             page.Section("To repeat it", facts=[*facts, *self._hashes.items()], folded=folded),
         ]
