@@ -59,6 +59,13 @@ def changes(assignments: list[str] | None, trace_format: str | None = None) -> l
     return [*map(Assignment.parse, assignments or []), *named]
 
 
+def allow_only(given: list[Assignment], *groups: str) -> None:
+    """Refuse the settings that a command would ignore."""
+    for each in given:
+        if not each.key.startswith(groups):
+            raise TandemError(f"{each.where}: this command only takes {'*, '.join(groups)}*")
+
+
 def save(write: Callable[[Path], Path], out: Path | None) -> None:
     """Write results into --out or a new folder, and name the report. Only --out must succeed."""
     try:

@@ -40,6 +40,11 @@ def tethered(command: Sequence[object], **options: Any) -> Iterator["subprocess.
                 _signal(process.pid, signal.SIGKILL)
 
 
+def ending(status: int) -> str:
+    """How a process with this return code ended, to follow its name."""
+    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+
+
 def unwind_on_termination() -> None:
     """Treat SIGTERM and a closed terminal like Ctrl-C, so that no child or scratch file is left."""
 

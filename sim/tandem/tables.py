@@ -11,6 +11,7 @@ from tandem.results import Result
 from tandem.wear import SECONDS_A_YEAR
 
 LOG_LINES = 20
+OPEN_LOOP_NOTE = "An open loop keeps to its trace's times, so compare latency, not speedup."
 Rows = tuple[list[str], list[list[str]]]  # with their headings first
 
 
@@ -115,7 +116,7 @@ def comparison(result: Result) -> None:
     if config["warmup_cycles"] and any(run["cycles"] == 0 for run in result["runs"]):
         print("Warning: the traces ended within the warm-up; give --cycles to repeat them.")
     if is_open_loop(result):
-        print("An open loop keeps to its trace's times, so compare latency, not speedup.")
+        print(OPEN_LOOP_NOTE)
     for run in result["runs"]:
         if run["reads_from_image"] is not None:
             print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")

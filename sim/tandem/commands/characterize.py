@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from tandem import loaded_latency, options, results, tables
-from tandem.errors import TandemError
 from tandem.progress import Progress
 
 
@@ -23,9 +22,7 @@ def characterize(
 ) -> None:
     """Plot device profiles' latency against their bandwidth."""
     changes = options.changes(assignments)
-    for each in changes:
-        if not each.key.startswith(("nvm.", "wear.")):
-            raise TandemError(f"{each.where}: this command only takes nvm.* and wear.*")
+    options.allow_only(changes, "nvm.", "wear.")
     if out:
         options.prepare("--out", out)
     with Progress() as progress:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tandem import devices, options, settings, tables, traces
+from tandem import devices, options, processes, settings, tables, traces
 from tandem.errors import TandemError
 from tandem.progress import Progress
 from tandem.settings import Assignment, Settings
@@ -16,9 +16,7 @@ from tandem.traces import capturing, spool
 
 def _settings(changes: list[Assignment], *groups: str) -> Settings:
     chosen = settings.resolve(devices.load("pcm"), changes)
-    for each in changes:
-        if not each.key.startswith(groups):
-            raise TandemError(f"{each.where}: this command only takes {'*, '.join(groups)}*")
+    options.allow_only(changes, *groups)
     return chosen
 
 
@@ -75,5 +73,5 @@ def capture(
     counts = f"{found.lines_read:,} misses and {found.lines_written:,} writebacks"
     print(f"Saved {target}: {counts} in {found.instructions:,} instructions", file=sys.stderr)
     if status:
-        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        how = processes.ending(status)
         raise TandemError(f"{command[0]} {how}; the trace holds what it did until then")

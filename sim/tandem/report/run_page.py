@@ -59,7 +59,7 @@ def render(result: Result) -> str:
     )
     notes = ["Latency is in cycles of the controller."]
     if tables.is_open_loop(result):
-        notes.append("An open loop keeps to its trace's times, so compare latency, not speedup.")
+        notes.append(tables.OPEN_LOOP_NOTE)
     warnings = [
         f"{run['policy']}: {run['wear']['warning']}."
         for run in runs

@@ -47,8 +47,7 @@ def run(point: Point, jobs: int, cancelled: Callable[[], bool]) -> Answer:
             return Answer(**json.loads((folder / "answer").read_text()))
         log.seek(0)
         last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        status = process.returncode
-        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        how = processes.ending(process.returncode)
         return Answer(error=f"its process {how}. {last_words}".strip())
 
 
