@@ -35,6 +35,7 @@ media/tandem_media_axi_pending.sv
 media/tandem_media_banks.sv
 media/tandem_media_emulator.sv
 media/tandem_media_litedram.sv
+media/tandem_media_litedram_batch.sv
 media/tandem_media_litedram_lane.sv
 media/tandem_media_pace.sv
 media/tandem_media_queue.sv

@@ -18,6 +18,7 @@ module tandem_media_litedram
   parameter int Lanes          = 4,   // native ports; a power of two, at most the number of banks
   parameter int AddrBits       = 24,  // of a native port, in its own words
   parameter int BankShift      = 7,   // the lowest bank bit of that address
+  parameter int WriteBatch     = 0,   // words of writes that reads may pass
   parameter int LaneCommands   = 16,
   parameter int LaneReads      = 32,
   parameter int WriteWords     = 16
@@ -68,6 +69,10 @@ module tandem_media_litedram
     $fatal(1, "BankShift is too small: a media line must lie within one bank");
   end
 
+  if (WriteBatch < 0 || WriteBatch > WriteWords) begin : gen_bad_write_batch
+    $fatal(1, "WriteBatch must be from 0 to %0d", WriteWords);
+  end
+
   typedef struct packed {
     tag_t                tag;
     logic [BeatBits-1:0] beat;
@@ -76,19 +81,40 @@ module tandem_media_litedram
 
   logic [WideBits-1:0] first, addr;
   logic [BeatBits-1:0] beat_q;
-  logic [LaneBits-1:0] lane;
-  logic [Lanes-1:0]    room;
   logic [PoolBits-1:0] free_word;
-  logic                last, issue, word_free;
+  logic                last, offer, taken, issue, word_free;
 
   assign first = WideBits'(req_i.addr >> WordBits);
   assign addr  = {first[WideBits-1:BeatBits], first[BeatBits-1:0] + beat_q};
-  assign lane  = LaneBits'((first >> (BankShift - PartBits)) & WideBits'(Lanes - 1));
   assign last  = beat_t'(beat_q) == req_i.len;
-  assign issue = req_valid_i && room[lane] && (!req_i.write || (wdata_valid_i && word_free));
+  assign offer = req_valid_i && (!req_i.write || (wdata_valid_i && word_free));
+  assign issue = offer && taken;
 
   assign req_ready_o   = issue && last;
   assign wdata_ready_o = issue && req_i.write;
+
+  // The command that goes to a lane next.
+  logic [WideBits-1:0] next_addr;
+  logic [PoolBits-1:0] next_word;
+  logic [LaneBits-1:0] lane;
+  logic [Lanes-1:0]    room;
+  logic                next_valid, next_write, push;
+
+  assign lane = LaneBits'((next_addr >> (BankShift - PartBits)) & WideBits'(Lanes - 1));
+  assign push = next_valid && room[lane];
+
+  if (WriteBatch != 0) begin : gen_batch
+    tandem_media_litedram_batch #(
+      .AddrBits(WideBits), .Words(WriteWords), .Batch(WriteBatch)
+    ) u_batch (
+      .clk_i, .rst_i, .valid_i(offer), .ready_o(taken), .write_i(req_i.write), .addr_i(addr),
+      .word_i(free_word), .valid_o(next_valid), .ready_i(room[lane]), .write_o(next_write),
+      .addr_o(next_addr), .word_o(next_word)
+    );
+  end else begin : gen_no_batch
+    assign {next_valid, next_write, next_addr, next_word} = {offer, req_i.write, addr, free_word};
+    assign taken                                          = room[lane];
+  end
 
   read_info_t          read_infos[Lanes], read_info;
   logic [PoolBits-1:0] write_words[Lanes], write_word;
@@ -137,8 +163,8 @@ module tandem_media_litedram
       .AddrBits(WideBits), .Commands(LaneCommands), .Reads(LaneReads),
       .ReadWidth($bits(read_info_t)), .Writes(WriteWords), .WriteWidth(PoolBits)
     ) u_lane (
-      .clk_i, .rst_i, .room_o(room[l]), .push_i(issue && lane == l), .write_i(req_i.write),
-      .addr_i(addr), .read_info_i({req_i.tag, beat_q, last}), .write_info_i(free_word),
+      .clk_i, .rst_i, .room_o(room[l]), .push_i(push && lane == l), .write_i(next_write),
+      .addr_i(next_addr), .read_info_i({req_i.tag, beat_q, last}), .write_info_i(next_word),
       .cmd_valid_o(cmd_valid_o[l]), .cmd_ready_i(word_cmd_ready[l]), .cmd_we_o(cmd_we_o[l]),
       .cmd_addr_o(word_addrs[l]), .wdata_ready_i(word_written[l]), .write_info_o(write_words[l]),
       .rdata_valid_i(word_read[l]), .read_info_o(read_infos[l])

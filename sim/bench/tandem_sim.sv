@@ -182,7 +182,8 @@ module tandem_sim
   logic [DataWidth/8-1:0]        wdata_we;
 
   tandem_media_litedram #(
-    .DataWidth(DataWidth), .Lanes(Lanes), .AddrBits(DramAddrBits), .BankShift(7), .WriteWords(32)
+    .DataWidth(DataWidth), .Lanes(Lanes), .AddrBits(DramAddrBits), .BankShift(7), .WriteWords(32),
+    .WriteBatch(16)
   ) u_lanes (
     .clk_i(clk), .rst_i(rst),
     .req_valid_i(dram_req_valid), .req_ready_o(dram_req_ready), .req_i(dram_req),
