@@ -3,6 +3,7 @@
 import json
 import operator
 import re
+import shutil
 import subprocess
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -11,6 +12,13 @@ from tandem import paths
 from tandem.errors import TandemError
 
 EFFORT = ["--placer", "static"]
+COMPARE = Path(__file__).with_name("compare.v")
+
+# ABC finds the least depth of the deepest path, and lets every other path grow as deep to save
+# LUTs. So a LUT is charged what it costs with its wire, 800 ps, and the logic is balanced first.
+_MAP = "&if -W 800 -C 32 -F 2 -A 3 -v"
+_ABC = f"&sweep; &synch2; {_MAP}; &st; &sopb -R 10; &st; &synch2; {_MAP}; &mfs"
+_ABC += f"; &st; &dch; {_MAP}; &mfs" * 2
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,28 @@ def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
     if result.returncode:
         raise TandemError(f"{tool} failed: see {folder / log}")
     return (folder / log).read_text()
+
+
+def synthesis(folder: Path, top: str) -> str:
+    """Yosys's commands to map a design that it has read. They must run in `folder`.
+
+    They are synth_ecp5's, with cheaper comparisons, no carry chains for narrow sums, and a mapping
+    that aims at fewer levels of LUTs. It makes no wide LUTs, which cost a tenth more area.
+    """
+    shutil.copy(COMPARE, folder)
+    (folder / "luts.abc").write_text(_ABC)
+    steps = [
+        f"synth_ecp5 -top {top} -run :coarse",
+        # Comparisons are mapped once the bits that are always zero have gone.
+        "proc; flatten; opt -nodffe -nosdff; fsm; opt; wreduce; opt_expr -fine; wreduce; opt_clean",
+        "techmap -map compare.v t:$lt t:$le t:$gt t:$ge",
+        "synth_ecp5 -run coarse:map_gates",
+        "techmap t:$alu r:Y_WIDTH<=6 %i",
+        "synth_ecp5 -run map_gates:map_luts",
+        "check -latchonly -assert; abc9 -lut 4 -script luts.abc; clean",
+        "synth_ecp5 -run map_cells:",
+    ]
+    return "; ".join(steps)
 
 
 def spread_wide_rams(script: Path) -> None:

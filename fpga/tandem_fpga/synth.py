@@ -16,7 +16,8 @@ from tandem.errors import TandemError
 from tandem_fpga import ecp5
 
 PART = ["--85k", "--speed", "8", "--package", "CABGA554"]
-TARGET_MHZ = 75
+TARGET_MHZ = 90
+MAX_LUTS = 20_000
 MAX_GROWTH = 0.15
 
 MIB = 1 << 20
@@ -35,7 +36,7 @@ def synthesize(folder: Path, parameters: dict[str, int], top: str = "tandem_axi"
     overrides = " ".join(f"-G {name}=64'd{value}" for name, value in parameters.items())
     script = (
         f"read_slang -j 1 -F rtl/tandem.f --top {top} {overrides}; "
-        f"synth_ecp5 -nowidelut -top {top} -json core.json"  # wide LUTs cost a tenth more area
+        f"{ecp5.synthesis(folder, top)}; write_json core.json"
     )
     ecp5.run(folder, "yosys.log", "yosys", "-p", script)
     pack = ["--json", "core.json", "--out-of-context", "--pack-only"]
@@ -98,9 +99,10 @@ def core(folder: Path, seed: int) -> None:
 
     growth = large.luts / small.luts - 1
     print(HEADING, _row("64 MiB", small), _row("64 GiB", large), sep="\n")
+    print(f"LUT4 at 64 MiB: {small.luts:,} (limit {MAX_LUTS:,})")
     print(f"LUT4 growth: {growth:.1%} (limit {MAX_GROWTH:.0%})")
     print(f"Fmax at 64 MiB, placed and routed: {mhz:.1f} MHz (target {TARGET_MHZ})")
-    if mhz < TARGET_MHZ or growth >= MAX_GROWTH:
+    if mhz < TARGET_MHZ or small.luts > MAX_LUTS or growth >= MAX_GROWTH:
         raise TandemError(f"a target was missed: see the logs in {folder}")
 
 

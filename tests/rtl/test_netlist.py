@@ -28,8 +28,6 @@ MODELS = f"""
     endmodule
 """
 SCRIPT = f"""
-    read_verilog top.v
-    synth_ecp5 -nowidelut -top top
     tee -o cells.json stat -json
     techmap -map models.v
     techmap -wb -autoproc -map {LIBRARY / "cells_sim_ecp5.v"} t:* t:DP16KD %d
@@ -57,16 +55,17 @@ def dp16kd():
 def synthesize(verilog, folder):
     (folder / "top.v").write_text(verilog.read_text())
     (folder / "models.v").write_text(MODELS)
-    (folder / "netlist.ys").write_text(SCRIPT)
+    (folder / "netlist.ys").write_text(
+        f"read_verilog top.v; {ecp5.synthesis(folder, 'top')}{SCRIPT}"
+    )
     ecp5.run(folder, "yosys.log", "yosys", "netlist.ys")
 
 
 @pytest.mark.slow
 def test_the_netlist_keeps_data_intact(tmp_path):
     verilog, _ = export(PARAMETERS, "top", tmp_path, print)
-    folder = build.cached(
-        "netlist", [SCRIPT, MODELS], [verilog], print, partial(synthesize, verilog)
-    )
+    inputs = [verilog, Path(ecp5.__file__), ecp5.COMPARE]
+    folder = build.cached("netlist", [SCRIPT, MODELS], inputs, print, partial(synthesize, verilog))
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     assert cells["LUT4"] > 10_000 and cells["DP16KD"] > 0
     sources = [Path(__file__).with_name("block_ram.sv")]
