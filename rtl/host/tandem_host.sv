@@ -70,17 +70,16 @@ module tandem_host
   input  ack_t                   ack_i,
   input  logic                   fetch_valid_i,
   input  fetch_t                 fetch_i,
-  output logic [DataWidth-1:0]   fetch_data_o,
+  output logic [DataWidth-1:0]   fetch_data_o,  // these two are zeros for another source's fetch
   output logic [DataWidth/8-1:0] fetch_strb_o
 );
 
   localparam int SlotBits = $clog2(Outstanding);
   localparam int BeatBits = index_bits(MediaLineBytes * 8 / DataWidth);
 
-  logic rsp, ack, fetch;
-  assign rsp   = rsp_valid_i && rsp_i.tag.source == Source;
-  assign ack   = ack_valid_i && ack_i.tag.source == Source;
-  assign fetch = fetch_valid_i && fetch_i.tag.source == Source;
+  logic rsp, ack;
+  assign rsp = rsp_valid_i && rsp_i.tag.source == Source;
+  assign ack = ack_valid_i && ack_i.tag.source == Source;
 
   logic                read_add, read_next_error, read_done_ready, read_done_last;
   logic [SlotBits-1:0] read_add_slot, read_next_slot, read_done_slot;
@@ -150,8 +149,9 @@ module tandem_host
   ) u_write (
     .clk_i, .rst_i, .add_i(write_add), .add_slot_i(write_add_slot), .add_piece_i(write_piece),
     .complete_o(write_complete), .wvalid_i, .wready_o, .wdata_i, .wstrb_i,
-    .fetch_i(fetch), .fetch_slot_i(SlotBits'(fetch_i.tag.slot)),
-    .fetch_beat_i(BeatBits'(fetch_i.beat)), .fetch_data_o, .fetch_strb_o
+    .fetch_i(fetch_valid_i), .fetch_own_i(fetch_i.tag.source == Source),
+    .fetch_slot_i(SlotBits'(fetch_i.tag.slot)), .fetch_beat_i(BeatBits'(fetch_i.beat)),
+    .fetch_data_o, .fetch_strb_o
   );
 
   assign rresp_o  = read_resp;

@@ -51,10 +51,10 @@ module tandem_host_order
   slots_t finished_q, waiting_q, tail_q, first_q, last_q, error_q, decerr_q;
   logic [IdWidth-1:0]  ids_q[Slots];
   logic [SlotBits-1:0] predecessor;
-  logic [SlotBits-1:0] successors_q[Slots];
 
-  slots_t added, same_id, linked, eligible, pick, taken, released, answered, rejected;
-  logic   take, pick_error, pick_decerr, hand_on;
+  slots_t added, same_id, linked, eligible, pick, taken, behind, released, handing_on;
+  slots_t answered, rejected;
+  logic   room, take, pick_error, pick_decerr;
 
   tandem_decode #(.Width(Slots)) u_added (
     .valid_i(add_i), .index_i(add_slot_i), .onehot_o(added)
@@ -82,39 +82,41 @@ module tandem_host_order
     else if (!last_o) eligible &= ~first_q;
   end
 
-  assign take = |eligible && (!valid_o || ready_i);
+  assign room = !valid_o || ready_i;
+  assign take = |eligible && room;
 
   tandem_arbiter #(.Width(Slots)) u_pick (
     .clk_i, .rst_i, .request_i(eligible), .advance_i(take), .grant_o(pick), .index_o(next_slot_o)
   );
 
-  assign taken        = take ? pick : '0;
+  tandem_cam #(.Width(SlotBits), .Entries(Slots)) u_predecessors (
+    .clk_i, .write_i(added), .write_key_i(predecessor), .key_i(next_slot_o), .match_o(behind)
+  );
+
+  assign taken        = room ? pick : '0;
+  assign released     = take ? behind & waiting_q : '0;
   assign pick_error   = |(pick & error_q);
   assign pick_decerr  = |(pick & decerr_q);
-  assign hand_on      = Write && |(pick & ~last_q);
+  assign handing_on   = Write ? pick & ~last_q : '0;
   assign next_error_o = pick_error || failed_i;
-
-  tandem_decode #(.Width(Slots)) u_released (
-    .valid_i(|(taken & ~tail_q)), .index_i(successors_q[next_slot_o]), .onehot_o(released)
-  );
 
   always_ff @(posedge clk_i) begin
     if (add_i) begin
       ids_q[add_slot_i] <= add_id_i;
-      first_q           <= (first_q & ~added) | (add_first_i ? added : '0);
-      last_q            <= (last_q & ~added) | (add_last_i ? added : '0);
+      for (int s = 0; s < Slots; s++) begin
+        if (added[s]) {first_q[s], last_q[s]} <= {add_first_i, add_last_i};
+      end
     end
-    if (|linked) successors_q[predecessor] <= add_slot_i;
 
     tail_q     <= (tail_q & ~linked & ~taken) | added;
     waiting_q  <= (waiting_q & ~released) | (|(linked & ~taken) ? added : '0);
     finished_q <= (finished_q & ~taken) | (finish_i ? answered : '0) | rejected;
     error_q    <= (error_q & ~added) | (error_i ? answered : '0) | rejected |
-                  (hand_on && pick_error ? released : '0);
+                  (|(handing_on & error_q) ? released : '0);
     decerr_q   <= (decerr_q & ~added) | (reject_decerr_i ? rejected : '0) |
-                  (hand_on && pick_decerr ? released : '0);
+                  (|(handing_on & decerr_q) ? released : '0);
 
-    if (!valid_o || ready_i) valid_o <= take;
+    if (room) valid_o <= take;
     if (take) begin
       slot_o <= next_slot_o;
       id_o   <= ids_q[next_slot_o];

@@ -61,7 +61,7 @@ module tandem_host_split
   logic [7:0]          left_q, left;  // pieces after this one
   logic [LineBits-1:0] size_mask_q;
   line_offset_t        moving_q, stop_q, segment;
-  logic [AddrWidth-1:0] next_addr, next_mask;
+  logic [AddrWidth-1:0] next_addr;
 
   always_comb begin
     if (fixed) left = len_i;
@@ -71,7 +71,6 @@ module tandem_host_split
 
   assign segment   = moving_q & MediaLineMask;
   assign next_addr = (addr_o | AddrWidth'(segment)) + 1'b1;
-  assign next_mask = {{(AddrWidth - LowBits) {incr_q}}, moving_q};
 
   assign ready_o   = !valid_o || (ready_i && last_o);
   assign recount_o = recount_q && last_o;
@@ -95,7 +94,8 @@ module tandem_host_split
       moving_q    <= moving;
       stop_q      <= (start & ~moving) | (reach[LowBits-1:0] & moving) | size_mask;
     end else if (ready_i) begin
-      addr_o  <= (addr_o & ~next_mask) | (next_addr & next_mask);
+      addr_o[LowBits-1:0] <= (addr_o[LowBits-1:0] & ~moving_q) | (LowBits'(next_addr) & moving_q);
+      if (incr_q) addr_o[AddrWidth-1:LowBits] <= next_addr[AddrWidth-1:LowBits];
       first_o <= 1'b0;
       last_o  <= left_q == 1;
       left_q  <= left_q - 1'b1;

@@ -27,6 +27,7 @@ module tandem_host_write
   input  logic [StrbWidth-1:0] wstrb_i,
 
   input  logic                 fetch_i,
+  input  logic                 fetch_own_i,  // or else it is another source's, and gets zeros
   input  logic [SlotBits-1:0]  fetch_slot_i,
   input  logic [BeatBits-1:0]  fetch_beat_i,
   output logic [DataWidth-1:0] fetch_data_o,
@@ -63,13 +64,13 @@ module tandem_host_write
   tandem_ram #(.Width(DataWidth), .AddrBits(SlotBits + BeatBits), .Lanes(StrbWidth)) u_data (
     .clk_i, .write_i(lanes), .write_addr_i({slot_q, word_q}), .write_data_i(wdata_i),
     .read_i(fetch_i), .read_addr_i({fetch_slot_i, fetch_beat_i}),
-    .read_zero_i(1'b0), .read_data_o(fetch_data_o)
+    .read_zero_i(!fetch_own_i), .read_data_o(fetch_data_o)
   );
 
   tandem_ram #(.Width(StrbWidth), .AddrBits(SlotBits + BeatBits)) u_strb (
     .clk_i, .write_i(beat), .write_addr_i({slot_q, word_q}), .write_data_i(strb),
     .read_i(fetch_i), .read_addr_i({fetch_slot_i, fetch_beat_i}),
-    .read_zero_i(1'b0), .read_data_o(fetch_strb_o)
+    .read_zero_i(!fetch_own_i), .read_data_o(fetch_strb_o)
   );
 
   always_ff @(posedge clk_i) begin

@@ -74,7 +74,7 @@ module tandem_map
   localparam int Requesters = Probe + 1;
   localparam int SetBits    = $clog2(CacheEntries / CacheWays);
 
-  logic [Requesters-1:0]             grant, accept, retry, senior, open, throttled;
+  logic [Requesters-1:0]             grant, choice, accept, retry, senior, open, throttled;
   logic [index_bits(Requesters)-1:0] index;
   verdict_e                          verdict;
   slot_t                             reply_slot;
@@ -86,9 +86,9 @@ module tandem_map
     .clk_i, .rst_i, .valid_i({probe_valid, lookup_valid_i}),
     .enable_i({serve_probes_i, {Probe{serve_tenants_i}}}),
     .hold_i(yield_i || table_hold || table_valid || copy_valid_i),
-    .grant_o(grant), .index_o(index), .accept_i(accept), .retry_i(retry), .verdict_i(verdict),
-    .failed_i, .table_busy_i(table_busy), .open_i(open), .room_i, .senior_room_i,
-    .throttled_o(throttled), .senior_o(senior), .table_claimed_o(table_claimed)
+    .grant_o(grant), .choice_o(choice), .index_o(index), .accept_i(accept), .retry_i(retry),
+    .verdict_i(verdict), .failed_i, .table_busy_i(table_busy), .open_i(open), .room_i,
+    .senior_room_i, .throttled_o(throttled), .senior_o(senior), .table_claimed_o(table_claimed)
   );
 
   assign open        = {1'b1, open_i};
@@ -101,9 +101,9 @@ module tandem_map
 
   always_comb begin
     lookup = '0;
-    if (grant[Probe]) lookup.key = probe.key;
+    if (choice[Probe]) lookup.key = probe.key;
     for (int r = 0; r < Probe; r++) begin
-      if (grant[r]) lookup |= lookups_i[r];
+      if (choice[r]) lookup |= lookups_i[r];
     end
   end
 

@@ -110,7 +110,8 @@ module tandem_map_commit
   slot_t                slot_q;
   beat_t                len_q;
   lines_t               lines_q;
-  logic                 cached, table_free, room, throttled, commit, refuse;
+  logic [1:0]           room, commits;  // by tier
+  logic                 cached, table_free, open, throttled, admissible, commit, refuse;
   verdict_e             verdict;
 
   always_comb begin
@@ -119,10 +120,13 @@ module tandem_map_commit
     servable_o = valid_q && in_window_q && !failed_i;
     cached     = hit_i && !(probe_o && remap_i);
     table_free = !table_busy_i && (senior_q || !table_claimed_i);
-    room       = senior_q ? senior_room_i[frame_o.nvm] : room_i[frame_o.nvm];
-    throttled  = frame_o.nvm && !(|(who_q & open_i));
+    room       = senior_q ? senior_room_i : room_i;
+    open       = |(who_q & open_i);
+    throttled  = frame_o.nvm && !open;
     miss_o     = servable_o && !cached && table_free;
-    commit     = servable_o && hit_i && !probe_o && !locked_q && !throttled && room;
+    admissible = servable_o && hit_i && !probe_o && !locked_q;
+    commits    = admissible ? room & {frame_o.nvm && open, !frame_o.nvm} : '0;
+    commit     = |commits;
     count_o    = commit || (servable_o && cached && probe_o);
     refuse     = servable_o && !count_o && !(probe_o && miss_o);
 
@@ -147,7 +151,7 @@ module tandem_map_commit
   always_comb begin
     own_ready_o = !valid_q;
     if (valid_q) begin
-      push_o = {commit && frame_o.nvm, commit && !frame_o.nvm};
+      push_o = commits;
       req_o  = '{
         addr:    (addr_t'(frame_o.index) << OffsetBits) | addr_t'(offset_q),
         len:     len_q,

@@ -18,6 +18,7 @@ module tandem_map_issue
   input  logic [Requesters-1:0] enable_i,
   input  logic                  hold_i,
   output logic [Requesters-1:0] grant_o,
+  output logic [Requesters-1:0] choice_o,  // the grant but for `hold_i`, and so known earlier
   output logic [IndexBits-1:0]  index_o,
 
   input  logic [Requesters-1:0] accept_i,
@@ -45,10 +46,12 @@ module tandem_map_issue
   set_t stalled_q, needs_table_q, eligible;
   logic [LockPollBits-1:0] poll_q;
 
-  assign eligible = hold_i ? '0 : valid_i & enable_i & ~retry_i & ~asleep_q;
+  assign eligible = valid_i & enable_i & ~retry_i & ~asleep_q;
+  assign grant_o  = hold_i ? '0 : choice_o;
 
   tandem_arbiter #(.Width(Requesters)) u_arbiter (
-    .clk_i, .rst_i, .request_i(eligible), .advance_i(|eligible), .grant_o, .index_o
+    .clk_i, .rst_i, .request_i(eligible), .advance_i(|eligible && !hold_i), .grant_o(choice_o),
+    .index_o
   );
 
   function automatic set_t told(verdict_e verdict);

@@ -26,11 +26,12 @@ module tandem_media
   output logic                   nvm_room_o,
   output logic                   yield_o,
 
+  // Every source but the table answers another's fetch with zeros, which a RAM gives for nothing.
   output logic                   fetch_valid_o,
   output fetch_t                 fetch_o,
   input  logic [DataWidth-1:0]   port_data_i[NumPorts],
   input  logic [DataWidth/8-1:0] port_strb_i[NumPorts],
-  input  logic [DataWidth-1:0]   copy_data_i,  // these two are zeros unless it is their fetch
+  input  logic [DataWidth-1:0]   copy_data_i,
   input  logic [DataWidth-1:0]   wear_data_i,
   input  logic [DataWidth-1:0]   table_data_i,
   input  logic [DataWidth/8-1:0] table_strb_i,
@@ -79,14 +80,12 @@ module tandem_media
   input  ack_t                   nvm_ack
 );
 
-  localparam int PortBits     = index_bits(NumPorts);
   localparam int PatienceBits = 5;
   localparam int NvmDepth     = 8;
 
   logic [1:0]             fetch_valid, fetch_grant;
   fetch_t                 fetches[2];
-  logic                   fetch_tier, unused_room;
-  source_t                fetched_q;
+  logic                   fetch_tier, from_tenant_q, from_table_q, unused_room;
   logic [DataWidth-1:0]   data;
   logic [DataWidth/8-1:0] strb;
 
@@ -123,15 +122,11 @@ module tandem_media
   assign fetch_o       = fetches[fetch_tier];
 
   always_comb begin
-    if (is_tenant(fetched_q)) begin
-      data = port_data_i[NumPorts > 1 ? PortBits'(fetched_q) : '0];
-      strb = port_strb_i[NumPorts > 1 ? PortBits'(fetched_q) : '0];
-    end else if (fetched_q[0] == SourceTable[0]) begin
-      data = table_data_i;
-      strb = table_strb_i;
-    end else begin
-      data = copy_data_i | wear_data_i;
-      strb = '1;
+    data = copy_data_i | wear_data_i | (from_table_q ? table_data_i : '0);
+    strb = from_table_q ? table_strb_i : from_tenant_q ? '0 : '1;
+    for (int p = 0; p < NumPorts; p++) begin
+      data |= port_data_i[p];
+      strb |= port_strb_i[p];
     end
   end
 
@@ -156,7 +151,8 @@ module tandem_media
   endfunction
 
   always_ff @(posedge clk_i) begin
-    fetched_q <= fetch_o.tag.source;
+    from_tenant_q <= is_tenant(fetch_o.tag.source);
+    from_table_q  <= fetch_o.tag.source == SourceTable;
     if (!blocked) blocked_q <= '0;
     else if (!yield_o) blocked_q <= blocked_q + 1'b1;
 

@@ -21,24 +21,24 @@ module tandem_qos_bucket
   localparam int LevelBits    = WholeBits + FractionBits;
   localparam int FineBits     = FractionBits - $bits(cost_t);
 
-  logic [$bits(charge_i):0]  net;
+  logic [$bits(charge_i):0]  loss;
   logic [LevelBits-1:0]      level_q;
   logic [LevelBits:0]        next;
   logic signed [WholeBits:0] room;
 
-  // The level gains the charge less the rate. Taking the two together first, in only the bits that
+  // The level loses the rate less the charge. Taking the two together first, in only the bits that
   // they share, leaves one wide adder.
-  assign net  = {1'b0, charge_i} + ~{2'b0, budget_i.rate[FractionBits-1:FineBits]};
-  assign next = {1'b0, level_q} + 1'b1 +
-                {{WholeBits - 1{net[$bits(net)-1]}}, net, ~budget_i.rate[FineBits-1:0]};
+  assign loss = {2'b0, budget_i.rate[FractionBits-1:FineBits]} - {1'b0, charge_i};
+  assign next = {1'b0, level_q} -
+                {{WholeBits - 1{loss[$bits(loss)-1]}}, loss, budget_i.rate[FineBits-1:0]};
 
-  // The fraction is taken for a whole unit.
-  assign room = (WholeBits + 1)'(budget_i.burst) + ~{1'b0, level_q[FractionBits+:WholeBits]};
+  // The level's fraction may take up to one unit of this.
+  assign room = (WholeBits + 1)'(budget_i.burst) - {1'b0, level_q[FractionBits+:WholeBits]};
 
   always_ff @(posedge clk_i) begin
     level_q  <= !enable_i || next[LevelBits] ? '0 : LevelBits'(next);
-    some_o   <= !enable_i || room >= 1;
-    plenty_o <= !enable_i || int'(room) >= Unseen;
+    some_o   <= !enable_i || room > 1;
+    plenty_o <= !enable_i || int'(room) > Unseen;
   end
 
 endmodule

@@ -54,19 +54,22 @@ module tandem_schedule_banks
     );
   end
 
-  logic [2:0] counts_q[MaxBanks];
+  logic [2:0] counts_q[MaxBanks], depth_q;
 
-  always_comb begin
-    for (int b = 0; b < MaxBanks; b++) full_o[b] = counts_q[b] >= depth_i;
-  end
-
+  // `sent` comes late in the cycle, so it only chooses between results.
   always_ff @(posedge clk_i) begin
-    if (|{sent, freed[0], freed[1]}) begin
+    depth_q <= depth_i;
+    if (|{sent, freed[0], freed[1]} || depth_i != depth_q) begin
       for (int b = 0; b < MaxBanks; b++) begin
-        counts_q[b] <= counts_q[b] + 3'(sent[b]) - 3'(freed[0][b]) - 3'(freed[1][b]);
+        automatic logic [2:0] kept = counts_q[b] - 3'(freed[0][b]) - 3'(freed[1][b]);
+        counts_q[b] <= sent[b] ? kept + 1'b1 : kept;
+        full_o[b]   <= sent[b] ? kept + 1'b1 >= depth_i : kept >= depth_i;
       end
     end
-    if (rst_i) counts_q <= '{default: '0};
+    if (rst_i) begin
+      counts_q <= '{default: '0};
+      full_o   <= '0;
+    end
   end
 
 endmodule

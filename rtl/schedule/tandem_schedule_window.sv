@@ -91,7 +91,7 @@ module tandem_schedule_window
   tandem_encode #(.Width(Window)) u_predecessor (.onehot_i(linked), .index_o(predecessor));
 
   // Leaving
-  logic   picked_q, walking_q, grouped;
+  logic   picked_q, walking_q, follows_q, grouped;
   index_t index_q, pick_index, acked_q;
   req_t   entry, acked;
 
@@ -132,10 +132,8 @@ module tandem_schedule_window
   // The pool takes back one entry a cycle, so nothing is sent while parts are acknowledged.
   assign entry     = reqs_q[index_q];
   assign grouped   = joined_q[index_q];
-  assign bank_o    = banks_q[index_q];
-  assign counted_o = !follower_q[index_q] && entry.tag.source != SourceWear;
-  assign send_o    = picked_q && room_i && !part_acked_o &&
-                     (follower_q[index_q] || !full_i[bank_o]);
+  assign counted_o = !follows_q && entry.tag.source != SourceWear;
+  assign send_o    = picked_q && room_i && !part_acked_o && (follows_q || !full_i[bank_o]);
   assign step_o    = send_o || (walking_q && room_i);
   assign part_o    = '{tag: entry.tag, len: entry.len, write: entry.write, last: !grouped};
 
@@ -184,6 +182,10 @@ module tandem_schedule_window
     if (step_o) walking_q <= grouped;
     if (step_o && grouped) index_q <= successors_q[index_q];
     else if (step_o || !walking_q) index_q <= pick_index;
+
+    // What decides whether the pick can go is looked up with it, a cycle ahead.
+    bank_o    <= banks_q[pick_index];
+    follows_q <= |(pick_i & follower_q);
 
     if (part_acked_o && part_taken_i) begin
       part_acked_o <= joined_q[acked_q];

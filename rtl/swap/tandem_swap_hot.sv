@@ -48,10 +48,6 @@ module tandem_swap_hot
   length_t          lengths_q[Lists];
   logic [Lists-1:0] used_q;  // a list that is not used is empty, whatever its length says
 
-  function automatic length_t length_of(list_t list);
-    return used_q[list] ? lengths_q[list] : '0;
-  endfunction
-
   function automatic total_t rank(counts_t counts, write_shift_t write_shift);
     return OnlyWrites ? total_t'(counts.writes) : total(counts, write_shift);
   endfunction
@@ -67,7 +63,7 @@ module tandem_swap_hot
   logic                append;
 
   always_comb begin
-    fill_length = length_of(fill_list_q);
+    fill_length = used_q[fill_list_q] ? lengths_q[fill_list_q] : '0;
     append      = valid_q[2] && !fill_length[PlaceBits];
   end
 
@@ -87,10 +83,8 @@ module tandem_swap_hot
     valid_q[2]  <= valid_q[1] && before_q >> bucket_q == 0;
     fill_list_q <= '{bucket: bucket_q, epoch: epoch_q[1]};
 
-    if (append) begin
-      lengths_q[fill_list_q] <= fill_length + 1'b1;
-      used_q[fill_list_q]    <= 1'b1;
-    end
+    if (append) lengths_q[fill_list_q] <= fill_length + 1'b1;
+    if (valid_q[2]) used_q <= (used_q | Lists'(1) << fill_list_q) & Lists'({2 * Buckets{1'b1}});
     if (tick_i) begin
       for (int list = 0; list < Lists; list++) begin
         if (1'(list) != epoch_i) used_q[list] <= 1'b0;
@@ -135,7 +129,7 @@ module tandem_swap_hot
       end
       Seek: begin
         found_o <= 1'b0;
-        if (place_q < length_of(list_q)) begin
+        if (used_q[list_q] && place_q < lengths_q[list_q]) begin
           place_q <= place_q + 1'b1;
           state_q <= Probe;
         end else if (list_q.bucket != 0) begin

@@ -49,12 +49,12 @@ module tandem_wear_rings
   logic                  second_q, sound_q, flawed_q, taken_q, skipped_q;  // of the line in hand
   logic                  found_q, paired_q, torn_q;                        // of the ring
   logic                  to_mend_q, mending_q;
-  logic                  go, in_ring, newer, searched, renew, wipe;
+  logic                  searched_q;
+  logic                  go, in_ring, newer, renew, wipe;
 
   assign go       = !busy_i && !error_i;
   assign in_ring  = line_q < {1'b0, line_t'(geometry_i.lines)};
   assign newer    = finding_i.sealed && (finding_i.lead_greater || !found_q);
-  assign searched = step_q == 0 || |(step_q & line_t'(geometry_i.region_mask));
   assign renew    = mending_q && !paired_q;
   assign wipe     = mending_q && torn_q;
 
@@ -72,7 +72,7 @@ module tandem_wear_rings
   always_comb begin
     pass_o = '{op: PassNone, superblock: 1'b0, second: second_q};
     if (go) begin
-      if (state_q inside {Emit, Wrap} || (state_q == Step && searched && renew)) begin
+      if (state_q inside {Emit, Wrap} || (state_q == Step && searched_q && renew)) begin
         pass_o = '{op: PassEmit, default: '0};
       end
       if (state_q == Check) pass_o.op = PassCheck;
@@ -89,6 +89,9 @@ module tandem_wear_rings
   assign onward = {1'b0, from} + {1'b0, by};
 
   always_ff @(posedge clk_i) begin
+    // A cycle late, but Range comes between any change of the step and its use.
+    searched_q <= step_q == 0 || |(step_q & line_t'(geometry_i.region_mask));
+
     unique case (state_q)
       Idle: begin
         {region_o, to_mend_q, mending_q} <= '0;
@@ -139,8 +142,8 @@ module tandem_wear_rings
         line_q    <= onward;
         step_q    <= step_q >> 1;
         skipped_q <= 1'b0;
-        state_q   <= !searched ? Range : renew ? Renew : Store;
-        if (searched && (!paired_q || torn_q)) to_mend_q <= 1'b1;
+        state_q   <= !searched_q ? Range : renew ? Renew : Store;
+        if (searched_q && (!paired_q || torn_q)) to_mend_q <= 1'b1;
       end
       Renew: if (go) state_q <= Store;
       Store: if (go) begin

@@ -34,9 +34,10 @@ module issue_proof
   // verilator lint_off PINCONNECTEMPTY
   tandem_map_issue #(.Requesters(3)) u_issue (
     .clk_i, .rst_i(rst), .valid_i({1'b0, offered_q}), .enable_i('1), .hold_i(1'b0),
-    .grant_o(grant), .index_o(index), .accept_i(accept), .retry_i(retry), .verdict_i(verdict),
-    .failed_i(1'b0), .table_busy_i(busy_q != 0), .open_i('1), .room_i({2{level_q < 1}}),
-    .senior_room_i({2{level_q < 2}}), .throttled_o(), .senior_o(senior), .table_claimed_o(claimed)
+    .grant_o(grant), .choice_o(), .index_o(index), .accept_i(accept), .retry_i(retry),
+    .verdict_i(verdict), .failed_i(1'b0), .table_busy_i(busy_q != 0), .open_i('1),
+    .room_i({2{level_q < 1}}), .senior_room_i({2{level_q < 2}}), .throttled_o(), .senior_o(senior),
+    .table_claimed_o(claimed)
   );
 
   tandem_map_commit #(.NumPorts(1)) u_commit (

@@ -18,6 +18,7 @@ module port_write_proof
   input logic       refuse_i,
   input logic       reject_i,
   input logic       fetch_i,
+  input logic       other_i,  // a fetch for another source
   input logic       beat_i,
   input logic       ack_i,
   input logic       slot_i,
@@ -32,6 +33,7 @@ module port_write_proof
   lookup_t     lookup, committed;
   reply_t      reply;
   logic [31:0] fetched;
+  logic [3:0]  strobes;
   logic [1:0]  lookup_valid, bresp, open, pending_q, long_q;
   logic        awready, wready, bvalid, bid, grant, commit, ack, fetch, marking, marked_q;
 
@@ -57,9 +59,10 @@ module port_write_proof
     .bid_o(bid), .bresp_o(bresp), .lookup_valid_o(lookup_valid), .read_arrival_o(),
     .write_arrival_o(), .read_lookup_o(), .write_lookup_o(lookup), .lookup_grant_i({grant, 1'b0}),
     .read_reply_i('0), .write_reply_i(reply), .rsp_valid_i(1'b0), .rsp_i('0), .rsp_data_i('0),
-    .ack_valid_i(ack), .ack_i('{tag: tag_t'(slot_i), error: error_i}), .fetch_valid_i(fetch),
-    .fetch_i('{tag: tag_t'(slot_i), beat: beat_t'(beat_i)}), .fetch_data_o(fetched),
-    .fetch_strb_o()
+    .ack_valid_i(ack), .ack_i('{tag: tag_t'(slot_i), error: error_i}),
+    .fetch_valid_i(fetch || other_i),
+    .fetch_i('{tag: '{source: source_t'(!fetch), slot: slot_t'(slot_i)}, beat: beat_t'(beat_i)}),
+    .fetch_data_o(fetched), .fetch_strb_o(strobes)
   );
   // verilator lint_on PINCONNECTEMPTY
 
@@ -85,7 +88,7 @@ module port_write_proof
   // The watched burst's place among those of its ID, and what has become of its pieces.
   logic [1:0][2:0] firsts_q;
   logic [1:0]      watched_q, left_q, due_q, busy_q;
-  logic            id_q, failed_q, fetched_q;
+  logic            id_q, failed_q, fetched_q, other_q;
   logic [1:0]      any, its_turn;
 
   for (genvar id = 0; id < 2; id++) begin : gen_id
@@ -112,13 +115,15 @@ module port_write_proof
       {marked_q, id_q, left_q} <= {1'b1, id_i, word_i[0] && len_i ? 2'd2 : 2'd1};
     end
     {fetched_q, due_q} <= {fetch, firsts_q[slot_i][1:0] | 2'(beat_i)};
+    other_q            <= other_i && !fetch;
     busy_q             <= {busy_q[0], wvalid_i && wready};
 
     if (rst) begin
-      {pending_q, marked_q, failed_q, fetched_q, busy_q} <= '0;
+      {pending_q, marked_q, failed_q, fetched_q, other_q, busy_q} <= '0;
     end else begin
       assert (!commit || !pending_q[committed.slot[0]]);
       assert (!fetched_q || fetched[1:0] == due_q);
+      assert (!other_q || {fetched, strobes} == '0);
       if (bvalid && its_turn[bid]) assert (bid == id_q && left_q == 0 && failed_q == bresp[1]);
       cover (busy_q == '1 && wvalid_i && wready);  // pieces follow without a gap
       cover (bvalid && its_turn[bid] && failed_q && any == '1);

@@ -34,10 +34,10 @@ PROOFS = [
     Proof("order", ("host_order", "eligible &= ~first_q", "eligible &= '1"), bound=10),
     Proof("order", ("host_order", "&= last_q | ~tail_q", "&= '1"), "Write=1", bound=10),
     Proof("port_read", ("host_read", "rready_i && piece_ends", "piece_ends"), induction=10),
-    Proof("port_write", ("host_order", "hand_on && pick_error", "1'b0"), induction=10),
+    Proof("port_write", ("host_order", "|(handing_on & error_q)", "1'b0"), induction=10),
     Proof("lite", ("regs_port", " && !(s_axil_arvalid && write_o)", "")),
     Proof("commit", ("map_commit", "page < range.beyond", "page <= range.beyond")),
-    Proof("issue", ("map_commit", "senior_q ? senior_room_i[frame_o.nvm] :", "")),
+    Proof("issue", ("map_commit", "senior_q ? senior_room_i :", "")),
     Proof("map", ("map_table", "remap ? probe_frame_i :", ""), induction=7),
     Proof(
         "map",
@@ -63,7 +63,7 @@ PROOFS = [
     Proof("level", ("wear_path", "&& !stale", ""), "Regions=1", induction=8),
     Proof("level", ("wear_path", "&& !held", ""), "Regions=2", induction=8),
     Proof("regulator", ("qos_regulator", "some && settled &&", "some &&"), induction=6),
-    Proof("regulator", ("qos_bucket", "room >= 1", "room >= 0"), "Writes=1", induction=6),
+    Proof("regulator", ("qos_bucket", "room > 1", "room > 0"), "Writes=1", induction=6),
     Proof(
         "schedule", ("schedule_window", "&& in_req_q.durable == open_durable_q", ""), induction=4
     ),

@@ -30,7 +30,7 @@ end
 
 always_comb begin
   automatic logic [1:0]  oldest = `CHANNEL.u_replay.commit_q;
-  automatic logic [15:0] mask   = `CHANNEL.u_split.next_mask;
+  automatic logic [15:0] mask   = {{6{`CHANNEL.u_split.incr_q}}, `CHANNEL.u_split.moving_q};
   {queued, armed} = '0;
   places          = '{default: '0};
   for (int n = 0; n < 2; n++) begin
@@ -94,7 +94,8 @@ always_ff @(posedge clk_i) begin
         assert (`CHANNEL.u_order.ids_q[s] == its.id);
         assert (`CHANNEL.u_order.u_ids.planes_q[0][s] == its.id);
         assert (`CHANNEL.u_order.first_q[s] == its.first && `CHANNEL.u_order.last_q[s] == its.last);
-        assert (`CHANNEL.u_order.tail_q[s] || `CHANNEL.u_order.successors_q[s] == !1'(s));
+        assert (!`CHANNEL.u_order.waiting_q[s] ||
+                `CHANNEL.u_order.u_predecessors.planes_q[0][s] == !1'(s));
         assert (`CHANNEL.u_order.error_q[s] || !`CHANNEL.u_order.decerr_q[s]);
       end
       if (out[s]) assert (`CHANNEL.done_id_o == its.id && `CHANNEL.done_last_o == its.last);

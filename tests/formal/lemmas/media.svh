@@ -11,7 +11,8 @@
     if (!rst) begin                                                                             \
       assert (NAME``_words_used == NAME``_strobes_used && dut.u_``NAME.beat_q == 0);            \
       assert (!dut.u_``NAME.fetched_q || (!NAME``_words_used[3] && known(sources_q[NVM]) &&     \
-              fetched_q == sources_q[NVM] && dut.fetched_q == fetched_q));                      \
+              fetched_q == sources_q[NVM] && dut.from_tenant_q == is_tenant(fetched_q) &&       \
+              dut.from_table_q == (fetched_q == SourceTable)));                                 \
       for (int n = 0; n < 4; n++) begin                                                         \
         assert (!NAME``_words_used[n] || (NAME``_words[n] == 32'(sources_q[NVM]) &&             \
                 NAME``_strobes[n][3:0] == strobes_of(sources_q[NVM])));                         \
