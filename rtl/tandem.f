@@ -63,6 +63,9 @@ swap/tandem_swap_hot.sv
 swap/tandem_swap_meter.sv
 swap/tandem_swap_model.sv
 swap/tandem_swap_plan.sv
+swap/tandem_swap_threshold.sv
+swap/tandem_swap_accounts.sv
+swap/tandem_swap_adaptive.sv
 swap/tandem_swap_written.sv
 swap/tandem_swap_events.sv
 swap/tandem_swap_lend.sv

@@ -145,9 +145,9 @@ module tandem
   localparam int    RegionBits   = index_bits(
       2 ** tandem_wear_pkg::region_bits(NvmBytes >> $clog2(MediaLineBytes), 64'(RegionLines)));
 
-  // The table's clients. The first three are the swap unit's.
-  localparam int ByHot = 0, ByCold = 1, ByEngine = 2, ByRefresh = 3, ByQuery = 4, ByWritten = 5;
-  localparam int ProbeClients = 6;
+  // The table's clients. The first four are the swap unit's.
+  localparam int ByHot = 0, ByCold = 1, ByMarks = 2, ByEngine = 3;
+  localparam int ByRefresh = 4, ByQuery = 5, ByWritten = 6, ProbeClients = 7;
 
   // The table has two requests in flight at most, and a swap two for each place in its window.
   localparam int Reserved = 2 + 2 * CopyWindow;
@@ -185,6 +185,8 @@ module tandem
   stamp_t                  stamp, last_stamp;
   epoch_cycles_t           epoch_cycles;
   epoch_stats_t            stats;
+  in_flight_t [1:0]        in_flight;
+  outlook_t                outlook;
   policy_e                 policy;
   swaps_t                  top, choice;
   write_shift_t            write_shift;
@@ -229,7 +231,7 @@ module tandem
 
   // A drain holds back planning and the stamp walk; a running swap and software's queries go on.
   assign probe_enable = serve_tenants ? '1 :
-                        ~ProbeClients'(1 << ByHot | 1 << ByCold | 1 << ByRefresh);
+                        ~ProbeClients'(1 << ByHot | 1 << ByCold | 1 << ByMarks | 1 << ByRefresh);
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_port
     tandem_host #(
@@ -290,21 +292,23 @@ module tandem
   tandem_swap_epoch #(.StampBits(StampBits), .MaxInFlight(2 * NumPorts * Outstanding)) u_epoch (
     .clk_i(clk), .rst_i(rst), .run_i(ready), .length_i(epoch_cycles), .end_i(end_epoch),
     .postpone_i(probe_valid[ByRefresh]), .commit_i(commit), .read_done_i(read_done),
-    .write_done_i(write_done), .idle_o(media_idle), .tick_o(tick), .stamp_o(stamp),
-    .last_stamp_o(last_stamp), .measured_o(measured), .stats_o(stats)
+    .write_done_i(write_done), .idle_o(media_idle), .in_flight_o(in_flight), .tick_o(tick),
+    .stamp_o(stamp), .last_stamp_o(last_stamp), .measured_o(measured), .stats_o(stats)
   );
 
   if (HasSwap != 0) begin : gen_swap
     tandem_swap #(
-      .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
-      .PageBits(PageBits), .MaxSwaps(MaxSwaps), .CopyWindow(CopyWindow)
+      .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
+      .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .MaxSwaps(MaxSwaps),
+      .CopyWindow(CopyWindow)
     ) u_swap (
       .clk_i(clk), .rst_i(rst), .enable_i(serve_tenants), .failed_i(failed),
       .open_i(swap_open || drain), .wanting_o(swap_wanting),
       .dram_frames_i(layout.dram_frames), .policy_i(policy), .top_i(top),
-      .write_shift_i(write_shift), .state_o(swap),
+      .write_shift_i(write_shift), .wears_i(wear_settings.leveling != LevelingOff), .state_o(swap),
       .order_i(order), .orders_o(orders), .ask_i(next_candidates), .candidates_o(candidates),
-      .busy_o(swapping), .swapped_o(swapped), .choice_o(choice),
+      .busy_o(swapping), .swapped_o(swapped), .choice_o(choice), .outlook_o(outlook),
+      .in_flight_i(in_flight),
       .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
       .probe_valid_o(probe_valid[ByEngine:ByHot]), .probes_o(probes[ByHot:ByEngine]),
       .probe_done_i(probe_done[ByEngine:ByHot]), .probe_result_i(probe_result),
@@ -316,12 +320,14 @@ module tandem
     tandem_swap_absent u_absent (.clk_i(clk), .rst_i(rst), .order_i(order), .orders_o(orders));
 
     assign {swap_wanting, candidates, swapping, swapped, choice, swap} = '0;
-    assign {copy_valid, copy_nvm, copy_req, copy_data}                 = '0;
+    assign {copy_valid, copy_nvm, copy_req, copy_data, outlook}        = '0;
     assign probe_valid[ByEngine:ByHot]                                 = '0;
     assign probes[ByHot:ByEngine]                                      = '{default: probe_t'('0)};
 
     logic unused_inputs;
-    assign unused_inputs = ^{swap_open, policy, top, next_candidates, probe_done, copy_ready};
+    assign unused_inputs = ^{
+      swap_open, policy, top, next_candidates, probe_done, copy_ready, in_flight
+    };
   end
 
   tandem_swap_written #(.PageBits(PageBits)) u_written (
@@ -450,7 +456,7 @@ module tandem
     .drained_i(drained), .fault_i(fault), .policy_o(policy), .top_o(top),
     .write_shift_o(write_shift), .next_written_o(next_written), .written_i(written),
     .epoch_cycles_o(epoch_cycles), .end_epoch_o(end_epoch), .measured_i(measured),
-    .stats_i(stats), .choice_i(choice), .swapping_i(swapping),
+    .stats_i(stats), .choice_i(choice), .outlook_i(outlook), .swapping_i(swapping),
     .order_o(order), .orders_i(orders), .next_candidates_o(next_candidates),
     .candidates_i(candidates), .watch_o(watch), .next_event_o(next_event), .event_i(oldest_event),
     .events_lost_i(events_lost), .now_o(now),

@@ -173,17 +173,26 @@ package tandem_pkg;
     return |(sum >> $bits(total_t)) ? '1 : total_t'(sum);
   endfunction
 
+  // The last two are the marks of `adaptive`. They lapse every 2**StayBits epochs.
+  typedef enum logic [1:0] {
+    StandingFree,
+    StandingPinned,
+    StandingPromoted,
+    StandingDemoted
+  } standing_e;
+
+  localparam int StayBits = 4;
+
   typedef struct packed {
-    logic    pinned;
-    stamp_t  stamp;  // the epoch that `now` counts
-    counts_t last;   // the epoch before it
-    counts_t now;
+    standing_e standing;
+    stamp_t    stamp;  // the epoch that `now` counts
+    counts_t   last;   // the epoch before it
+    counts_t   now;
   } history_t;
 
   // One entry of the table in DRAM. All zeros is a page in its home frame that was never used.
   typedef struct packed {
     logic [15:0] check;
-    logic        spare;
     history_t    history;
     logic        placed;  // `frame` is valid
     frame_t      frame;   // in SpaceOwner, the page that the frame holds
@@ -255,7 +264,9 @@ package tandem_pkg;
     ProbeTouch,  // read, and bring the stamp up to date
     ProbeRemap,  // set the frame
     ProbePin,
-    ProbeUnpin
+    ProbeUnpin,
+    ProbePromoted,  // these two set a mark, unless the page is pinned
+    ProbeDemoted
   } probe_op_e;
 
   typedef struct packed {
@@ -300,15 +311,17 @@ package tandem_pkg;
 
   // A page has just been accessed.
   typedef struct packed {
-    logic    valid;
-    logic    epoch;  // lowest bit of the stamp
-    logic    persistent;
-    logic    nvm;
-    logic    write;
-    tenant_t tenant;
-    page_t   page;
-    counts_t counts;
-    lines_t  lines;
+    logic      valid;
+    logic      epoch;  // lowest bit of the stamp
+    logic      persistent;
+    logic      nvm;
+    logic      write;
+    standing_e standing;
+    tenant_t   tenant;
+    page_t     page;
+    counts_t   last;
+    counts_t   counts;  // in this epoch, with this access
+    lines_t    lines;
   } access_t;
 
   // ---------------------------------------------------------------------------------------------
@@ -330,8 +343,17 @@ package tandem_pkg;
   typedef enum logic [3:0] {
     PolicyNone,
     PolicyTop,
-    PolicyQueue
+    PolicyQueue,
+    PolicyAdaptive
   } policy_e;
+
+  typedef logic [$clog2(2*MaxPorts*MaxOutstanding):0] in_flight_t;
+
+  // What `adaptive` would do now.
+  typedef struct packed {
+    logic [MaxPorts-1:0] in_credit;
+    logic [15:0]         threshold;  // 0: it promotes nothing
+  } outlook_t;
 
   typedef logic [23:0] epoch_cycles_t;
   typedef logic [25:0] epoch_count_t;

@@ -325,7 +325,7 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__POLICY__KIND_bm 0xf
 #define TANDEM__POLICY__KIND_bp 0
 #define TANDEM__POLICY__KIND_bw 4
-#define TANDEM__POLICY__KIND_reset 0x2
+#define TANDEM__POLICY__KIND_reset 0x3
 #define TANDEM__POLICY__WRITE_SHIFT_bm 0x30
 #define TANDEM__POLICY__WRITE_SHIFT_bp 4
 #define TANDEM__POLICY__WRITE_SHIFT_bw 2
@@ -334,6 +334,14 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__POLICY__TOP_bp 16
 #define TANDEM__POLICY__TOP_bw 16
 #define TANDEM__POLICY__TOP_reset 0x64
+
+// reg - tandem.adaptive
+#define TANDEM__ADAPTIVE__THRESHOLD_bm 0xffff
+#define TANDEM__ADAPTIVE__THRESHOLD_bp 0
+#define TANDEM__ADAPTIVE__THRESHOLD_bw 16
+#define TANDEM__ADAPTIVE__IN_CREDIT_bm 0xff0000
+#define TANDEM__ADAPTIVE__IN_CREDIT_bp 16
+#define TANDEM__ADAPTIVE__IN_CREDIT_bw 8
 
 // reg - tandem.epoch.length
 #define TANDEM__EPOCH__LENGTH__CYCLES_bm 0xffffff
@@ -1069,7 +1077,8 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__size_t size;
     uint8_t RESERVED_58_7f[0x28];
     uint32_t policy;
-    uint8_t RESERVED_84_9f[0x1c];
+    uint32_t adaptive;
+    uint8_t RESERVED_88_9f[0x18];
     tandem__epoch_t epoch;
     uint8_t RESERVED_bc_bf[0x4];
     tandem__order_t order;

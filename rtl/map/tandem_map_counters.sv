@@ -54,12 +54,21 @@ module tandem_map_counters
   // The adders work beside the stamp comparison rather than after it.
   always_comb begin
     lines_t reads, writes;
+    logic   pinned, lapsed;
     reads  = update_q.op.write ? '0 : update_q.op.lines;
     writes = update_q.op.write ? update_q.op.lines : '0;
+    pinned = old_q.standing == StandingPinned;
+    lapsed = old_q.stamp >> StayBits != stamp_i >> StayBits;
 
-    updated.pinned = old_q.pinned;
-    if (update_q.op.notify == NotifyProbe && probe_op_i inside {ProbePin, ProbeUnpin}) begin
-      updated.pinned = probe_op_i == ProbePin;
+    updated.standing = lapsed && !pinned ? StandingFree : old_q.standing;
+    if (update_q.op.notify == NotifyProbe) begin
+      unique case (probe_op_i)
+        ProbePin:      updated.standing = StandingPinned;
+        ProbeUnpin:    updated.standing = StandingFree;
+        ProbePromoted: updated.standing = pinned ? StandingPinned : StandingPromoted;
+        ProbeDemoted:  updated.standing = pinned ? StandingPinned : StandingDemoted;
+        default:       ;
+      endcase
     end
 
     updated.stamp = stamp_i;
@@ -81,7 +90,8 @@ module tandem_map_counters
 
   assign access_o = '{
     valid: tell_q, epoch: history_o.stamp[0], persistent: persistent_q, nvm: frame_o.nvm,
-    write: write_q, tenant: tenant_q, page: page_q, counts: history_o.now, lines: lines_q
+    write: write_q, standing: history_o.standing, tenant: tenant_q, page: page_q,
+    last: history_o.last, counts: history_o.now, lines: lines_q
   };
 
   always_ff @(posedge clk_i) begin

@@ -41,8 +41,9 @@ module tandem_map_probe
 
   assign done_o   = finish ? client_q : '0;
   assign result_o = '{
-    error: rejected_q || failed_i, frame: answer_frame_i, pinned: answer_history_i.pinned,
-    last: answer_history_i.last, now: answer_history_i.now
+    error: rejected_q || failed_i, frame: answer_frame_i,
+    pinned: answer_history_i.standing == StandingPinned, last: answer_history_i.last,
+    now: answer_history_i.now
   };
 
   always_ff @(posedge clk_i) begin

@@ -100,6 +100,7 @@ module tandem_regblock (
             logic nvm_frames;
         } size;
         logic policy;
+        logic adaptive;
         struct {
             logic length;
             logic elapsed;
@@ -249,6 +250,7 @@ module tandem_regblock (
         decoded_reg_strb.size.dram_frames = cpuif_req_masked & (cpuif_addr == 16'h50) & !cpuif_req_is_wr;
         decoded_reg_strb.size.nvm_frames = cpuif_req_masked & (cpuif_addr == 16'h54) & !cpuif_req_is_wr;
         decoded_reg_strb.policy = cpuif_req_masked & (cpuif_addr == 16'h80);
+        decoded_reg_strb.adaptive = cpuif_req_masked & (cpuif_addr == 16'h84) & !cpuif_req_is_wr;
         decoded_reg_strb.epoch.length = cpuif_req_masked & (cpuif_addr == 16'ha0);
         decoded_reg_strb.epoch.elapsed = cpuif_req_masked & (cpuif_addr == 16'ha4) & !cpuif_req_is_wr;
         decoded_reg_strb.epoch.dram_lines = cpuif_req_masked & (cpuif_addr == 16'ha8) & !cpuif_req_is_wr;
@@ -1956,7 +1958,7 @@ module tandem_regblock (
     end
     always_ff @(posedge clk) begin
         if(rst) begin
-            field_storage.policy.kind.value <= 4'h2;
+            field_storage.policy.kind.value <= 4'h3;
         end else begin
             if(field_combo.policy.kind.load_next) begin
                 field_storage.policy.kind.value <= field_combo.policy.kind.next;
@@ -2783,6 +2785,10 @@ module tandem_regblock (
             readback_data_var[3:0] |= field_storage.policy.kind.value;
             readback_data_var[5:4] |= field_storage.policy.write_shift.value;
             readback_data_var[31:16] |= field_storage.policy.top.value;
+        end
+        if(rd_mux_addr == 16'h84) begin
+            readback_data_var[15:0] |= hwif_in.adaptive.threshold.next;
+            readback_data_var[23:16] |= hwif_in.adaptive.in_credit.next;
         end
         if(rd_mux_addr == 16'ha0) begin
             readback_data_var[23:0] |= field_storage.epoch.length.cycles.value;

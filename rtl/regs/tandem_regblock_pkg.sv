@@ -255,6 +255,19 @@ package tandem_regblock_pkg;
     } tandem__size__in_t;
 
     typedef struct {
+        logic [15:0] next;
+    } tandem__adaptive__threshold__in_t;
+
+    typedef struct {
+        logic [7:0] next;
+    } tandem__adaptive__in_credit__in_t;
+
+    typedef struct {
+        tandem__adaptive__threshold__in_t threshold;
+        tandem__adaptive__in_credit__in_t in_credit;
+    } tandem__adaptive__in_t;
+
+    typedef struct {
         logic [23:0] next;
     } tandem__epoch__elapsed__cycles__in_t;
 
@@ -813,6 +826,7 @@ package tandem_regblock_pkg;
         tandem__trespass__in_t trespass;
         tandem__clock__in_t clock;
         tandem__size__in_t size;
+        tandem__adaptive__in_t adaptive;
         tandem__epoch__in_t epoch;
         tandem__order__in_t order;
         tandem__query__in_t query;

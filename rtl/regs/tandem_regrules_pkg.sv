@@ -47,7 +47,7 @@ package tandem_regrules_pkg;
         strobes[0] && strobes[3] == strobes[0], 2'b00};
       16'h0040, 16'h0044, 16'h0048: return {(set & 32'hf0000000) == 0 && strobes[1] == strobes[0] &&
         strobes[2] == strobes[0] && strobes[3] == strobes[0], 2'b11};
-      16'h0080: return {(set & 32'h0000ffc0) == 0 && (data[3:0] <= 4'd2 || !strobes[0]) &&
+      16'h0080: return {(set & 32'h0000ffc0) == 0 && (data[3:0] <= 4'd3 || !strobes[0]) &&
         strobes[3] == strobes[2], 2'b00};
       16'h00a0, 16'h400c, 16'h440c, 16'h480c, 16'h4c0c, 16'h500c, 16'h540c, 16'h580c, 16'h5c0c,
         16'h600c: return {(set & 32'hff000000) == 0 && strobes[1] == strobes[0] && strobes[2] ==

@@ -70,6 +70,7 @@ module tandem_regs
   input  logic          measured_i,
   input  epoch_stats_t  stats_i,
   input  swaps_t        choice_i,
+  input  outlook_t      outlook_i,
   input  logic          swapping_i,
 
   output order_t        order_o,
@@ -210,6 +211,8 @@ module tandem_regs
   assign hw.epoch.dram_time.mean.next   = stats_i.dram.mean_time;
   assign hw.epoch.nvm_time.mean.next    = stats_i.nvm.mean_time;
   assign hw.epoch.choice.swaps.next     = choice_i;
+  assign hw.adaptive.threshold.next     = outlook_i.threshold;
+  assign hw.adaptive.in_credit.next     = outlook_i.in_credit;
 
   logic query_busy;
 

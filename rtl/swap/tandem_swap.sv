@@ -3,13 +3,14 @@
 module tandem_swap
   import tandem_pkg::*;
 #(
+  parameter  int NumPorts       = 2,
   parameter  int DataWidth      = 128,
   parameter  int PageBytes      = 4096,
   parameter  int MediaLineBytes = 256,
   parameter  int PageBits       = 14,
   parameter  int MaxSwaps       = 512,
   parameter  int CopyWindow     = 4,
-  localparam int Probes         = 3
+  localparam int Probes         = 4
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
@@ -21,6 +22,7 @@ module tandem_swap
   input  policy_e              policy_i,
   input  swaps_t               top_i,
   input  write_shift_t         write_shift_i,
+  input  logic                 wears_i,   // the NVM does
 
   input  order_t               order_i,
   output order_status_t        orders_o,
@@ -30,11 +32,13 @@ module tandem_swap
   output logic                 busy_o,
   output logic                 swapped_o,
   output swaps_t               choice_o,
+  output outlook_t             outlook_o,
 
   input  logic                 tick_i,
   input  logic                 epoch_i,
   input  logic                 measured_i,
   input  epoch_stats_t         stats_i,
+  input  in_flight_t [1:0]     in_flight_i,
   input  access_t              access_i,
 
   output swap_state_t          state_o,
@@ -63,12 +67,12 @@ module tandem_swap
   total_t hot_count, hot_accesses, cold_count, cold_accesses;
   swaps_t wanted;
 
-  logic       planning, lent, lent_restart;
+  logic       planning, lent, lent_restart, search, searching;
   logic [1:0] lent_next, lent_found;
 
   tandem_swap_lend u_lend (
-    .clk_i, .rst_i, .tick_i, .allowed_i(policy_i == PolicyNone), .planning_i(planning), .ask_i,
-    .busy_o(candidates_o.busy), .found_o(lent_found),
+    .clk_i, .rst_i, .tick_i, .allowed_i(policy_i == PolicyNone), .ask_i,
+    .planning_i(planning || searching), .busy_o(candidates_o.busy), .found_o(lent_found),
     .lent_o(lent), .restart_o(lent_restart), .next_o(lent_next), .done_i({cold_done, hot_done}),
     .found_i({cold_found, hot_found})
   );
@@ -85,8 +89,9 @@ module tandem_swap
   );
 
   tandem_swap_cold #(.PageBits(PageBits)) u_cold (
-    .clk_i, .rst_i, .dram_frames_i, .write_shift_i, .restart_i(restart || lent_restart),
-    .next_i(cold_next || lent_next[1]), .wanted_i(planning ? wanted : '0), .hot_count_i(hot_count),
+    .clk_i, .rst_i, .dram_frames_i, .write_shift_i, .recent_i(searching),
+    .restart_i(restart || lent_restart || search), .next_i(cold_next || lent_next[1] || search),
+    .wanted_i(planning ? wanted : '0), .hot_count_i(hot_count),
     .done_o(cold_done), .found_o(cold_found), .page_o(cold_page), .count_o(cold_count),
     .accesses_o(cold_accesses),
     .probe_valid_o(probe_valid_o[1]), .probe_o(probes_o[1]), .probe_done_i(probe_done_i[1]),
@@ -103,7 +108,8 @@ module tandem_swap
   );
 
   logic  pair_valid, order_valid, engine_ready, refused, start;
-  page_t pair_hot, pair_cold, order_a, order_b;
+  logic  promotion_valid;
+  page_t pair_hot, pair_cold, order_a, order_b, promoted, demoted;
 
   assign start  = engine_ready && enable_i;
   assign busy_o = !engine_ready;
@@ -114,8 +120,8 @@ module tandem_swap
   );
 
   tandem_swap_plan #(.PageBits(PageBits), .MaxSwaps(MaxSwaps)) u_plan (
-    .clk_i, .rst_i, .policy_i, .top_i, .tick_i, .measured_i, .wait_i(busy_o || lent),
-    .busy_o(planning), .restart_o(restart), .wanted_o(wanted),
+    .clk_i, .rst_i, .policy_i, .top_i, .tick_i, .measured_i,
+    .wait_i(busy_o || lent || searching), .busy_o(planning), .restart_o(restart), .wanted_o(wanted),
     .hot_next_o(hot_next), .hot_done_i(hot_done), .hot_found_i(hot_found), .hot_page_i(hot.page),
     .hot_count_i(hot_count), .hot_accesses_i(hot_accesses),
     .cold_next_o(cold_next), .cold_done_i(cold_done), .cold_found_i(cold_found),
@@ -127,15 +133,29 @@ module tandem_swap
     .pair_hot_o(pair_hot), .pair_cold_o(pair_cold)
   );
 
+  tandem_swap_adaptive #(
+    .NumPorts(NumPorts), .PageBytes(PageBytes), .PageBits(PageBits)
+  ) u_adaptive (
+    .clk_i, .rst_i, .enable_i(policy_i == PolicyAdaptive), .wears_i, .write_shift_i, .in_flight_i,
+    .access_i, .outlook_o,
+    .hand_free_i(!planning && !lent), .search_o(search), .searching_o(searching),
+    .cold_done_i(cold_done), .cold_found_i(cold_found), .cold_page_i(cold_page),
+    .cold_score_i(cold_count),
+    .pair_valid_o(promotion_valid), .pair_ready_i(start && !order_valid && !pair_valid),
+    .pair_hot_o(promoted), .pair_cold_o(demoted), .swapped_i(swapped_o), .refused_i(refused),
+    .probe_valid_o(probe_valid_o[2]), .probe_o(probes_o[2]), .probe_done_i(probe_done_i[2])
+  );
+
   progress_t locked, moved;
   logic      copied;
 
   tandem_swap_engine u_engine (
-    .clk_i, .rst_i, .failed_i, .valid_i(start && (order_valid || pair_valid)),
-    .ready_o(engine_ready), .page_a_i(order_valid ? order_a : pair_hot),
-    .page_b_i(order_valid ? order_b : pair_cold), .done_o(swapped_o), .refused_o(refused),
+    .clk_i, .rst_i, .failed_i, .valid_i(start && (order_valid || pair_valid || promotion_valid)),
+    .ready_o(engine_ready), .page_a_i(order_valid ? order_a : pair_valid ? pair_hot : promoted),
+    .page_b_i(order_valid ? order_b : pair_valid ? pair_cold : demoted),
+    .promotion_i(!order_valid && !pair_valid), .done_o(swapped_o), .refused_o(refused),
     .state_o, .locked_i(locked), .moved_i(moved), .copied_i(copied),
-    .probe_valid_o(probe_valid_o[2]), .probe_o(probes_o[2]), .probe_done_i(probe_done_i[2]),
+    .probe_valid_o(probe_valid_o[3]), .probe_o(probes_o[3]), .probe_done_i(probe_done_i[3]),
     .probe_result_i
   );
 

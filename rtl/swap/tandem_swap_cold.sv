@@ -14,6 +14,7 @@ module tandem_swap_cold
   input  logic          rst_i,
   input  page_t         dram_frames_i,
   input  write_shift_t  write_shift_i,
+  input  logic          recent_i,   // this epoch's use counts too
 
   input  logic          restart_i,
   input  logic          next_i,
@@ -31,15 +32,17 @@ module tandem_swap_cold
   input  probe_result_t probe_result_i
 );
 
-  typedef enum logic [2:0] {Idle, Step, Owner, Entry, Judge} state_e;
+  typedef enum logic [2:0] {Idle, Step, Owner, Entry, Add, Judge} state_e;
 
   state_e                    state_q;
   logic [PageBits-1:0]       hand_q, start_q, page_q, coldest_q, next_hand;
   logic                      lapped_q;
   logic [$clog2(Patience):0] looked_q;
-  total_t                    count_q, accesses_q, enough_q;
+  total_t                    count_q, now_q, accesses_q, enough_q;
+  logic [$bits(total_t):0]   recent;
 
   assign next_hand     = hand_q + 1'b1;
+  assign recent        = {1'b0, count_q} + {1'b0, now_q};
   assign page_o        = page_t'(coldest_q);
   assign probe_valid_o = state_q inside {Owner, Entry};
   assign probe_o       = '{
@@ -77,9 +80,14 @@ module tandem_swap_cold
       end
       Entry: if (probe_done_i) begin
         count_q    <= total(probe_result_i.last, write_shift_i);
+        now_q      <= total(probe_result_i.now, write_shift_i);
         accesses_q <= total(probe_result_i.last, '0);
         lapped_q   <= hand_q == start_q;
-        state_q    <= probe_result_i.pinned ? Step : Judge;
+        state_q    <= probe_result_i.pinned ? Step : recent_i ? Add : Judge;
+      end
+      Add: begin
+        count_q <= recent[$bits(total_t)] ? '1 : total_t'(recent);
+        state_q <= Judge;
       end
       Judge: begin
         if (!found_o || count_q < count_o) begin

@@ -3,6 +3,9 @@
 // A media line is locked from when its reads are offered until its writes have been queued. The
 // media keep the order of requests to an address, so what committed before the lock is seen by the
 // reads, and what commits after it sees the writes. A throttled swap only locks no further line.
+//
+// Writes to the NVM are durable. A line left dirty in its bank's buffer would be written back at
+// the cost of the next access to that bank, and this way it is mostly done while the bank is idle.
 module tandem_swap_copy
   import tandem_pkg::*;
 #(
@@ -72,7 +75,7 @@ module tandem_swap_copy
              ((addr_t'(step_q) << $clog2(MediaLineBytes)) & ~addr_t'(PageBytes)),
     len:     beat_t'(Words - 1),
     write:   write_q,
-    durable: 1'b0,
+    durable: write_q && frame.nvm,
     tag:     '{source: SourceCopy, slot: slot_t'(slot)}
   };
 

@@ -3,7 +3,7 @@
 //
 // From the first copy until both entries are rewritten, `state_o` tells the map which media lines
 // have moved. A page that is pinned or does not exist, or a page with itself, is refused before
-// anything moves.
+// anything moves. So is a promotion whose pages are no longer in NVM and in DRAM.
 module tandem_swap_engine
   import tandem_pkg::*;
 (
@@ -15,6 +15,7 @@ module tandem_swap_engine
   output logic          ready_o,
   input  page_t         page_a_i,
   input  page_t         page_b_i,
+  input  logic          promotion_i,  // of page A, in place of page B
   output logic          done_o,
   output logic          refused_o,
 
@@ -35,11 +36,12 @@ module tandem_swap_engine
   logic   second_q;  // Peek, Remap and Owner each take page A, then page B
   page_t  page_a_q, page_b_q, page;
   frame_t frame_a_q, frame_b_q, new_frame;
-  logic   skip;
+  logic   promotion_q, skip, misplaced;
 
   assign page      = second_q ? page_b_q : page_a_q;
   assign new_frame = second_q ? frame_a_q : frame_b_q;
   assign skip      = state_q == Owner && new_frame.nvm;  // only DRAM frames have an owner entry
+  assign misplaced = promotion_q && probe_result_i.frame.nvm == second_q;
 
   assign ready_o       = state_q == Idle;
   assign probe_valid_o = state_q inside {Peek, Remap, Owner} && !skip;
@@ -72,15 +74,16 @@ module tandem_swap_engine
 
     unique case (state_q)
       Idle: begin
-        page_a_q <= page_a_i;
-        page_b_q <= page_b_i;
-        second_q <= 1'b0;
+        page_a_q    <= page_a_i;
+        page_b_q    <= page_b_i;
+        promotion_q <= promotion_i;
+        second_q    <= 1'b0;
         if (valid_i) state_q <= Peek;
       end
       Peek: if (probe_done_i) begin
         if (second_q) frame_b_q <= probe_result_i.frame;
         else frame_a_q <= probe_result_i.frame;
-        if (probe_result_i.error || probe_result_i.pinned || page_a_q == page_b_q) begin
+        if (probe_result_i.error || probe_result_i.pinned || misplaced || page_a_q == page_b_q) begin
           refused_o <= 1'b1;
           state_q   <= Idle;
         end else if (second_q) begin

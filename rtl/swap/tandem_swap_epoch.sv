@@ -19,6 +19,7 @@ module tandem_swap_epoch
   input  logic [1:0]    read_done_i,  // by tier: DRAM, NVM
   input  logic [1:0]    write_done_i,
   output logic          idle_o,       // every committed request of a tenant has been answered
+  output in_flight_t [1:0] in_flight_o,
 
   output logic          tick_o,
   output stamp_t        stamp_o,
@@ -30,7 +31,7 @@ module tandem_swap_epoch
   epoch_cycles_t        elapsed_q, cycles_q;  // elapsed_q includes the present cycle
   logic [StampBits-1:0] stamp_q, last_stamp_q;
   logic                 ordered_q, dividing_q, measure, due;
-  logic [1:0]           idle, done;
+  logic [1:0]           done;
   tier_stats_t          tiers[2];
 
   assign measure = !(&elapsed_q);
@@ -41,11 +42,11 @@ module tandem_swap_epoch
       .clk_i, .rst_i, .tick_i(tick_o), .measure_i(measure),
       .commit_i(commit_i.valid && commit_i.nvm == tier), .lines_i(commit_i.lines),
       .read_done_i(read_done_i[tier]), .write_done_i(write_done_i[tier]),
-      .idle_o(idle[tier]), .done_o(done[tier]), .stats_o(tiers[tier])
+      .in_flight_o(in_flight_o[tier]), .done_o(done[tier]), .stats_o(tiers[tier])
     );
   end
 
-  assign idle_o       = &idle;
+  assign idle_o       = in_flight_o == '0;
   assign measured_o   = &done;
   assign stats_o      = '{cycles: cycles_q, dram: tiers[0], nvm: tiers[1]};
   assign stamp_o      = stamp_t'(stamp_q);

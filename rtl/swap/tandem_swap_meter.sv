@@ -19,7 +19,7 @@ module tandem_swap_meter
   input  logic        read_done_i,
   input  logic        write_done_i,
 
-  output logic        idle_o,
+  output in_flight_t  in_flight_o,
   output logic        done_o,
   output tier_stats_t stats_o
 );
@@ -43,8 +43,8 @@ module tandem_swap_meter
     .divisor_i(last_requests_q), .done_o(divided), .quotient_o(mean)
   );
 
-  assign idle_o = in_flight_q == 0;
-  assign lines  = commit_i ? lines_i : '0;
+  assign in_flight_o = in_flight_t'(in_flight_q);
+  assign lines       = commit_i ? lines_i : '0;
 
   always_ff @(posedge clk_i) begin
     in_flight_q <= in_flight_q + FlightBits'(commit_i) - FlightBits'(read_done_i) -

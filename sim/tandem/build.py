@@ -200,7 +200,7 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
     training = {}
     if not waves and parameters == settings.Map().parameters():
         usual = settings.resolve(devices.load("pcm"), [])
-        training = system_arguments(usual, policies.QUEUE, 20_000, pages=2304, dram_pages=1536)
+        training = system_arguments(usual, policies.ADAPTIVE, 20_000, pages=2304, dram_pages=1536)
         training |= _TRAINING | {"stream.tenants": TENANTS}
     return _with_litedram("simulator", "tandem_sim", sources, flags, notify, training)
 

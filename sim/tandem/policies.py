@@ -13,6 +13,7 @@ MAX_SWAPS = 512  # the simulated core's MaxSwaps
 IN_RTL = {
     "none": "No swaps: the baseline of every speedup.",
     "top:N": f"Each epoch, swap up to N (1-{MAX_SWAPS}) hot NVM pages with colder DRAM pages.",
+    "adaptive": "Promote a page as soon as its use repays a swap, for as long as swaps do pay.",
     "queue": "Each epoch, swap as many pairs as Jung's queuing model finds best.",
     "all-dram": "A reference with every page in DRAM.",
 }
@@ -42,6 +43,7 @@ class Policy:
 
 NONE = Policy("none")
 QUEUE = Policy("queue", kind=2)
+ADAPTIVE = Policy("adaptive", kind=3)
 ALL_DRAM = Policy("all-dram", all_dram=True)
 
 
@@ -62,7 +64,7 @@ def _unknown(what: str, name: str, known: list[str]) -> TandemError:
 
 def parse(name: str) -> Policy:
     """The policy that a --policy option names."""
-    for policy in (NONE, QUEUE, ALL_DRAM):
+    for policy in (NONE, QUEUE, ADAPTIVE, ALL_DRAM):
         if name == policy.name:
             return policy
     if is_file(name) or name in IN_FIRMWARE:

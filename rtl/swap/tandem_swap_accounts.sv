@@ -1,0 +1,93 @@
+// Do a tenant's swaps pay? Its account is charged for each, earns from each access to a page that
+// is marked promoted, and loses as much from each to one marked demoted. So it holds the gain over
+// the pages' whole stay, less the cost.
+//
+// A read is worth 1, and a write a quarter, since nothing waits for it. A swap costs twice the
+// threshold. If the NVM wears, a write is worth a half, and a swap costs at least 3/4 of Lines, the
+// lines of a page: more than the writes of one pass over the page could repay.
+//
+// A tenant is in credit above zero, and its balance stays between about -8 and 96 times Lines, so
+// that neither a good nor a bad past counts for long. It starts at zero. It is given 64 times Lines
+// when it first shows that it uses a page more than once over, as a stream never does.
+//
+// Latency: two cycles. Throughput: one entry a cycle.
+module tandem_swap_accounts
+  import tandem_pkg::*;
+#(
+  parameter  int NumPorts      = 2,
+  parameter  int Lines         = 64,
+  localparam int ThresholdBits = $clog2(4 * Lines)
+) (
+  input  logic                     clk_i,
+  input  logic                     clear_i,
+  input  logic                     wears_i,
+  input  logic [ThresholdBits-1:0] threshold_i,
+
+  input  logic                     access_i,
+  input  tenant_t                  tenant_i,
+  input  standing_e                standing_i,
+  input  logic                     write_i,
+  input  lines_t                   lines_i,
+
+  input  logic                     reused_i,
+  input  tenant_t                  reuser_i,
+
+  input  logic                     charge_i,  // holds until `charged_o`; accesses go first
+  input  tenant_t                  debtor_i,
+  output logic                     charged_o,
+
+  output logic [NumPorts-1:0]      in_credit_o
+);
+
+  // A balance is in quarters of a read, and counts up from the deepest debt. Its top three bits
+  // tell where it stands.
+  localparam int Bits = $clog2(8 * 64 * Lines);
+
+  typedef logic [Bits-1:0] amount_t;
+
+  localparam amount_t Zero = amount_t'(64 * Lines);
+  localparam amount_t Loan = amount_t'(256 * Lines);
+  localparam amount_t Wear = amount_t'(3 * Lines);
+
+  logic [NumPorts-1:0] booked_q, lent_q;
+  amount_t             price, price_q, size, amount_q;  // amount_q is signed
+  logic                marked, debit;
+
+  assign marked    = access_i && standing_i inside {StandingPromoted, StandingDemoted};
+  assign price     = amount_t'(threshold_i) << 3;
+  assign charged_o = charge_i && !marked;
+  assign debit     = !marked || standing_i == StandingDemoted;
+
+  always_comb begin
+    if (!marked) size = price_q;
+    else size = amount_t'(lines_i) << (!write_i ? 2 : wears_i ? 1 : 0);
+  end
+
+  always_ff @(posedge clk_i) begin
+    price_q  <= wears_i && price < Wear ? Wear : price;
+    amount_q <= debit ? -size : size;
+    booked_q <= NumPorts'(marked || charge_i) << (marked ? tenant_i : debtor_i);
+  end
+
+  for (genvar p = 0; p < NumPorts; p++) begin : gen_tenant
+    amount_t balance_q;
+    logic    at_limit;
+
+    // No amount exceeds half of Zero, so the sum cannot wrap.
+    assign at_limit       = amount_q[Bits-1] ? balance_q[Bits-1-:4] == 0 : &balance_q[Bits-1-:3];
+    assign in_credit_o[p] = balance_q[Bits-1-:3] != 0;
+
+    always_ff @(posedge clk_i) begin
+      if (booked_q[p] && !at_limit) balance_q <= balance_q + amount_q;
+      if (reused_i && reuser_i == p && !lent_q[p]) begin
+        balance_q <= Zero + Loan;
+        lent_q[p] <= 1'b1;
+      end
+      if (clear_i) begin
+        balance_q <= Zero - 1'b1;
+        lent_q[p] <= 1'b0;
+      end
+    end
+  end
+
+endmodule

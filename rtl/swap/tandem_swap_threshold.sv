@@ -1,0 +1,81 @@
+// How many accesses pay for a swap, at the tiers' present mean access times F (DRAM) and S (NVM)?
+//
+// A swap keeps the NVM about as long as Work lone accesses do. An access that moves to DRAM saves
+// S, and costs F and the delay that it adds to DRAM's other accesses, taken as F / 2. So
+//
+//     threshold = Work * S / (S - 1.5 F)
+//
+// It rises as DRAM's queues grow or the NVM's shrink. From 16 * Work on, no swap is `worthwhile_o`.
+//
+// The times follow Little's law over the last 2**MemoryBits requests or so: a sum gains the
+// requests in flight in each cycle, and loses its own mean with each request. A write to DRAM is
+// answered before it is done, so it counts as a quarter of a request, lest DRAM look faster than it
+// is. A tier without requests keeps its time. The outputs follow within some 40 cycles.
+module tandem_swap_threshold
+  import tandem_pkg::*;
+#(
+  parameter  int Work          = 16,  // a power of two
+  parameter  int MemoryBits    = 10,
+  localparam int ThresholdBits = $clog2(16 * Work)
+) (
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+
+  input  in_flight_t [1:0]         in_flight_i,  // by tier: DRAM, NVM
+  input  logic                     request_i,
+  input  logic                     nvm_i,
+  input  logic                     write_i,
+
+  output logic                     worthwhile_o,
+  output logic [ThresholdBits-1:0] threshold_o
+);
+
+  localparam int TimeBits = 14;
+  localparam int SumBits  = TimeBits + MemoryBits;
+
+  logic [1:0]          dram_writes_q, counted;
+  logic [TimeBits-1:0] times[2];
+
+  assign counted = {request_i && nvm_i, request_i && !nvm_i && (!write_i || &dram_writes_q)};
+
+  for (genvar tier = 0; tier < 2; tier++) begin : gen_tier
+    logic [SumBits-1:0]       sum_q;
+    logic signed [TimeBits:0] change_q;
+
+    assign times[tier] = sum_q[SumBits-1-:TimeBits];
+
+    // The sum stops growing at half its range.
+    always_ff @(posedge clk_i) begin
+      change_q <= (sum_q[SumBits-1] ? '0 : (TimeBits + 1)'(in_flight_i[tier])) -
+                  (counted[tier] ? {1'b0, times[tier]} : '0);
+      sum_q    <= sum_q + SumBits'(change_q);
+      if (rst_i) {sum_q, change_q} <= '0;
+    end
+  end
+
+  logic [TimeBits-1:0]      dram_cost_q;
+  logic [TimeBits:0]        saving_q;  // signed
+  logic [ThresholdBits-1:0] quotient;
+  logic                     start_q, done;
+
+  tandem_divide #(
+    .DividendBits(TimeBits + $clog2(Work)), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
+  ) u_divide (
+    .clk_i, .rst_i, .start_i(start_q), .dividend_i({times[1], $clog2(Work)'(0)}),
+    .divisor_i(saving_q[TimeBits-1:0]), .done_o(done), .quotient_o(quotient)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (request_i && !nvm_i && write_i) dram_writes_q <= dram_writes_q + 1'b1;
+    dram_cost_q <= times[0] + (times[0] >> 1);
+
+    start_q <= done;
+    if (start_q) saving_q <= {1'b0, times[1]} - {1'b0, dram_cost_q};
+    if (done) begin
+      threshold_o  <= quotient;
+      worthwhile_o <= !saving_q[TimeBits] && quotient != '1;
+    end
+    if (rst_i) {dram_writes_q, dram_cost_q, worthwhile_o, start_q} <= {(TimeBits + 3)'(0), 1'b1};
+  end
+
+endmodule
