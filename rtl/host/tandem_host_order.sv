@@ -89,6 +89,7 @@ module tandem_host_order
     .clk_i, .rst_i, .request_i(eligible), .advance_i(take), .grant_o(pick), .index_o(next_slot_o)
   );
 
+  // Each piece remembers its predecessor, which means something only while it waits.
   tandem_cam #(.Width(SlotBits), .Entries(Slots)) u_predecessors (
     .clk_i, .write_i(added), .write_key_i(predecessor), .key_i(next_slot_o), .match_o(behind)
   );

@@ -96,6 +96,7 @@ module tandem_host_split
     end else if (ready_i) begin
       addr_o[LowBits-1:0] <= (addr_o[LowBits-1:0] & ~moving_q) | (LowBits'(next_addr) & moving_q);
       if (incr_q) addr_o[AddrWidth-1:LowBits] <= next_addr[AddrWidth-1:LowBits];
+
       first_o <= 1'b0;
       last_o  <= left_q == 1;
       left_q  <= left_q - 1'b1;

@@ -1,5 +1,7 @@
 // Counts the requests that each of the NVM's banks has been sent and has not answered, and says
 // which banks have their fill. A request's bank is remembered under its tag.
+//
+// A new depth, which is at least 1, shows in `full_o` a cycle later.
 module tandem_schedule_banks
   import tandem_pkg::*;
 #(
@@ -56,7 +58,8 @@ module tandem_schedule_banks
 
   logic [2:0] counts_q[MaxBanks], depth_q;
 
-  // `sent` comes late in the cycle, so it only chooses between results.
+  // `sent` comes late in the cycle, so it only chooses between results. The condition spares a
+  // simulator the loop.
   always_ff @(posedge clk_i) begin
     depth_q <= depth_i;
     if (|{sent, freed[0], freed[1]} || depth_i != depth_q) begin

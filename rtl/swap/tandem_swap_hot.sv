@@ -43,7 +43,8 @@ module tandem_swap_hot
     logic    epoch;
   } list_t;
 
-  localparam int Lists = 2 ** $bits(list_t);
+  localparam int               Lists    = 2 ** $bits(list_t);
+  localparam logic [Lists-1:0] Existing = Lists'({2 * Buckets{1'b1}});  // the rest need no flag
 
   length_t          lengths_q[Lists];
   logic [Lists-1:0] used_q;  // a list that is not used is empty, whatever its length says
@@ -84,7 +85,7 @@ module tandem_swap_hot
     fill_list_q <= '{bucket: bucket_q, epoch: epoch_q[1]};
 
     if (append) lengths_q[fill_list_q] <= fill_length + 1'b1;
-    if (valid_q[2]) used_q <= (used_q | Lists'(1) << fill_list_q) & Lists'({2 * Buckets{1'b1}});
+    if (valid_q[2]) used_q <= (used_q | Lists'(1) << fill_list_q) & Existing;
     if (tick_i) begin
       for (int list = 0; list < Lists; list++) begin
         if (1'(list) != epoch_i) used_q[list] <= 1'b0;
