@@ -4,7 +4,7 @@ VENV   := .venv/bin
 TOOLS  := .tools/bin
 
 DEMO_TRACES   := sim/traces/sort.trace.gz
-DEMO_POLICIES := none top:100 queue all-dram
+DEMO_POLICIES := none queue adaptive all-dram
 PYTEST        := $(VENV)/pytest -n auto --dist worksteal
 WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 

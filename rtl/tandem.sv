@@ -186,6 +186,7 @@ module tandem
   epoch_cycles_t           epoch_cycles;
   epoch_stats_t            stats;
   in_flight_t [1:0]        in_flight;
+  logic [2*NumPorts-1:0]   backlog;
   outlook_t                outlook;
   policy_e                 policy;
   swaps_t                  top, choice;
@@ -277,6 +278,7 @@ module tandem
     .copy_valid_i(copy_valid), .copy_ready_o(copy_ready), .copy_nvm_i(copy_nvm), .copy_i(copy_req),
     .ranges_i(ranges), .open_i(open), .throttled_o(throttled), .trespass_o(trespass),
     .usage_o(usage), .commit_o(commit), .access_o(access), .fill_o(fill), .retry_o(retry),
+    .backlog_o(backlog),
     .room_i(room), .senior_room_i(senior_room), .push_o(push), .req_o(req),
     .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
     .ack_source_i(ack.tag.source), .fetch_beat_i(fetch.beat),
@@ -308,7 +310,7 @@ module tandem
       .write_shift_i(write_shift), .wears_i(wear_settings.leveling != LevelingOff), .state_o(swap),
       .order_i(order), .orders_o(orders), .ask_i(next_candidates), .candidates_o(candidates),
       .busy_o(swapping), .swapped_o(swapped), .choice_o(choice), .outlook_o(outlook),
-      .in_flight_i(in_flight),
+      .in_flight_i(in_flight), .backlog_i(backlog),
       .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
       .probe_valid_o(probe_valid[ByEngine:ByHot]), .probes_o(probes[ByHot:ByEngine]),
       .probe_done_i(probe_done[ByEngine:ByHot]), .probe_result_i(probe_result),
@@ -326,7 +328,7 @@ module tandem
 
     logic unused_inputs;
     assign unused_inputs = ^{
-      swap_open, policy, top, next_candidates, probe_done, copy_ready, in_flight
+      swap_open, policy, top, next_candidates, probe_done, copy_ready, in_flight, backlog
     };
   end
 

@@ -39,6 +39,7 @@ module tandem_litedram
   parameter int          PortAddrBits   = 24,
   parameter int          BankShift      = 7,
   parameter int          Lanes          = 2,
+  parameter int          WriteBatch     = 0,
   parameter int          EmulateNvm     = 1,
   parameter int          SpiNvm         = 0,
   parameter int          SpiHalfPeriod  = 2,
@@ -227,7 +228,7 @@ module tandem_litedram
 
   tandem_media_litedram #(
     .DataWidth(DataWidth), .PortWidth(PortWidth), .MediaLineBytes(MediaLineBytes), .Lanes(Lanes),
-    .AddrBits(PortAddrBits), .BankShift(BankShift), .LaneReads(16)
+    .AddrBits(PortAddrBits), .BankShift(BankShift), .WriteBatch(WriteBatch), .LaneReads(16)
   ) u_dram (
     .clk_i(clk), .rst_i(rst),
     .req_valid_i(lanes_req_valid), .req_ready_o(lanes_req_ready), .req_i(lanes_req),

@@ -9,7 +9,7 @@ from tandem import api, paths
 def main() -> None:
     """Run the demo, and photograph its report."""
     trace = paths.ROOT / "sim" / "traces" / "sort.trace.gz"
-    result = api.run(trace, ["none", "top:100", "queue", "all-dram"], cycles=3_000_000)
+    result = api.run(trace, ["none", "queue", "adaptive", "all-dram"], cycles=3_000_000)
     picture = paths.ROOT / "docs" / "report.png"
     with tempfile.TemporaryDirectory() as folder:
         browser.visit(result.save(folder), f"--screenshot={picture}", "--window-size=1360,1065")

@@ -107,7 +107,7 @@ static const struct {
     {"info", "", "the board, its clock and this firmware", 0, 0, command_info},
     {"selftest", "", "test each stage; only the SPI part keeps its data", 0, 0, command_selftest},
     {"stats", "", "the sizes, and the counts since the start", 0, 0, command_stats},
-    {"policy", "[none|top:N|queue]", "show or choose the RTL's policy", 0, 1, command_policy},
+    {"policy", "[NAME]", "show or choose none, top:N, queue or adaptive", 0, 1, command_policy},
     {"set", "[NAME [VALUE]]", "show or change settings", 0, 2, command_set},
     {"defaults", "", "forget all settings", 0, 0, command_defaults},
     {"wear", "", "the leveler's gap moves, by region", 0, 0, command_wear},

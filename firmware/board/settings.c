@@ -147,12 +147,13 @@ bool command_set(char** words) {
 }
 
 bool command_policy(char** words) {
+    static const char* const names[] = {"none", "top", "queue", "adaptive"};
     const char* name = words[0];
     uint32_t policy = READ(policy), top = FIELD(policy, POLICY__TOP);
     if (!name) {
         const uint32_t kind = FIELD(policy, POLICY__KIND);
         if (kind == TANDEM_TOP) say("top:%lu\n", (unsigned long)top);
-        if (kind != TANDEM_TOP) say("%s\n", kind == TANDEM_QUEUE ? "queue" : "none");
+        if (kind != TANDEM_TOP) say("%s\n", names[kind]);
         if (guest_has_policies()) say("This firmware's policies in C run during bench.\n");
         return true;
     }
@@ -164,8 +165,11 @@ bool command_policy(char** words) {
         policy |= TANDEM_TOP;
     } else if (!strcmp(name, "queue")) {
         policy |= TANDEM_QUEUE;
+    } else if (!strcmp(name, "adaptive")) {
+        policy |= TANDEM_ADAPTIVE;
     } else if (strcmp(name, "none")) {
-        return fail("the policies are none, top:N and queue; tandem board loads those in C");
+        return fail(
+            "the policies are none, top:N, queue and adaptive; tandem board loads those in C");
     }
     return set_register(POLICY, policy | top << TANDEM__POLICY__TOP_bp);
 }

@@ -79,7 +79,7 @@ tandem_status_t tandem_weigh_writes(uint32_t weight) {
 }
 
 tandem_status_t tandem_use_hardware(tandem_hardware_policy_t policy, uint32_t pairs) {
-    if ((uint32_t)policy > TANDEM_QUEUE || pairs > tandem_system()->swap_queue) {
+    if ((uint32_t)policy > TANDEM_ADAPTIVE || pairs > tandem_system()->swap_queue) {
         return runtime_refuse(TANDEM_BAD_VALUE);
     }
     const uint32_t weight = READ(policy) & TANDEM__POLICY__WRITE_SHIFT_bm;

@@ -154,7 +154,12 @@ tandem_status_t tandem_unpin(tandem_page_t page);
 
 // Leaves placement to a policy of the RTL, which then has the hot and cold lists to itself. `pairs`
 // is the N of top:N.
-typedef enum { TANDEM_NO_POLICY, TANDEM_TOP, TANDEM_QUEUE } tandem_hardware_policy_t;
+typedef enum {
+    TANDEM_NO_POLICY,
+    TANDEM_TOP,
+    TANDEM_QUEUE,
+    TANDEM_ADAPTIVE
+} tandem_hardware_policy_t;
 tandem_status_t tandem_use_hardware(tandem_hardware_policy_t policy, uint32_t pairs);
 
 // -------------------------------------------------------------------------------------------------

@@ -53,6 +53,7 @@ module tandem_map
 
   output commit_t                 commit_o,
   output access_t                 access_o,
+  output logic [2*NumPorts-1:0]   backlog_o,  // requesters that wait for their turn at the table
   output logic                    fill_o,   // a tenant's request missed the cache
   output logic                    retry_o,  // a tenant's request was refused
 
@@ -74,7 +75,7 @@ module tandem_map
   localparam int Requesters = Probe + 1;
   localparam int SetBits    = $clog2(CacheEntries / CacheWays);
 
-  logic [Requesters-1:0]             grant, choice, accept, retry, senior, open, throttled;
+  logic [Requesters-1:0]             grant, choice, accept, retry, senior, open, throttled, backlog;
   logic [index_bits(Requesters)-1:0] index;
   verdict_e                          verdict;
   slot_t                             reply_slot;
@@ -88,14 +89,16 @@ module tandem_map
     .hold_i(yield_i || table_hold || table_valid || copy_valid_i),
     .grant_o(grant), .choice_o(choice), .index_o(index), .accept_i(accept), .retry_i(retry),
     .verdict_i(verdict), .failed_i, .table_busy_i(table_busy), .open_i(open), .room_i,
-    .senior_room_i, .throttled_o(throttled), .senior_o(senior), .table_claimed_o(table_claimed)
+    .senior_room_i, .throttled_o(throttled), .backlog_o(backlog), .senior_o(senior),
+    .table_claimed_o(table_claimed)
   );
 
   assign open        = {1'b1, open_i};
   assign throttled_o = throttled[Probe-1:0];
+  assign backlog_o   = backlog[Probe-1:0];
 
   logic unused_probe;
-  assign unused_probe = throttled[Probe];
+  assign unused_probe = throttled[Probe] ^ backlog[Probe];
 
   assign lookup_grant_o = grant[Probe-1:0];
 

@@ -32,6 +32,7 @@ module tandem_map_issue
   input  logic [1:0]            senior_room_i,
 
   output logic [Requesters-1:0] throttled_o,     // from such a refusal until it is accepted
+  output logic [Requesters-1:0] backlog_o,       // they wait for their turn at the table
   output logic [Requesters-1:0] senior_o,
   output logic                  table_claimed_o  // the senior needs the table
 );
@@ -46,8 +47,9 @@ module tandem_map_issue
   set_t stalled_q, needs_table_q, eligible;
   logic [LockPollBits-1:0] poll_q;
 
-  assign eligible = valid_i & enable_i & ~retry_i & ~asleep_q;
-  assign grant_o  = hold_i ? '0 : choice_o;
+  assign eligible  = valid_i & enable_i & ~retry_i & ~asleep_q;
+  assign grant_o   = hold_i ? '0 : choice_o;
+  assign backlog_o = needs_table_q;
 
   tandem_arbiter #(.Width(Requesters)) u_arbiter (
     .clk_i, .rst_i, .request_i(eligible), .advance_i(|eligible && !hold_i), .grant_o(choice_o),

@@ -12,53 +12,54 @@ module tandem_swap
   parameter  int CopyWindow     = 4,
   localparam int Probes         = 4
 ) (
-  input  logic                 clk_i,
-  input  logic                 rst_i,
-  input  logic                 enable_i,  // low: no new swap starts
-  input  logic                 failed_i,
-  input  logic                 open_i,    // low: a running swap leaves the NVM alone
-  output logic                 wanting_o,
-  input  page_t                dram_frames_i,
-  input  policy_e              policy_i,
-  input  swaps_t               top_i,
-  input  write_shift_t         write_shift_i,
-  input  logic                 wears_i,   // the NVM does
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  enable_i,  // low: no new swap starts
+  input  logic                  failed_i,
+  input  logic                  open_i,    // low: a running swap leaves the NVM alone
+  output logic                  wanting_o,
+  input  page_t                 dram_frames_i,
+  input  policy_e               policy_i,
+  input  swaps_t                top_i,
+  input  write_shift_t          write_shift_i,
+  input  logic                  wears_i,   // the NVM does
 
-  input  order_t               order_i,
-  output order_status_t        orders_o,
-  input  logic [1:0]           ask_i,  // for a hot candidate, and a cold one
-  output candidates_t          candidates_o,
+  input  order_t                order_i,
+  output order_status_t         orders_o,
+  input  logic [1:0]            ask_i,  // for a hot candidate, and a cold one
+  output candidates_t           candidates_o,
 
-  output logic                 busy_o,
-  output logic                 swapped_o,
-  output swaps_t               choice_o,
-  output outlook_t             outlook_o,
+  output logic                  busy_o,
+  output logic                  swapped_o,
+  output swaps_t                choice_o,
+  output outlook_t              outlook_o,
 
-  input  logic                 tick_i,
-  input  logic                 epoch_i,
-  input  logic                 measured_i,
-  input  epoch_stats_t         stats_i,
-  input  in_flight_t [1:0]     in_flight_i,
-  input  access_t              access_i,
+  input  logic                  tick_i,
+  input  logic                  epoch_i,
+  input  logic                  measured_i,
+  input  epoch_stats_t          stats_i,
+  input  in_flight_t [1:0]      in_flight_i,
+  input  logic [2*NumPorts-1:0] backlog_i,
+  input  access_t               access_i,
 
-  output swap_state_t          state_o,
-  output logic [Probes-1:0]    probe_valid_o,
-  output probe_t               probes_o[Probes],
-  input  logic [Probes-1:0]    probe_done_i,
-  input  probe_result_t        probe_result_i,
+  output swap_state_t           state_o,
+  output logic [Probes-1:0]     probe_valid_o,
+  output probe_t                probes_o[Probes],
+  input  logic [Probes-1:0]     probe_done_i,
+  input  probe_result_t         probe_result_i,
 
-  output logic                 req_valid_o,
-  input  logic                 req_ready_i,
-  output logic                 req_nvm_o,
-  output req_t                 req_o,
-  input  logic                 rsp_valid_i,
-  input  rsp_t                 rsp_i,
-  input  logic [DataWidth-1:0] rsp_data_i,
-  input  logic                 ack_valid_i,
-  input  ack_t                 ack_i,
-  input  logic                 fetch_valid_i,
-  input  fetch_t               fetch_i,
-  output logic [DataWidth-1:0] fetch_data_o
+  output logic                  req_valid_o,
+  input  logic                  req_ready_i,
+  output logic                  req_nvm_o,
+  output req_t                  req_o,
+  input  logic                  rsp_valid_i,
+  input  rsp_t                  rsp_i,
+  input  logic [DataWidth-1:0]  rsp_data_i,
+  input  logic                  ack_valid_i,
+  input  ack_t                  ack_i,
+  input  logic                  fetch_valid_i,
+  input  fetch_t                fetch_i,
+  output logic [DataWidth-1:0]  fetch_data_o
 );
 
   logic   restart, hot_next, hot_done, hot_found, cold_next, cold_done, cold_found;
@@ -137,7 +138,7 @@ module tandem_swap
     .NumPorts(NumPorts), .PageBytes(PageBytes), .PageBits(PageBits)
   ) u_adaptive (
     .clk_i, .rst_i, .enable_i(policy_i == PolicyAdaptive), .wears_i, .write_shift_i, .in_flight_i,
-    .access_i, .outlook_o,
+    .backlog_i, .access_i, .outlook_o,
     .hand_free_i(!planning && !lent), .search_o(search), .searching_o(searching),
     .cold_done_i(cold_done), .cold_found_i(cold_found), .cold_page_i(cold_page),
     .cold_score_i(cold_count),

@@ -67,6 +67,7 @@ module tandem_swap_accounts
     price_q  <= wears_i && price < Wear ? Wear : price;
     amount_q <= debit ? -size : size;
     booked_q <= NumPorts'(marked || charge_i) << (marked ? tenant_i : debtor_i);
+    if (clear_i) booked_q <= '0;
   end
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_tenant

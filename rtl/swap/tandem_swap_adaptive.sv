@@ -14,33 +14,34 @@ module tandem_swap_adaptive
   parameter int PageBytes = 4096,
   parameter int PageBits  = 14
 ) (
-  input  logic             clk_i,
-  input  logic             rst_i,
-  input  logic             enable_i,
-  input  logic             wears_i,
-  input  write_shift_t     write_shift_i,
-  input  in_flight_t [1:0] in_flight_i,
-  input  access_t          access_i,
-  output outlook_t         outlook_o,
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  enable_i,
+  input  logic                  wears_i,
+  input  write_shift_t          write_shift_i,
+  input  in_flight_t [1:0]      in_flight_i,
+  input  logic [2*NumPorts-1:0] backlog_i,
+  input  access_t               access_i,
+  output outlook_t              outlook_o,
 
-  input  logic             hand_free_i,
-  output logic             search_o,
-  output logic             searching_o,
-  input  logic             cold_done_i,
-  input  logic             cold_found_i,
-  input  page_t            cold_page_i,
-  input  total_t           cold_score_i,
+  input  logic                  hand_free_i,
+  output logic                  search_o,
+  output logic                  searching_o,
+  input  logic                  cold_done_i,
+  input  logic                  cold_found_i,
+  input  page_t                 cold_page_i,
+  input  total_t                cold_score_i,
 
-  output logic             pair_valid_o,
-  input  logic             pair_ready_i,
-  output page_t            pair_hot_o,
-  output page_t            pair_cold_o,
-  input  logic             swapped_i,
-  input  logic             refused_i,
+  output logic                  pair_valid_o,
+  input  logic                  pair_ready_i,
+  output page_t                 pair_hot_o,
+  output page_t                 pair_cold_o,
+  input  logic                  swapped_i,
+  input  logic                  refused_i,
 
-  output logic             probe_valid_o,
-  output probe_t           probe_o,
-  input  logic             probe_done_i
+  output logic                  probe_valid_o,
+  output probe_t                probe_o,
+  input  logic                  probe_done_i
 );
 
   localparam int Lines         = PageBytes / LineBytes;
@@ -76,9 +77,20 @@ module tandem_swap_adaptive
   logic worthwhile, charged, reused_q, is_victim_q, warm_q, beats_victim_q;
   logic has_victim_q, wants_victim_q;
 
+  // The table is in DRAM, and gets slower as that gets busier, so its backlog counts as DRAM's.
+  in_flight_t [1:0] waiting_q;
+  in_flight_t       backlog_q;
+
+  always_ff @(posedge clk_i) begin
+    backlog_q <= in_flight_t'($countones(backlog_i));
+    waiting_q <= {in_flight_i[1], in_flight_i[0] + backlog_q};
+    if (rst_i) {backlog_q, waiting_q} <= '0;
+  end
+
   tandem_swap_threshold #(.Work(Work)) u_threshold (
-    .clk_i, .rst_i, .in_flight_i, .request_i(access_i.valid), .nvm_i(access_i.nvm),
-    .write_i(access_i.write), .worthwhile_o(worthwhile), .threshold_o(threshold)
+    .clk_i, .rst_i, .in_flight_i(waiting_q), .request_i(access_i.valid),
+    .nvm_i(access_i.nvm), .write_i(access_i.write), .worthwhile_o(worthwhile),
+    .threshold_o(threshold)
   );
 
   tandem_swap_accounts #(.NumPorts(NumPorts), .Lines(Lines)) u_accounts (

@@ -8,24 +8,24 @@ module tandem_swap_epoch
   parameter int StampBits   = 16,
   parameter int MaxInFlight = 64
 ) (
-  input  logic          clk_i,
-  input  logic          rst_i,
-  input  logic          run_i,
-  input  epoch_cycles_t length_i,    // 0: only `end_i` ends an epoch
-  input  logic          end_i,
-  input  logic          postpone_i,
+  input  logic             clk_i,
+  input  logic             rst_i,
+  input  logic             run_i,
+  input  epoch_cycles_t    length_i,    // 0: only `end_i` ends an epoch
+  input  logic             end_i,
+  input  logic             postpone_i,
 
-  input  commit_t       commit_i,
-  input  logic [1:0]    read_done_i,  // by tier: DRAM, NVM
-  input  logic [1:0]    write_done_i,
-  output logic          idle_o,       // every committed request of a tenant has been answered
+  input  commit_t          commit_i,
+  input  logic [1:0]       read_done_i,  // by tier: DRAM, NVM
+  input  logic [1:0]       write_done_i,
+  output logic             idle_o,       // every committed request of a tenant has been answered
   output in_flight_t [1:0] in_flight_o,
 
-  output logic          tick_o,
-  output stamp_t        stamp_o,
-  output stamp_t        last_stamp_o,
-  output logic          measured_o,
-  output epoch_stats_t  stats_o
+  output logic             tick_o,
+  output stamp_t           stamp_o,
+  output stamp_t           last_stamp_o,
+  output logic             measured_o,
+  output epoch_stats_t     stats_o
 );
 
   epoch_cycles_t        elapsed_q, cycles_q;  // elapsed_q includes the present cycle

@@ -27,7 +27,7 @@ module tandem_swap_threshold
   input  logic                     write_i,
 
   output logic                     worthwhile_o,
-  output logic [ThresholdBits-1:0] threshold_o
+  output logic [ThresholdBits-1:0] threshold_o    // the last that was
 );
 
   localparam int TimeBits = 14;
@@ -56,7 +56,9 @@ module tandem_swap_threshold
   logic [TimeBits-1:0]      dram_cost_q;
   logic [TimeBits:0]        saving_q;  // signed
   logic [ThresholdBits-1:0] quotient;
-  logic                     start_q, done;
+  logic                     start_q, done, worthwhile;
+
+  assign worthwhile = !saving_q[TimeBits] && quotient != '1;
 
   tandem_divide #(
     .DividendBits(TimeBits + $clog2(Work)), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
@@ -71,10 +73,8 @@ module tandem_swap_threshold
 
     start_q <= done;
     if (start_q) saving_q <= {1'b0, times[1]} - {1'b0, dram_cost_q};
-    if (done) begin
-      threshold_o  <= quotient;
-      worthwhile_o <= !saving_q[TimeBits] && quotient != '1;
-    end
+    if (done) worthwhile_o <= worthwhile;
+    if (done && worthwhile) threshold_o <= quotient;
     if (rst_i) {dram_writes_q, dram_cost_q, worthwhile_o, start_q} <= {(TimeBits + 3)'(0), 1'b1};
   end
 

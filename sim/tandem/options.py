@@ -16,7 +16,9 @@ from tandem.settings import Assignment
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")]
 Policies = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME|FILE.c", help="A policy to compare with none; repeatable. [queue]"),
+    typer.Option(
+        metavar="NAME|FILE.c", help="A policy to compare with none; repeatable. [adaptive]"
+    ),
 ]
 Sharing = Annotated[
     str | None, typer.Option(metavar="NAME|FILE.c", help="A sharing policy for every run.")

@@ -48,7 +48,7 @@ class Request:
         formatted = images.assignments(self.load_nvm) if self.load_nvm else []
         return Experiment(
             traces=tuple(map(traces.named, self.traces)),
-            policies=tuple(map(policies.parse, self.policies or [policies.QUEUE.name])),
+            policies=tuple(map(policies.parse, self.policies or [policies.ADAPTIVE.name])),
             device=self.device,
             settings=settings.resolve(devices.load(self.device), [*formatted, *self.assignments]),
             dram_share=self.dram_share,

@@ -36,7 +36,8 @@ module issue_proof
     .clk_i, .rst_i(rst), .valid_i({1'b0, offered_q}), .enable_i('1), .hold_i(1'b0),
     .grant_o(grant), .choice_o(), .index_o(index), .accept_i(accept), .retry_i(retry),
     .verdict_i(verdict), .failed_i(1'b0), .table_busy_i(busy_q != 0), .open_i('1),
-    .room_i({2{level_q < 1}}), .senior_room_i({2{level_q < 2}}), .throttled_o(), .senior_o(senior),
+    .room_i({2{level_q < 1}}), .senior_room_i({2{level_q < 2}}), .throttled_o(), .backlog_o(),
+    .senior_o(senior),
     .table_claimed_o(claimed)
   );
 

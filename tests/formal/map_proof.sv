@@ -83,6 +83,7 @@ module map_proof
     .probe_done_o(done), .probe_result_o(result), .stamp_i('0), .last_stamp_i('0), .swap_i('0),
     .copy_valid_i(1'b0), .copy_ready_o(), .copy_nvm_i(1'b0), .copy_i('0), .ranges_i('{'0}),
     .open_i('1), .throttled_o(), .trespass_o(), .usage_o(), .commit_o(), .access_o(), .fill_o(),
+    .backlog_o(),
     .retry_o(), .room_i, .senior_room_i(room_i), .push_o(push), .req_o(req),
     .rsp_valid_i(rsp), .rsp_i('{tag: {SourceTable, slot_t'(0)}, last: 1'b1, default: '0}),
     .rsp_data_i(read), .ack_valid_i(ack), .ack_source_i(SourceTable), .fetch_beat_i('0),

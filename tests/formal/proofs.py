@@ -77,6 +77,8 @@ PROOFS = [
         induction=3,
     ),
     Proof("litedram", ("media_litedram_lane", " && int'(reads) != Reads", ""), "Lanes=1 Parts=2"),
+    Proof("batch", ("media_litedram_batch", "(!write_o && !conflict &&", "(!write_o &&")),
+    Proof("accounts", ("swap_accounts", "[Bits-1-:4] == 0", "[Bits-1-:6] == 0"), induction=4),
     Proof("emulator", ("media_emulator", "erring_q ? error_q : '1", "'1")),
     Proof("regs", ("qos", "answer_o <=", "answer_o <= 1'b1 ||"), defines="SYNTHESIS"),
     Proof("reset", ("regs_control", ", ready_o, fin", ", fin"), defines="SYNTHESIS", induction=3),
@@ -94,5 +96,5 @@ PROOFS = [
 QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
     *("lite", "map", "record", "swap", "scramble", "rotate", "level-Regions=2"),
-    *("regulator", "media", "litedram", "emulator"),
+    *("regulator", "media", "litedram", "batch", "accounts", "emulator"),
 }

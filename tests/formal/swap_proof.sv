@@ -11,6 +11,7 @@ module swap_proof
   input logic       clk_i,
   input logic       order_i,
   input logic [1:0] pages_i[2],
+  input logic       promotion_i,
   input logic       open_i,
   input logic       pinned_i,
   input logic       serve_i,
@@ -63,7 +64,7 @@ module swap_proof
   assign ack        = ack_i && writing_q[ack_slot] && !fetching_q[ack_slot];
 
   tandem_swap_engine u_engine (
-    .clk_i, .rst_i(rst), .failed_i(1'b0), .valid_i(order_i), .ready_o(idle),
+    .clk_i, .rst_i(rst), .failed_i(1'b0), .valid_i(order_i), .ready_o(idle), .promotion_i,
     .page_a_i(page_t'(pages_i[0])), .page_b_i(page_t'(pages_i[1])), .done_o(swapped),
     .refused_o(unused_refused), .state_o(swap), .locked_i(locked), .moved_i(moved),
     .copied_i(copied), .probe_valid_o(probing), .probe_o(probe), .probe_done_i(served_q),

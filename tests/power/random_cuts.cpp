@@ -24,7 +24,7 @@ Setup random_setup(Dice& dice) {
     setup.leveling = dice.pick({0, 1, 1, 2, 2, 2, 2, 2, 2, 2});
     setup.persistent_percent = dice.between(30, 70);
     setup.dram_pages = dice.pick({2, 3, 5, 64});
-    setup.policy = dice.pick({1, 1, 1, 2}) << TANDEM__POLICY__KIND_bp;
+    setup.policy = dice.pick({1, 1, 1, 2, 3}) << TANDEM__POLICY__KIND_bp;
     setup.policy |= dice.between(1, 3) << TANDEM__POLICY__TOP_bp;
     setup.epoch = dice.between(300, 2000);
     setup.scheduler = dice.between(0, 3);

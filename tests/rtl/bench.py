@@ -18,7 +18,7 @@ from registers import Registers
 P = json.loads(os.environ["PARAMETERS"])
 PAGE, WORD, MEDIA_LINE = P["PageBytes"], P["DataWidth"] // 8, P["MediaLineBytes"]
 IDS = 1 << P["IdWidth"]
-NONE, TOP, QUEUE = range(3)
+NONE, TOP, QUEUE, ADAPTIVE = range(4)
 
 # A cycle is a nanosecond, so a hang ends after this many cycles.
 case = cocotb.test(timeout_time=400_000, timeout_unit="ns")

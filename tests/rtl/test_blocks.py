@@ -17,6 +17,7 @@ def test_native_ports(width, port, lanes, tmp_path):
     """At boards' widths. `tandem run` tests 512 bits, on LiteDRAM itself."""
     parameters = {"DataWidth": width, "PortWidth": port, "Lanes": lanes, "AddrBits": 20}
     parameters |= {"BankShift": 7, "LaneCommands": 2, "LaneReads": 4, "WriteWords": 4}
+    parameters["WriteBatch"] = lanes - 1
     run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)
 
 
@@ -35,6 +36,10 @@ def test_back_ends(tmp_path):
     wide = {"DramBase": 0x3000, "DramBytes": 0x4_0000, "NvmBase": 0x5_1000, "NvmBytes": 0x4_0000}
     wide["PersistBase"] = 0x4000_0000
     run_on_block("back_end_cases", "tandem_litedram", parameters | wide, tmp_path)
+
+
+def test_adaptive(tmp_path):
+    run_on_block("adaptive_cases", "tandem_swap_adaptive", {"PageBytes": 1024}, tmp_path)
 
 
 @pytest.mark.slow

@@ -72,7 +72,7 @@ def test_bad_input_exits_with_2_and_names_the_cause(tandem, skewed, options):
 @pytest.mark.parametrize(
     ("topic", "names"),
     [
-        ("policies", ["none", "top:N", "queue", "all-dram"]),
+        ("policies", ["none", "top:N", "adaptive", "queue", "all-dram"]),
         ("devices", ["pcm", "optane", "stt-mram", "reram", "cxl"]),
         ("settings", ["nvm.open_cycles", "core.window", "map.cache_entries"]),
         ("workloads", ["uniform", "zipf", "stream", "shift", "hammer", "hop", "window", "skew"]),

@@ -110,7 +110,7 @@ void Software::confine(bool at_random) {
 }
 
 void Software::choose_policy() {
-    const uint64_t kind = dice_.below(3), shift = dice_.below(4), top = dice_.pick({0, 1, 2, 100});
+    const uint64_t kind = dice_.below(4), shift = dice_.below(4), top = dice_.pick({0, 1, 2, 100});
     write(REG(policy), kind << TANDEM__POLICY__KIND_bp | shift << TANDEM__POLICY__WRITE_SHIFT_bp |
                            top << TANDEM__POLICY__TOP_bp);
     write(REG(epoch.length), dice_.between(0, dice_.pick({0, 200, 3000, 10'000, 10'000})));

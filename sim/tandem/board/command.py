@@ -89,7 +89,7 @@ def board(
     workloads = tuple(map(traces.named, names or [DEFAULT_WORKLOAD]))
     experiment = Experiment(
         traces=(program,) if program else workloads,
-        policies=tuple(map(policies.parse, policy or [policies.QUEUE.name])),
+        policies=tuple(map(policies.parse, policy or [policies.ADAPTIVE.name])),
         device=device,
         settings=settings.resolve(profile, changes),
         dram_share=dram_share,

@@ -1,0 +1,52 @@
+// A balance never wraps: a tenant comes into credit only by an access to a promoted page or by its
+// one loan, and leaves it only by a charge or an access to a demoted page, all of them its own.
+module accounts_proof
+  import tandem_pkg::*;
+(
+  input logic       clk_i,
+  input logic       wears_i,
+  input logic [4:0] threshold_i,
+  input logic       access_i,
+  input standing_e  standing_i,
+  input logic       write_i,
+  input logic [3:0] lines_i,
+  input logic       reused_i,
+  input logic       charge_i,
+  input logic [2:0] tenants_i  // the access's, the reuser and the debtor
+);
+
+  localparam int Lines = 8;  // the fewest, so the smallest range
+
+  logic rst = 1'b1;
+  always_ff @(posedge clk_i) rst <= 1'b0;
+
+  logic       charged, own, lends, lent_q, was_q, running_q;
+  logic [1:0] in_credit, earned_q, lost_q;
+
+  tandem_swap_accounts #(.NumPorts(2), .Lines(Lines)) dut (
+    .clk_i, .clear_i(rst), .wears_i, .threshold_i, .access_i, .tenant_i(tenant_t'(tenants_i[0])),
+    .standing_i, .write_i, .lines_i(lines_t'(lines_i)), .reused_i,
+    .reuser_i(tenant_t'(tenants_i[1])), .charge_i, .debtor_i(tenant_t'(tenants_i[2])),
+    .charged_o(charged), .in_credit_o(in_credit)
+  );
+
+  assign own   = access_i && !tenants_i[0];
+  assign lends = reused_i && !tenants_i[1] && !lent_q;
+
+  always_ff @(posedge clk_i) begin
+    earned_q  <= {earned_q[0] || lends, own && standing_i == StandingPromoted};
+    lost_q    <= {lost_q[0], (own && standing_i == StandingDemoted) || (charged && !tenants_i[2])};
+    lent_q    <= !rst && (lent_q || lends);
+    was_q     <= in_credit[0];
+    running_q <= !rst;
+    if (!rst) begin
+      assert (lent_q == dut.lent_q[0]);
+      assert (running_q || in_credit == '0);
+      assert (!running_q || was_q || !in_credit[0] || earned_q[1]);
+      assert (!running_q || !was_q || in_credit[0] || lost_q[1]);
+      cover (running_q && lent_q && was_q && !in_credit[0]);
+      cover (!lent_q && in_credit[0]);
+    end
+  end
+
+endmodule

@@ -1,0 +1,231 @@
+"""The adaptive policy by itself, with pages of 16 lines, between stand-ins for its neighbours."""
+
+import cocotb
+import pytest
+from cocotb.clock import Clock
+from cocotb.triggers import FallingEdge, RisingEdge, Timer
+
+FREE, PINNED, PROMOTED, DEMOTED = range(4)
+MARKS = {5: PROMOTED, 6: DEMOTED}  # by probe
+LINES = 16
+TRIAL, REST, LONG_REST = 32 * LINES, 128 * LINES, 512 * LINES
+VICTIM, HOT = 1000, 77
+THRESHOLD = 8  # at the times that `Policy.running` sets
+PRICE = 2 * THRESHOLD
+
+case = cocotb.test(timeout_time=400_000, timeout_unit="ns")
+
+
+def access(page=HOT, now=0, last=0, lines=1, tenant=0, standing=FREE, nvm=1, write=0, persistent=0):
+    packed = 0b10
+    fields = [(persistent, 1), (nvm, 1), (write, 1), (standing, 2), (tenant, 3), (page, 28)]
+    for value, bits in [*fields, (last, 32), (now, 32), (lines, 5)]:
+        packed = packed << bits | value
+    return packed
+
+
+class Policy:
+    def __init__(self, dut):
+        self.dut, self.swaps, self.marks = dut, [], []
+        self.victim, self.victim_score, self.refusing = VICTIM - 1, 0, False
+
+    @classmethod
+    async def running(cls, dut, wears=0, victim_score=0):
+        """With a victim at hand, and rested."""
+        policy = cls(dut)
+        policy.victim_score = victim_score
+        idle = "write_shift in_flight backlog access cold_done swapped refused probe_done"
+        for pin in idle.split():
+            getattr(dut, f"{pin}_i").value = 0
+        for pin in ("rst", "enable", "hand_free", "cold_found", "pair_ready"):
+            getattr(dut, f"{pin}_i").value = 1
+        dut.wears_i.value = wears
+        Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
+        await policy.wait(3)
+        dut.rst_i.value = 0
+        for neighbour in (policy.hand, policy.engine, policy.table):
+            cocotb.start_soon(neighbour())
+        await policy.times(dram=100, nvm=280)
+        assert policy.threshold == THRESHOLD
+        await policy.touch(now=THRESHOLD)
+        await policy.wait(REST)
+        return policy
+
+    async def wait(self, cycles):
+        await Timer(cycles - 0.25, "ns")
+        await FallingEdge(self.dut.clk_i)
+
+    async def pulse(self, pin):
+        await self.wait(3)
+        pin.value = 1
+        await self.wait(1)
+        pin.value = 0
+
+    async def hand(self):
+        while True:
+            await RisingEdge(self.dut.searching_o)
+            self.victim += 1
+            self.dut.cold_page_i.value, self.dut.cold_score_i.value = self.victim, self.victim_score
+            await self.pulse(self.dut.cold_done_i)
+
+    async def engine(self):
+        while True:
+            await RisingEdge(self.dut.pair_valid_o)
+            await self.wait(1)
+            self.swaps.append((int(self.dut.pair_hot_o.value), int(self.dut.pair_cold_o.value)))
+            await self.pulse(self.dut.refused_i if self.refusing else self.dut.swapped_i)
+
+    async def table(self):
+        while True:
+            await RisingEdge(self.dut.probe_valid_o)
+            for _ in range(2):
+                await self.wait(1)
+                probe = int(self.dut.probe_o.value)
+                self.marks.append((probe >> 29 & (1 << 30) - 1, MARKS[probe >> 59]))
+                await self.pulse(self.dut.probe_done_i)
+
+    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0):
+        """A request in each cycle, so by Little's law each takes `in_flight` cycles."""
+        self.dut.in_flight_i.value, self.dut.backlog_i.value = in_flight << 11 * nvm, backlog
+        self.dut.access_i.value = access(nvm=nvm, write=write, persistent=1)
+        await self.wait(cycles)
+        self.dut.in_flight_i.value = self.dut.backlog_i.value = self.dut.access_i.value = 0
+        await self.wait(60)
+
+    async def times(self, dram, nvm):
+        await self.load(0, dram)
+        await self.load(1, nvm)
+
+    async def touch(self, times=1, **fields):
+        self.dut.access_i.value = access(**fields)
+        await self.wait(times)
+        self.dut.access_i.value = 0
+        await self.wait(40)
+
+    async def borrow(self, tenant=0):
+        await self.touch(page=1, nvm=0, now=LINES + LINES // 2 + 1, tenant=tenant)
+
+    @property
+    def threshold(self):
+        return int(self.dut.outlook_o.value) & 0xFFFF
+
+    @property
+    def in_credit(self):
+        return int(self.dut.outlook_o.value) >> 16
+
+
+@case
+async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_better(dut):
+    policy = await Policy.running(dut)
+    for dram, nvm, threshold in [(10, 900, 4), (100, 165, 44), (100, 155, 0), (300, 200, 0)]:
+        await policy.times(dram, nvm)
+        assert policy.threshold == pytest.approx(threshold, rel=0.1)  # a time may be 1 off
+    await policy.borrow()
+    await policy.touch(now=60_000)
+    assert not policy.swaps and not policy.marks
+
+    await policy.load(0, 100, backlog=0b1111)
+    assert policy.threshold == pytest.approx(4 * 200 / (200 - 156), abs=1)
+    await policy.load(0, 25, cycles=40_000, write=1)
+    assert policy.threshold == pytest.approx(4 * 200 / (200 - 150), abs=1)
+
+
+@case
+async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
+    policy = await Policy.running(dut)
+    dut.in_flight_i.value = 1000
+    await policy.wait(200)
+    for _ in range(40):
+        assert policy.threshold == 0
+        await policy.wait(500)
+
+
+@case
+async def a_page_is_promoted_when_it_passes_the_threshold_and_twice_the_victims_score(dut):
+    policy = await Policy.running(dut, victim_score=5)
+    await policy.borrow()
+    await policy.touch(now=10, last=7)
+    for barred in ({"nvm": 0}, {"persistent": 1}, {"standing": PINNED}):
+        await policy.touch(now=500, **barred)
+    assert not policy.swaps
+    await policy.touch(now=10, last=8)
+    assert policy.swaps == [(HOT, VICTIM)]
+    assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)]
+
+    await policy.touch(page=VICTIM + 1, nvm=0, now=20)
+    dut.write_shift_i.value = 2
+    await policy.touch(page=5, now=11 << 16 | 3)
+    assert len(policy.swaps) == 1
+    await policy.touch(page=5, now=11 << 16, last=1 << 16)
+    assert policy.swaps[1:] == [(5, VICTIM + 1)]
+
+
+@case
+async def a_victim_that_nothing_beats_is_replaced_but_seldom(dut):
+    policy = await Policy.running(dut, victim_score=100)
+    await policy.touch(now=20)
+    assert policy.victim == VICTIM
+    await policy.wait(LONG_REST - REST)
+    for _ in range(2):
+        await policy.touch(now=20)
+        assert policy.victim == VICTIM + 1
+
+
+@case
+async def without_credit_there_are_only_trials_until_they_pay(dut):
+    policy = await Policy.running(dut)
+    await policy.borrow(tenant=1)
+    await policy.touch(now=LINES + LINES // 2)
+    await policy.wait(TRIAL - 60)
+    assert not policy.marks
+    await policy.wait(60)
+    await policy.touch(page=2, now=LINES)
+    await policy.wait(REST)
+    await policy.touch(now=LINES, standing=PROMOTED)  # it is on trial already
+    await policy.wait(2 * TRIAL)
+    assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)] and not policy.swaps
+
+    await policy.touch(3, nvm=0, page=VICTIM, standing=DEMOTED, lines=2)
+    await policy.touch(PRICE + 6 - 1, standing=PROMOTED)
+    assert policy.in_credit == 0b10
+    await policy.touch(standing=PROMOTED)
+    assert policy.in_credit == 0b11
+    await policy.touch(now=LINES, standing=PROMOTED)
+    assert policy.swaps == [(HOT, VICTIM + 1)] and policy.in_credit == 0b10
+
+
+@case
+@cocotb.parametrize((("wears", "price", "write"), [(0, 8, 1 / 4), (1, 12, 1 / 2)]))
+async def the_one_loan_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, write):
+    policy = await Policy.running(dut, wears)
+    await policy.times(dram=10, nvm=900)
+    await policy.borrow()
+    policy.refusing = True
+    await policy.touch(now=LINES)
+    assert len(policy.swaps) == 1 and not policy.marks
+    policy.refusing = False
+    while policy.in_credit:
+        await policy.touch(now=LINES)
+    swaps = len(policy.swaps) - 1
+    assert swaps == 64 * LINES // price + 1
+
+    await policy.borrow()
+    debt = swaps * price - 64 * LINES
+    await policy.touch(round(debt / write) - 1, standing=PROMOTED, write=1)
+    assert not policy.in_credit
+    await policy.touch(standing=PROMOTED, write=1)
+    assert policy.in_credit
+
+
+@case
+async def another_policy_withdraws_the_offer_and_clears_the_accounts(dut):
+    policy = await Policy.running(dut)
+    await policy.borrow()
+    dut.pair_ready_i.value = 0
+    await policy.touch(now=LINES)
+    assert dut.pair_valid_o.value
+    dut.enable_i.value = 0
+    await policy.wait(LONG_REST)
+    await policy.touch(now=500)
+    assert not dut.pair_valid_o.value and not dut.outlook_o.value
+    assert policy.victim == VICTIM + 1 and not policy.marks
