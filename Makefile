@@ -115,8 +115,8 @@ load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
 
-bench: setup ## measure the data path; with TRACES=DIR also the policies and the simulator
-	$(VENV)/python benchmarks/bench.py $(if $(TRACES),"$(TRACES)")
+bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.md, or only PARTS="..."
+	$(VENV)/python benchmarks/bench.py $(if $(TRACES),"$(TRACES)") $(if $(PARTS),--parts $(PARTS))
 
 lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR also on the mixes
 	$(VENV)/python benchmarks/lifetime.py $(if $(TRACES),"$(TRACES)")

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean, geometric_mean
 
 from runs import Run, measure, speedup, table
-from targets import CYCLES, MIXES, Target, conclude
+from targets import CYCLES, MIXES, Target, conclude, mixes_in
 
 from tandem import devices
 from tandem.errors import TandemError
@@ -14,11 +14,6 @@ from tandem.results import Result
 
 HALF = 20_000_000  # of a run under kevlar
 HAMMER = ["hammer:window=persistent,size=1MiB"]
-
-
-def mixes(folder: Path) -> dict[str, list[str]]:
-    """Each mix's files."""
-    return {name: [str(folder / file) for file in files] for name, files in MIXES.items()}
 
 
 def speedups(folder: Path) -> list[Target]:
@@ -33,7 +28,7 @@ def speedups(folder: Path) -> list[Target]:
     flat = measure(
         Run(traces, CYCLES, changes, policy=policy)
         for policy, changes in cases.values()
-        for traces in mixes(folder).values()
+        for traces in mixes_in(folder).values()
     )
     by_case = {name: flat[n * len(MIXES) : (n + 1) * len(MIXES)] for n, name in enumerate(cases)}
     rows, means = [], {}
@@ -57,7 +52,7 @@ def write_rate(result: Result) -> float:
 
 def kevlar(folder: Path) -> list[Target]:
     """Figures are of the second half of 40 million cycles, but for the steady and the unleveled."""
-    loads = {"A": mixes(folder)["A"], "B": mixes(folder)["B"], "hammer": HAMMER}
+    loads = {"A": mixes_in(folder)["A"], "B": mixes_in(folder)["B"], "hammer": HAMMER}
     firsts = measure(
         [Run(loads[name], HALF, warmup=HALF) for name in "AB"]
         + [Run(HAMMER, CYCLES // 8)]

@@ -8,8 +8,9 @@ from statistics import geometric_mean
 from tandem import devices, paths, policies, results, settings, tables, traces
 from tandem.errors import DesignError
 from tandem.experiment import Experiment
+from tandem.placement import Placement
 from tandem.progress import Progress
-from tandem.replay import replay
+from tandem.replay import Replayed, replay
 from tandem.results import Result
 
 
@@ -26,32 +27,36 @@ class Run:
     policy: str = "none"
     sharing: str | None = None
     warmup: int = 0
+    placement: Placement = Placement.RANDOM
+    seed: int = 1
+
+
+def replayed(run: Run) -> Replayed:
+    """The run's raw results. Wrong data or any other failure is an error."""
+    experiment = Experiment(
+        traces=tuple(map(traces.named, run.traces)),
+        policies=(policies.parse(run.policy),),
+        device=run.device,
+        settings=settings.resolve(devices.load(run.device), run.changes),
+        cycles=run.cycles,
+        dram_share=run.dram_share,
+        alone=run.alone,
+        sharing=policies.parse_sharing(run.sharing) if run.sharing else None,
+        warmup=run.warmup,
+        placement=run.placement,
+        seed=run.seed,
+        baseline=False,
+    )
+    done = replay(experiment, Progress())
+    if failure := results.assemble(done)["runs"][0]["failure"] or "\n".join(results.faults(done)):
+        raise DesignError(f"{run}: {failure}")
+    return done
 
 
 def measure(runs: Iterable[Run]) -> list[Result]:
     """The runs' results, from all cores at once."""
-
-    def one(run: Run) -> Result:
-        experiment = Experiment(
-            traces=tuple(map(traces.named, run.traces)),
-            policies=(policies.parse(run.policy),),
-            device=run.device,
-            settings=settings.resolve(devices.load(run.device), run.changes),
-            cycles=run.cycles,
-            dram_share=run.dram_share,
-            alone=run.alone,
-            sharing=policies.parse_sharing(run.sharing) if run.sharing else None,
-            warmup=run.warmup,
-            baseline=False,
-        )
-        replayed = replay(experiment, Progress())
-        result: Result = results.assemble(replayed)["runs"][0]
-        if failure := result["failure"] or "\n".join(results.faults(replayed)):
-            raise DesignError(f"{run}: {failure}")
-        return result
-
     with ThreadPoolExecutor(paths.cpu_count()) as pool:
-        return list(pool.map(one, runs))
+        return [results.assemble(done)["runs"][0] for done in pool.map(replayed, runs)]
 
 
 def speedup(run: Result, baseline: Result) -> float:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from tandem import tables
 
@@ -12,6 +13,11 @@ MIXES = {
     "C": ["h264-decode.tar.gz", "458.sjeng.gz", "netperf_udpstream_v4.tar.gz", "403.gcc.gz"],
 }
 CYCLES = 8_000_000
+
+
+def mixes_in(folder: Path) -> dict[str, list[str]]:
+    """Each mix's files."""
+    return {name: [str(folder / file) for file in files] for name, files in MIXES.items()}
 
 
 @dataclass(frozen=True)

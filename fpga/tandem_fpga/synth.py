@@ -16,6 +16,7 @@ from tandem.errors import TandemError
 from tandem_fpga import ecp5
 
 PART = ["--85k", "--speed", "8", "--package", "CABGA554"]
+FOLDER = paths.ROOT / "build" / "synth"
 TARGET_MHZ = 90
 MAX_LUTS = 20_000
 MAX_GROWTH = 0.15
@@ -89,8 +90,9 @@ def _row(name: str, area: ecp5.Area) -> str:
     return f"{name:<28} {area.luts:>8,} {area.flip_flops:>11,} {area.block_rams:>10}"
 
 
-def core(folder: Path, seed: int) -> None:
-    """Print the area at two memory sizes, and Fmax at the smaller."""
+def core(folder: Path, seed: int) -> tuple[int, float, float]:
+    """Print the area at two memory sizes, and Fmax at the smaller. Return the smaller's LUT4, their
+    growth and its MHz."""
     with ThreadPoolExecutor() as pool:
         pending = pool.submit(synthesize, folder / "64GiB", LARGE)
         small = synthesize(folder / "64MiB", SMALL)
@@ -102,8 +104,7 @@ def core(folder: Path, seed: int) -> None:
     print(f"LUT4 at 64 MiB: {small.luts:,} (limit {MAX_LUTS:,})")
     print(f"LUT4 growth: {growth:.1%} (limit {MAX_GROWTH:.0%})")
     print(f"Fmax at 64 MiB, placed and routed: {mhz:.1f} MHz (target {TARGET_MHZ})")
-    if mhz < TARGET_MHZ or small.luts > MAX_LUTS or growth >= MAX_GROWTH:
-        raise TandemError(f"a target was missed: see the logs in {folder}")
+    return small.luts, growth, mhz
 
 
 def features(folder: Path) -> None:
@@ -129,12 +130,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", choices=("core", "features"))
     parser.add_argument("--seed", type=int, default=1, help="the placer's seed")
-    parser.add_argument("--out", type=Path, default=paths.ROOT / "build" / "synth")
+    parser.add_argument("--out", type=Path, default=FOLDER)
     arguments = parser.parse_args()
     print("tandem_axi, 2 ports of 128 bits, ECP5-85F speed 8", flush=True)
     try:
         if arguments.report == "core":
-            core(arguments.out, arguments.seed)
+            luts, growth, mhz = core(arguments.out, arguments.seed)
+            if mhz < TARGET_MHZ or luts > MAX_LUTS or growth >= MAX_GROWTH:
+                raise TandemError(f"a target was missed: see the logs in {arguments.out}")
         else:
             features(arguments.out)
     except TandemError as error:

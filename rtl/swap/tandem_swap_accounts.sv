@@ -7,8 +7,8 @@
 // lines of a page: more than the writes of one pass over the page could repay.
 //
 // A tenant is in credit above zero, and its balance stays between about -8 and 96 times Lines, so
-// that neither a good nor a bad past counts for long. It starts at zero. It is given 64 times Lines
-// when it first shows that it uses a page more than once over, as a stream never does.
+// that neither a good nor a bad past counts for long. It starts at zero. It is lent 64 times Lines
+// once, when Lines of its accesses have `reused_i` a page, as those of a stream never do.
 //
 // Latency: two cycles. Throughput: one entry a cycle.
 module tandem_swap_accounts
@@ -49,7 +49,7 @@ module tandem_swap_accounts
   localparam amount_t Loan = amount_t'(256 * Lines);
   localparam amount_t Wear = amount_t'(3 * Lines);
 
-  logic [NumPorts-1:0] booked_q, lent_q;
+  logic [NumPorts-1:0] booked_q;
   amount_t             price, price_q, size, amount_q;  // amount_q is signed
   logic                marked, debit;
 
@@ -71,8 +71,9 @@ module tandem_swap_accounts
   end
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_tenant
-    amount_t balance_q;
-    logic    at_limit;
+    amount_t                balance_q;
+    logic [$clog2(Lines):0] reuses_q;
+    logic                   at_limit;
 
     // No amount exceeds half of Zero, so the sum cannot wrap.
     assign at_limit       = amount_q[Bits-1] ? balance_q[Bits-1-:4] == 0 : &balance_q[Bits-1-:3];
@@ -80,13 +81,13 @@ module tandem_swap_accounts
 
     always_ff @(posedge clk_i) begin
       if (booked_q[p] && !at_limit) balance_q <= balance_q + amount_q;
-      if (reused_i && reuser_i == p && !lent_q[p]) begin
-        balance_q <= Zero + Loan;
-        lent_q[p] <= 1'b1;
+      if (reused_i && reuser_i == p && !reuses_q[$clog2(Lines)]) begin
+        reuses_q <= reuses_q + 1'b1;
+        if (int'(reuses_q) == Lines - 1) balance_q <= Zero + Loan;
       end
       if (clear_i) begin
         balance_q <= Zero - 1'b1;
-        lent_q[p] <= 1'b0;
+        reuses_q  <= '0;
       end
     end
   end

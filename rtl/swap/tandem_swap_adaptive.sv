@@ -124,7 +124,7 @@ module tandem_swap_adaptive
     is_victim_q <= counted_q.valid && counted_q.page == name_t'(cold_page_i);
 
     judged_q       <= scored_q;
-    reused_q       <= scored_q.valid && score_q > total_t'(Lines + Lines / 2);
+    reused_q       <= scored_q.valid && score_q > total_t'(Lines);
     warm_q         <= scored_q.valid && scored_q.promotable && worthwhile && enable_i &&
                       score_q >= total_t'(threshold);
     beats_victim_q <= $bits(bar_q)'(score_q) >= bar_q;

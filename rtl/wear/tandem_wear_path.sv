@@ -55,8 +55,8 @@ module tandem_wear_path
   );
 
   tandem_wear_scramble #(.LineAddrBits(LineAddrBits)) u_scramble (
-    .clk_i, .geometry_i, .keys_i, .line_i(LineAddrBits'(oldest.addr >> OffsetBits)),
-    .region_o(region), .place_o(place)
+    .clk_i, .geometry_i, .keys_i, .busy_i(waiting || valid_q[1:0] != 0),
+    .line_i(LineAddrBits'(oldest.addr >> OffsetBits)), .region_o(region), .place_o(place)
   );
 
   tandem_wear_rotate #(.LineAddrBits(LineAddrBits), .RegionBits(RegionBits)) u_rotate (

@@ -18,6 +18,7 @@ module tandem_wear_scramble
   input  geometry_t               geometry_i,
   input  keys_t                   keys_i,
 
+  input  logic                    busy_i,  // a line is in some stage; else a simulator skips them
   input  logic [LineAddrBits-1:0] line_i,
   output logic [LineAddrBits-1:0] region_o,
   output logic [LineAddrBits-1:0] place_o
@@ -48,12 +49,14 @@ module tandem_wear_scramble
   assign granule = line_t'(geometry_i.granule_mask);
   assign low     = line_t'(geometry_i.region_mask) | line_t'(15);
 
-  line_t                    first_q, second_q, offset_q, added;
-  logic [LineAddrBits:0]     lowered_q, wrapped;
-  logic [LineAddrBits+15:0] scaled;
+  function automatic line_t scaled(logic [15:0] share, line_t whole);
+    return line_t'((LineAddrBits + 16)'(share) * (LineAddrBits + 16)'(whole) >> 16);
+  endfunction
+
+  line_t                 first_q, second_q, offset_q, added;
+  logic [LineAddrBits:0] lowered_q, wrapped;
 
   assign region_o = first_q & line_t'(geometry_i.region_mask);
-  assign scaled   = hash(keys_i[1], first_q & granule) * size;
   assign wrapped  = lowered_q + {1'b0, offset_q};
   assign added    = wrapped[LineAddrBits] ? second_q + offset_q : line_t'(wrapped);
 
@@ -62,16 +65,18 @@ module tandem_wear_scramble
     middle_q <= geometry_i.randomized ? granule & ~low : '0;
     high_q   <= geometry_i.randomized ? ~granule : '0;
 
-    first_q <= xor_round(keys_i[0], line_i, low_q);
+    if (busy_i) begin
+      first_q <= xor_round(keys_i[0], line_i, low_q);
 
-    second_q  <= first_q;
-    lowered_q <= {1'b0, first_q} - {1'b0, size};
-    offset_q  <= scaled[16+:LineAddrBits] & high_q;
+      second_q  <= first_q;
+      lowered_q <= {1'b0, first_q} - {1'b0, size};
+      offset_q  <= scaled(hash(keys_i[1], first_q & granule), size) & high_q;
 
-    place_o <= xor_round(keys_i[2], added, middle_q);
+      place_o <= xor_round(keys_i[2], added, middle_q);
+    end
   end
 
   logic unused_fields;
-  assign unused_fields = ^{geometry_i, scaled[15:0]};
+  assign unused_fields = ^geometry_i;
 
 endmodule

@@ -6,7 +6,8 @@
 namespace {
 
 // One port of Tandem, or a port for each page in turn, with the entries of the stream's pages
-// already in the cache.
+// already in the cache. With `stream.swaps`, that many are ordered first, each of a DRAM page
+// beyond the stream's with an NVM page.
 class CachedPort {
 public:
     explicit CachedPort(const Options& options)
@@ -17,6 +18,12 @@ public:
              line += system_.lines_per_page()) {
             request(line, false);
             while (!system_.idle()) tick();
+        }
+        const uint64_t used = options.number("stream.lines") / system_.lines_per_page();
+        for (uint64_t n = 0; n < options.number("stream.swaps", 0); ++n) {
+            system_.write_register(REG(order.page_a), used + n);
+            system_.write_register(REG(order.page_b), options.number("dram_frames") + n);
+            system_.write_register(REG(command), TANDEM__COMMAND__SWAP_bm);
         }
         system_.traffic() = {};
     }
@@ -46,6 +53,9 @@ public:
             latency += system_.tenant(n).traffic().write_latency.sum();
         }
         report("writes", {{"writes", writes}, {"latency_sum", latency}});
+        const uint32_t progress = system_.read_register(REG(order.progress));
+        report("swaps", {{"done", system_.swaps(system_.media_traffic().copy_writes)},
+                         {"waiting", FIELD(progress, ORDER__PROGRESS__WAITING)}});
         system_.finish();
         system_.scoreboard().throw_first_error();
     }

@@ -36,5 +36,6 @@ void run_stream(Memory& memory, const Options& options) {
                       {"reads", memory.read_latency().samples()},
                       {"latency_sum", memory.read_latency().sum()},
                       {"latency_least", memory.read_latency().per_mille(0)},
+                      {"latency_p99", memory.read_latency().per_mille(990)},
                       {"microseconds", static_cast<uint64_t>(took.count())}});
 }

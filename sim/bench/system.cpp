@@ -50,10 +50,9 @@ System::System(const Options& options)
 
     pins_.seed = options.number("seed");
     pins_.rst = 1;
-    for (int i = 0; i < 4; ++i) {
-        edge(false);
-        edge(true);
-    }
+    pins_.tick = 0;
+    pins_.eval();
+    for (int i = 0; i < 4; ++i) clock();
     pins_.rst = 0;
 
     configure(options);
@@ -74,14 +73,19 @@ System::~System() {
     save_coverage(context_);
 }
 
-void System::edge(bool level) {
-    pins_.clk = level;
-    pins_.eval();
+void System::clock() {
 #if VM_TRACE
     constexpr uint64_t kHalfCyclePs = 1667;
-    if (cycle_ >= waves_from_ && cycle_ - waves_from_ < waves_cycles_) {
-        waves_.dump((2 * cycle_ + level) * kHalfCyclePs);
+    for (const bool level : {false, true}) {
+        pins_.tick = level;
+        pins_.eval();
+        if (cycle_ >= waves_from_ && cycle_ - waves_from_ < waves_cycles_) {
+            waves_.dump((2 * cycle_ + level) * kHalfCyclePs);
+        }
     }
+#else
+    pins_.tick = !pins_.tick;
+    pins_.eval();
 #endif
 }
 
@@ -121,8 +125,7 @@ void System::tick() {
     media_.dram_writes = dram_.lines_written();
     if (pins_.model_decided) note_decision();
 
-    edge(false);
-    edge(true);
+    clock();
 
     if (context_.gotError()) {
         throw DesignFailure("an assertion in the RTL failed at cycle " + std::to_string(cycle_));

@@ -105,7 +105,7 @@ private:
     uint64_t offered(size_t size_register);
     void await_status(uint32_t bit, uint64_t patience, const char* what);
     void watch() const;
-    void edge(bool level);
+    void clock();
     void note_decision();
 
     VerilatedContext context_;

@@ -8,12 +8,13 @@ module tandem_sim
 #(
   parameter  int PageBytes    = 4096,
   parameter  int CacheEntries = 2048,
+  parameter  bit Waves        = 1'b0,
   localparam int NumPorts     = 4,
   localparam int DataWidth    = 512,
   localparam int AddrWidth    = 64,
   localparam int IdWidth      = 8
 ) (
-  input  logic        clk,
+  input  logic        tick,  // the clock with Waves; otherwise each change is a whole cycle
   input  logic        rst,
   input  logic [63:0] seed,
   output logic        ready,
@@ -120,6 +121,12 @@ module tandem_sim
   localparam int          DramAddrBits = 26;
   localparam logic [63:0] NvmBytes     = 64'd64 << 30;
 
+  // A clock that falls again by itself takes one evaluation of the model a cycle, and not two.
+  logic clk, tick_q;
+
+  assign clk = Waves ? tick : tick != tick_q;
+  always_ff @(posedge clk) tick_q <= tick;
+
   logic dram_req_valid, dram_req_ready, dram_wdata_valid, dram_wdata_ready, unused_dram_wlast;
   logic dram_rsp_valid, dram_ack_valid;
   logic nvm_req_valid, nvm_req_ready, nvm_wdata_valid, nvm_wdata_ready, unused_nvm_wlast;
@@ -163,7 +170,7 @@ module tandem_sim
     .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
     .PageBytes(PageBytes), .CacheEntries(CacheEntries), .Outstanding(32), .AutoStart(0),
     .DramBytes(64'(DataWidth) / 8 << DramAddrBits), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
-    .RegionLines(2048), .ScheduleWindow(64), .HasEmulator(1'b1)
+    .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .HasEmulator(1'b1)
   ) u_core (
     .media_ready(1'b1), .dram_wlast(unused_dram_wlast), .nvm_wlast(unused_nvm_wlast),
     `SHARED(s_axi_arid, probe_id), `SHARED(s_axi_araddr, probe_addr),

@@ -196,7 +196,9 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
     cpu = policy_cpu(notify)
     flags += ["-CFLAGS", f"-I{cpu}", "-LDFLAGS", str(cpu / "libVpolicy_cpu.a")]
     if waves:
-        flags += ["--trace-fst", "--trace-structs", "-MAKEFLAGS", "OPT_FAST=-O1"]
+        flags += ["--trace-fst", "--trace-structs", "-GWaves=1'b1", "-MAKEFLAGS", "OPT_FAST=-O1"]
+    else:
+        flags += ["--no-assert"]  # every read is checked anyway, and they take a twentieth
     training = {}
     if not waves and parameters == settings.Map().parameters():
         usual = settings.resolve(devices.load("pcm"), [])

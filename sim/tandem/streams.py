@@ -34,7 +34,9 @@ class Measured:
     latency: float  # mean cycles of a read
     least_latency: float
     mcycles_per_s: float
-    write_latency: float | None = None  # only from Tandem
+    p99_latency: float
+    write_latency: float | None = None  # these two are only from Tandem
+    swaps: int = 0
 
 
 def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
@@ -45,9 +47,14 @@ def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
         raise DesignError(outcome.failure)
     figures = outcome.last("stream")
     writes = outcome.reports.get("writes", [{}])[-1]
+    swaps = outcome.reports.get("swaps", [{}])[-1]
+    if arguments.get("stream.swaps") and not swaps["waiting"]:
+        raise DesignError("the swaps ran out before the stream ended")
     return Measured(
         write_latency=writes["latency_sum"] / writes["writes"] if writes.get("writes") else None,
         throughput=figures["requests"] / figures["cycles"],
+        p99_latency=figures["latency_p99"],
+        swaps=swaps.get("done", 0),
         latency=figures["latency_sum"] / max(figures["reads"], 1),
         least_latency=figures["latency_least"],
         mcycles_per_s=figures["cycles"] / figures["microseconds"],
@@ -66,6 +73,16 @@ def on_tandem(
     """Drive one AXI port, with every page's entry cached: in DRAM, or else in `device`."""
     chosen = settings.resolve(devices.load(device or "pcm"), changes)
     return measure(stream, chosen, notify, policies.NONE if device else policies.ALL_DRAM)
+
+
+def beside_swaps(stream: Stream, notify: build.Notify, device: str, swapping: bool) -> Measured:
+    """Drive one AXI port in DRAM, while other pages are swapped without a pause, or are not."""
+    chosen = settings.resolve(devices.load(device), [])
+    in_dram = chosen.map.pages(stream.lines * LINE_BYTES) + policies.MAX_SWAPS
+    pages = in_dram + policies.MAX_SWAPS
+    arguments = system_arguments(chosen, policies.NONE, DEFAULT_EPOCH, pages, in_dram)
+    arguments["stream.swaps"] = policies.MAX_SWAPS * swapping
+    return _measure(build.simulator(chosen.map.parameters(), False, notify), stream, arguments)
 
 
 def measure(

@@ -20,8 +20,9 @@ module accounts_proof
   logic rst = 1'b1;
   always_ff @(posedge clk_i) rst <= 1'b0;
 
-  logic       charged, own, lends, lent_q, was_q, running_q;
+  logic       charged, own, reuses, lends, lent, was_q, running_q;
   logic [1:0] in_credit, earned_q, lost_q;
+  logic [3:0] reuses_q;
 
   tandem_swap_accounts #(.NumPorts(2), .Lines(Lines)) dut (
     .clk_i, .clear_i(rst), .wears_i, .threshold_i, .access_i, .tenant_i(tenant_t'(tenants_i[0])),
@@ -30,22 +31,24 @@ module accounts_proof
     .charged_o(charged), .in_credit_o(in_credit)
   );
 
-  assign own   = access_i && !tenants_i[0];
-  assign lends = reused_i && !tenants_i[1] && !lent_q;
+  assign own    = access_i && !tenants_i[0];
+  assign lent   = int'(reuses_q) == Lines;
+  assign reuses = reused_i && !tenants_i[1] && !lent;
+  assign lends  = reuses && int'(reuses_q) == Lines - 1;
 
   always_ff @(posedge clk_i) begin
     earned_q  <= {earned_q[0] || lends, own && standing_i == StandingPromoted};
     lost_q    <= {lost_q[0], (own && standing_i == StandingDemoted) || (charged && !tenants_i[2])};
-    lent_q    <= !rst && (lent_q || lends);
+    reuses_q  <= rst ? '0 : reuses_q + 4'(reuses);
     was_q     <= in_credit[0];
     running_q <= !rst;
     if (!rst) begin
-      assert (lent_q == dut.lent_q[0]);
+      assert (int'(reuses_q) <= Lines && reuses_q == dut.gen_tenant[0].reuses_q);
       assert (running_q || in_credit == '0);
       assert (!running_q || was_q || !in_credit[0] || earned_q[1]);
       assert (!running_q || !was_q || in_credit[0] || lost_q[1]);
-      cover (running_q && lent_q && was_q && !in_credit[0]);
-      cover (!lent_q && in_credit[0]);
+      cover (running_q && lent && was_q && !in_credit[0]);
+      cover (!lent && in_credit[0]);
     end
   end
 

@@ -50,18 +50,20 @@ def test_a_policy_in_c_is_loaded_over_the_line(soc):
 
 
 @pytest.mark.slow
-def test_a_program_in_hybrid_memory_is_right_and_faster_under_queue(soc):
+def test_a_program_in_hybrid_memory_is_right_and_faster_with_swaps(soc):
     composite = {m for n in range(2, 174) for m in range(2 * n, 30_000, n)}
     primes = set(range(2, 30_000)) - composite
     ways = sum(30_000 - prime in primes for prime in primes if prime < 15_000)
 
-    runs = soc.runs("--program", EXAMPLES / "primes.c", "--epoch", 50_000)
+    policies = ("--policy", "queue", "--policy", "adaptive")
+    runs = soc.runs("--program", EXAMPLES / "primes.c", "--epoch", 50_000, *policies)
     for run in runs.values():
         assert run["program"]["exit_status"] == 0
         assert run["program"]["output"].startswith(f"{len(primes)} primes below 30000;")
         assert run["program"]["output"].endswith(f"30000 is the sum of two primes in {ways} ways\n")
-    assert runs["queue"]["swaps"] > 0
-    assert runs["queue"]["cycles"] < runs["none"]["cycles"]
+    for policy in ("queue", "adaptive"):
+        assert runs[policy]["swaps"] > 0
+        assert runs[policy]["cycles"] < runs["none"]["cycles"]
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ class Policy:
         await self.wait(40)
 
     async def borrow(self, tenant=0):
-        await self.touch(page=1, nvm=0, now=LINES + LINES // 2 + 1, tenant=tenant)
+        await self.touch(LINES, page=1, nvm=0, now=LINES + 1, tenant=tenant)
 
     @property
     def threshold(self):
@@ -175,7 +175,8 @@ async def a_victim_that_nothing_beats_is_replaced_but_seldom(dut):
 async def without_credit_there_are_only_trials_until_they_pay(dut):
     policy = await Policy.running(dut)
     await policy.borrow(tenant=1)
-    await policy.touch(now=LINES + LINES // 2)
+    await policy.touch(LINES - 1, page=1, nvm=0, now=LINES + 1)  # one short of a loan
+    await policy.touch(now=LINES)
     await policy.wait(TRIAL - 60)
     assert not policy.marks
     await policy.wait(60)

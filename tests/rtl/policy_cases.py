@@ -4,7 +4,7 @@ import random
 
 import cocotb
 
-from bench import PAGE, TOP, Bench, P, case, together
+from bench import ADAPTIVE, NONE, PAGE, TOP, Bench, P, case, together
 from swap_cases import in_dram, settle, touch
 
 QUEUE = EVENTS = 512
@@ -82,6 +82,26 @@ async def a_pin_outlasts_eviction_and_holds_against_software_and_hardware(dut):
 
     assert await pin(bench, hot, "unpin") and await bench.regs.swap(hot, 7)
     assert (await bench.regs.fields("order.progress"))["refusals"] == 2
+    await bench.check_media()
+
+
+@case
+async def from_reset_a_reused_page_is_promoted_at_once_unless_it_is_pinned(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    await bench.start()
+    assert (await bench.regs.fields("policy"))["kind"] == ADAPTIVE
+    hot, pinned = bench.frames, bench.frames + 1
+    assert await pin(bench, pinned) and await pin(bench, 0)
+    await touch(bench, pinned, 200)
+    outlook = await bench.regs.fields("adaptive")
+    assert outlook == {"threshold": PAGE // 256, "in_credit": 1}
+    await touch(bench, hot, 40)
+    await bench.regs.until("swapping", 0)
+    assert await in_dram(bench, [0, 1, hot, pinned]) == {0, hot}
+
+    await bench.regs.write("policy", kind=NONE)
+    assert await bench.regs.value("adaptive") == 0
     await bench.check_media()
 
 

@@ -18,7 +18,7 @@ def test_a_whole_trace_is_replayed_and_reported_in_the_released_schema(tandem, s
     assert json.loads((tmp_path / "new" / "results.json").read_text()) == result
     assert result["schema"] == 1
     assert (result["config"]["footprint_bytes"], result["config"]["dram_bytes"]) == (819200, 409600)
-    assert [run["policy"] for run in result["runs"]] == ["none", "queue"]
+    assert [run["policy"] for run in result["runs"]] == ["none", "adaptive"]
     for run in result["runs"]:
         assert (run["reads"], run["writes"], run["data_errors"]) == (6000, 2000, 0)
         assert 0 < run["nvm_writes"] <= 1.02 * (run["writes"] + 16 * run["swaps"])
@@ -65,7 +65,7 @@ def test_cores_go_round_robin_onto_tenants_with_their_own_address_spaces(tandem,
 
 def test_the_warmup_is_left_out_of_every_figure(tandem, skewed):
     def figures(*limits):
-        run = tandem.runs(skewed, *QUICK, *limits)["queue"]
+        run = tandem.runs(skewed, *QUICK, *limits)["adaptive"]
         counts = [run[key] for key in ("cycles", "reads", "writes", "swaps", "nvm_writes")]
         return [*counts, run["cores"][0]["instructions"]]
 

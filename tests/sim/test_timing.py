@@ -2,7 +2,7 @@
 
 import pytest
 
-from tandem.streams import Stream, on_litedram, on_tandem
+from tandem.streams import Stream, beside_swaps, on_litedram, on_tandem
 
 IDLE = Stream(requests=300, lines=4096, outstanding=1, spacing=101)
 GB_PER_S = 64 * 0.3  # of one line a cycle
@@ -14,10 +14,16 @@ def test_an_idle_dram_read_takes_six_cycles_more_than_on_a_bare_port():
     assert on_tandem(IDLE, print).least_latency == on_litedram(IDLE, print).least_latency + PIPELINE
 
 
-@pytest.mark.parametrize(("sequential", "ratio"), [(True, 0.95), (False, 3)])
+@pytest.mark.parametrize(("sequential", "ratio"), [(True, 0.95), (False, 4)])
 def test_read_throughput_against_a_bare_port(sequential, ratio):
     stream = Stream(requests=10_000, sequential=sequential)
     assert on_tandem(stream, print).throughput >= ratio * on_litedram(stream, print).throughput
+
+
+def test_swaps_add_little_to_the_tail_of_dram_reads():
+    stream = Stream(requests=3000, lines=4096, spacing=10)
+    quiet, busy = (beside_swaps(stream, print, "pcm", swapping) for swapping in (False, True))
+    assert busy.swaps > 20 and busy.p99_latency <= 1.5 * quiet.p99_latency
 
 
 def test_writes_go_at_nearly_a_line_a_cycle():

@@ -159,6 +159,7 @@ def test_a_run_that_was_to_wear_out_says_if_it_did_not(tandem):
 @pytest.mark.slow
 def test_a_weight_that_changes_no_rank_changes_no_swap(tandem):
     options = ("uniform:size=2MiB,writes=1,requests=20000", "--epoch", 50_000, "--cycles", 150_000)
+    options += ("--policy", "queue")
     plain, weighted = (tandem.runs(*options, *settings(f"swap.write_weight={n}")) for n in (1, 8))
     assert plain["queue"]["swaps"] == weighted["queue"]["swaps"]
 

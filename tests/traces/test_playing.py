@@ -89,7 +89,7 @@ def test_threads_that_share_an_address_space_share_its_pages(tmp_path, placement
         changes = {"trace.shared": shared}
         result = api.run(threads, placement=placement, epoch=1000, settings=changes, quiet=True)
         assert result.data["config"]["footprint_bytes"] == spaces * 3 * 4096
-        assert result.runs["queue"].data["data_errors"] == 0
+        assert result.runs["adaptive"].data["data_errors"] == 0
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,8 @@ def test_the_curves_add_up_to_the_runs_totals(result):
 
 def test_the_models_prediction_is_its_formula_and_each_is_met_by_the_next_epoch():
     # One tier, whose reads come alone and take T: the model gives T (1 + load T).
-    run = api.run("hammer:writes=0,gap=4000", dram_share=0, cycles=55000, epoch=10000, quiet=True)
+    options = {"dram_share": 0, "cycles": 55000, "epoch": 10000, "quiet": True}
+    run = api.run("hammer:writes=0,gap=4000", ["queue"], **options)
     model, pins = run.runs["queue"].data["model"], run.runs["queue"].read_latency_cycles["p50"]
     assert [cycle // 10000 for cycle in model["cycle"]] in ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5])
     time, load = model["measured_cycles"][2], run.runs["queue"].reads / 55000

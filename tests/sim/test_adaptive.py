@@ -1,0 +1,37 @@
+"""`adaptive` in the whole system. `make bench` measures the same things at full length."""
+
+import pytest
+
+from tandem import api
+
+
+def runs(traces, *rivals, **options):
+    return api.run(traces, ["adaptive", *rivals], quiet=True, **options).runs
+
+
+def test_it_moves_the_hot_pages_and_few_others_before_the_first_epoch_ends(skewed):
+    found = runs(skewed, placement="first-touch", cycles=150_000)
+    adaptive = found["adaptive"]
+    assert adaptive.speedup > 1.4 and 16 <= adaptive.swaps <= 20
+
+
+@pytest.mark.parametrize(
+    ("workload", "device"),
+    [
+        ("stream:requests=20000", "pcm"),
+        pytest.param("uniform:size=256KiB,requests=20000", "pcm", marks=pytest.mark.slow),
+        pytest.param("zipf:size=1MiB,requests=20000", "stt-mram", marks=pytest.mark.slow),
+    ],
+)
+def test_it_leaves_alone_what_would_gain_nothing(workload, device):
+    adaptive = runs(workload, device=device)["adaptive"]
+    assert adaptive.swaps == 0 and adaptive.speedup > 0.98
+
+
+def test_it_leaves_the_nvm_a_share_when_dram_is_saturated():
+    load = ["zipf:size=2MiB,writes=0,gap=0,requests=30000"] * 4
+    found = runs(load, "all-dram", warmup=100_000, cycles=30_000)
+    adaptive = found["adaptive"]
+    assert adaptive.reads > 1.2 * found["all-dram"].reads
+    assert adaptive.reads > 1.1 * found["none"].reads
+    assert adaptive.dram_hit_rate < 0.8
