@@ -16,7 +16,7 @@
 `BIN(out_of_slots, host_channel, piece_valid && !slot_valid)
 `BIN(finished_behind_its_id, host_order, |(finished_q & waiting_q))
 `BIN(linked_as_predecessor_leaves, host_order, |(linked & taken))
-`BIN(error_handed_on, host_order, take && hand_on && pick_error)
+`BIN(error_handed_on, host_order, take && |(handing_on & error_q))
 `BIN(finished_then_failed, host_order, take && failed_i && !pick_error)
 
 // The commit point
