@@ -81,8 +81,8 @@ module tandem_host_split
   };
 
   always_ff @(posedge clk_i) begin
-    if (ready_o) begin
-      valid_o     <= valid_i;
+    if (ready_o) valid_o <= valid_i;
+    if (ready_o && valid_i) begin
       id_o        <= id_i;
       addr_o      <= {addr_i[AddrWidth-1:LowBits], start};
       first_o     <= 1'b1;
@@ -93,7 +93,7 @@ module tandem_host_split
       size_mask_q <= size_mask[LineBits-1:0];
       moving_q    <= moving;
       stop_q      <= (start & ~moving) | (reach[LowBits-1:0] & moving) | size_mask;
-    end else if (ready_i) begin
+    end else if (!ready_o && ready_i) begin
       addr_o[LowBits-1:0] <= (addr_o[LowBits-1:0] & ~moving_q) | (LowBits'(next_addr) & moving_q);
       if (incr_q) addr_o[AddrWidth-1:LowBits] <= next_addr[AddrWidth-1:LowBits];
 

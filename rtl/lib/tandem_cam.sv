@@ -17,11 +17,10 @@ module tandem_cam #(
 
   logic [Entries-1:0] planes_q[Width];
 
-  // A condition for each entry becomes its flip-flops' enable. A mask would cost a LUT a bit.
   always_ff @(posedge clk_i) begin
     if (|write_i) begin
-      for (int e = 0; e < Entries; e++) begin
-        if (write_i[e]) for (int b = 0; b < Width; b++) planes_q[b][e] <= write_key_i[b];
+      for (int b = 0; b < Width; b++) begin
+        planes_q[b] <= (planes_q[b] & ~write_i) | ({Entries{write_key_i[b]}} & write_i);
       end
     end
   end

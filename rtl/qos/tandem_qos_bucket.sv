@@ -36,9 +36,13 @@ module tandem_qos_bucket
   assign room = (WholeBits + 1)'(budget_i.burst) - {1'b0, level_q[FractionBits+:WholeBits]};
 
   always_ff @(posedge clk_i) begin
-    level_q  <= !enable_i || next[LevelBits] ? '0 : LevelBits'(next);
-    some_o   <= !enable_i || room > 1;
-    plenty_o <= !enable_i || int'(room) > Unseen;
+    if (enable_i) begin
+      level_q  <= next[LevelBits] ? '0 : LevelBits'(next);
+      some_o   <= room > 1;
+      plenty_o <= int'(room) > Unseen;
+    end else begin
+      {level_q, some_o, plenty_o} <= {LevelBits'(0), 2'b11};
+    end
   end
 
 endmodule
