@@ -265,7 +265,7 @@ package tandem_pkg;
     ProbeRemap,  // set the frame
     ProbePin,
     ProbeUnpin,
-    ProbePromoted,  // these two set a mark, unless the page is pinned
+    ProbePromoted,  // these two set their mark or cancel the other, unless the page is pinned
     ProbeDemoted
   } probe_op_e;
 

@@ -51,22 +51,27 @@ module tandem_map_counters
     return sum[$bits(count_t)] ? '1 : count_t'(sum);
   endfunction
 
+  // A page that goes back to where it was has gained nothing and lost nothing.
+  function automatic standing_e marked(standing_e standing, standing_e mark);
+    if (standing == StandingPinned) return StandingPinned;
+    return standing == StandingFree || standing == mark ? mark : StandingFree;
+  endfunction
+
   // The adders work beside the stamp comparison rather than after it.
   always_comb begin
     lines_t reads, writes;
-    logic   pinned, lapsed;
+    logic   lapsed;
     reads  = update_q.op.write ? '0 : update_q.op.lines;
     writes = update_q.op.write ? update_q.op.lines : '0;
-    pinned = old_q.standing == StandingPinned;
     lapsed = old_q.stamp >> StayBits != stamp_i >> StayBits;
 
-    updated.standing = lapsed && !pinned ? StandingFree : old_q.standing;
+    updated.standing = lapsed && old_q.standing != StandingPinned ? StandingFree : old_q.standing;
     if (update_q.op.notify == NotifyProbe) begin
       unique case (probe_op_i)
         ProbePin:      updated.standing = StandingPinned;
         ProbeUnpin:    updated.standing = StandingFree;
-        ProbePromoted: updated.standing = pinned ? StandingPinned : StandingPromoted;
-        ProbeDemoted:  updated.standing = pinned ? StandingPinned : StandingDemoted;
+        ProbePromoted: updated.standing = marked(updated.standing, StandingPromoted);
+        ProbeDemoted:  updated.standing = marked(updated.standing, StandingDemoted);
         default:       ;
       endcase
     end

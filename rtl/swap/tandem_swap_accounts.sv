@@ -28,6 +28,7 @@ module tandem_swap_accounts
   input  standing_e                standing_i,
   input  logic                     write_i,
   input  lines_t                   lines_i,
+  input  logic                     lasting_i,  // it counts twice
 
   input  logic                     reused_i,
   input  tenant_t                  reuser_i,
@@ -60,7 +61,7 @@ module tandem_swap_accounts
 
   always_comb begin
     if (!marked) size = price_q;
-    else size = amount_t'(lines_i) << (!write_i ? 2 : wears_i ? 1 : 0);
+    else size = amount_t'(lines_i) << (!write_i ? 2 : wears_i ? 1 : 0) << lasting_i;
   end
 
   always_ff @(posedge clk_i) begin

@@ -45,8 +45,7 @@ module tandem_swap_adaptive
 );
 
   localparam int Lines         = PageBytes / LineBytes;
-  localparam int Work          = Lines / 4;  // a swap's lines go in bursts
-  localparam int ThresholdBits = $clog2(16 * Work);
+  localparam int ThresholdBits = $clog2(4 * Lines);
 
   // A trial lasts about as long as a swap. The next waits four times that long, and the search for
   // a better victim sixteen times, because each takes the table from the tenants.
@@ -87,17 +86,22 @@ module tandem_swap_adaptive
     if (rst_i) {backlog_q, waiting_q} <= '0;
   end
 
-  tandem_swap_threshold #(.Work(Work)) u_threshold (
+  tandem_swap_threshold #(.Lines(Lines)) u_threshold (
     .clk_i, .rst_i, .in_flight_i(waiting_q), .request_i(access_i.valid),
     .nvm_i(access_i.nvm), .write_i(access_i.write), .worthwhile_o(worthwhile),
     .threshold_o(threshold)
   );
 
+  // A page in use from one epoch to the next is likely to stay so for longer than its mark lasts.
+  // That is worth a swap only while the NVM has time to spare.
+  logic lasting;
+  assign lasting = access_i.last != '0 && waiting_q[1] < 4;
+
   tandem_swap_accounts #(.NumPorts(NumPorts), .Lines(Lines)) u_accounts (
     .clk_i, .clear_i(rst_i || !enable_i), .wears_i, .threshold_i(threshold),
     .access_i(access_i.valid), .tenant_i(access_i.tenant), .standing_i(access_i.standing),
     .write_i(access_i.write), .lines_i(access_i.lines), .reused_i(reused_q),
-    .reuser_i(judged_q.tenant), .charge_i(state_q == Charge),
+    .reuser_i(judged_q.tenant), .lasting_i(lasting), .charge_i(state_q == Charge),
     .debtor_i(tenant_q), .charged_o(charged), .in_credit_o(in_credit)
   );
 

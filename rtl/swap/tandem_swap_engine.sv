@@ -36,12 +36,12 @@ module tandem_swap_engine
   logic   second_q;  // Peek, Remap and Owner each take page A, then page B
   page_t  page_a_q, page_b_q, page;
   frame_t frame_a_q, frame_b_q, new_frame;
-  logic   promotion_q, skip, misplaced;
+  logic   promotion_q, skip, pointless;
 
   assign page      = second_q ? page_b_q : page_a_q;
   assign new_frame = second_q ? frame_a_q : frame_b_q;
   assign skip      = state_q == Owner && new_frame.nvm;  // only DRAM frames have an owner entry
-  assign misplaced = promotion_q && probe_result_i.frame.nvm == second_q;
+  assign pointless = page_a_q == page_b_q || (promotion_q && probe_result_i.frame.nvm == second_q);
 
   assign ready_o       = state_q == Idle;
   assign probe_valid_o = state_q inside {Peek, Remap, Owner} && !skip;
@@ -83,7 +83,7 @@ module tandem_swap_engine
       Peek: if (probe_done_i) begin
         if (second_q) frame_b_q <= probe_result_i.frame;
         else frame_a_q <= probe_result_i.frame;
-        if (probe_result_i.error || probe_result_i.pinned || misplaced || page_a_q == page_b_q) begin
+        if (probe_result_i.error || probe_result_i.pinned || pointless) begin
           refused_o <= 1'b1;
           state_q   <= Idle;
         end else if (second_q) begin

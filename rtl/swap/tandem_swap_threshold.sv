@@ -1,11 +1,12 @@
 // How many accesses pay for a swap, at the tiers' present mean access times F (DRAM) and S (NVM)?
 //
-// A swap keeps the NVM about as long as Work lone accesses do. An access that moves to DRAM saves
-// S, and costs F and the delay that it adds to DRAM's other accesses, taken as F / 2. So
+// A swap moves its lines in bursts, several at a time, and costs about as much as lone accesses to
+// 3/16 of a page's lines in the NVM. An access that moves to DRAM saves S, and costs F and the
+// delay that it adds to DRAM's other accesses, taken as F / 2. So
 //
-//     threshold = Work * S / (S - 1.5 F)
+//     threshold = 3/16 Lines * S / (S - 1.5 F)
 //
-// It rises as DRAM's queues grow or the NVM's shrink. From 16 * Work on, no swap is `worthwhile_o`.
+// It rises as DRAM's queues grow or the NVM's shrink. From 4 Lines on, no swap is `worthwhile_o`.
 //
 // The times follow Little's law over the last 2**MemoryBits requests or so: a sum gains the
 // requests in flight in each cycle, and loses its own mean with each request. A write to DRAM is
@@ -14,9 +15,9 @@
 module tandem_swap_threshold
   import tandem_pkg::*;
 #(
-  parameter  int Work          = 16,  // a power of two
+  parameter  int Lines         = 64,  // of a page
   parameter  int MemoryBits    = 10,
-  localparam int ThresholdBits = $clog2(16 * Work)
+  localparam int ThresholdBits = $clog2(4 * Lines)
 ) (
   input  logic                     clk_i,
   input  logic                     rst_i,
@@ -32,6 +33,7 @@ module tandem_swap_threshold
 
   localparam int TimeBits = 14;
   localparam int SumBits  = TimeBits + MemoryBits;
+  localparam int WorkBits = TimeBits + $clog2(Lines / 8);
 
   logic [1:0]          dram_writes_q, counted;
   logic [TimeBits-1:0] times[2];
@@ -53,29 +55,33 @@ module tandem_swap_threshold
     end
   end
 
-  logic [TimeBits-1:0]      dram_cost_q;
+  logic [TimeBits-1:0]      dram_cost_q, nvm_cost_q;  // each time and a half
   logic [TimeBits:0]        saving_q;  // signed
   logic [ThresholdBits-1:0] quotient;
   logic                     start_q, done, worthwhile;
 
-  assign worthwhile = !saving_q[TimeBits] && quotient != '1;
+  assign worthwhile = !saving_q[TimeBits] && quotient != '0 && quotient != '1;
 
   tandem_divide #(
-    .DividendBits(TimeBits + $clog2(Work)), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
+    .DividendBits(WorkBits), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
   ) u_divide (
-    .clk_i, .rst_i, .start_i(start_q), .dividend_i({times[1], $clog2(Work)'(0)}),
+    .clk_i, .rst_i, .start_i(start_q), .dividend_i(WorkBits'(nvm_cost_q) << $clog2(Lines / 8)),
     .divisor_i(saving_q[TimeBits-1:0]), .done_o(done), .quotient_o(quotient)
   );
 
   always_ff @(posedge clk_i) begin
     if (request_i && !nvm_i && write_i) dram_writes_q <= dram_writes_q + 1'b1;
     dram_cost_q <= times[0] + (times[0] >> 1);
+    nvm_cost_q  <= times[1] + (times[1] >> 1);
 
     start_q <= done;
     if (start_q) saving_q <= {1'b0, times[1]} - {1'b0, dram_cost_q};
     if (done) worthwhile_o <= worthwhile;
     if (done && worthwhile) threshold_o <= quotient;
-    if (rst_i) {dram_writes_q, dram_cost_q, worthwhile_o, start_q} <= {(TimeBits + 3)'(0), 1'b1};
+    if (rst_i) begin
+      {dram_writes_q, dram_cost_q, nvm_cost_q, worthwhile_o} <= '0;
+      start_q                                                <= 1'b1;
+    end
   end
 
 endmodule

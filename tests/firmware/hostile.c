@@ -78,7 +78,7 @@ static void other(void) {
             expect(tandem_schedule(value % 6), value % 6 < 4 ? TANDEM_OK : TANDEM_BAD_VALUE);
             break;
         default:
-            expect(tandem_use_hardware(value % 4, 8), value % 4 < 3 ? TANDEM_OK : TANDEM_BAD_VALUE);
+            expect(tandem_use_hardware(value % 5, 8), value % 5 < 4 ? TANDEM_OK : TANDEM_BAD_VALUE);
     }
 }
 

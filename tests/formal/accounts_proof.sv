@@ -10,6 +10,7 @@ module accounts_proof
   input standing_e  standing_i,
   input logic       write_i,
   input logic [3:0] lines_i,
+  input logic       lasting_i,
   input logic       reused_i,
   input logic       charge_i,
   input logic [2:0] tenants_i  // the access's, the reuser and the debtor
@@ -26,7 +27,7 @@ module accounts_proof
 
   tandem_swap_accounts #(.NumPorts(2), .Lines(Lines)) dut (
     .clk_i, .clear_i(rst), .wears_i, .threshold_i, .access_i, .tenant_i(tenant_t'(tenants_i[0])),
-    .standing_i, .write_i, .lines_i(lines_t'(lines_i)), .reused_i,
+    .standing_i, .write_i, .lines_i(lines_t'(lines_i)), .lasting_i, .reused_i,
     .reuser_i(tenant_t'(tenants_i[1])), .charge_i, .debtor_i(tenant_t'(tenants_i[2])),
     .charged_o(charged), .in_credit_o(in_credit)
   );

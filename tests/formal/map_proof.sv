@@ -104,7 +104,7 @@ module map_proof
   always_comb begin
     automatic logic [5:0] bits = read_hits_q && !(Damage && damage_i) ? fetched_q : other_record_i;
     if (persistent_q && !read_hits_q && !(Damage && damage_i)) bits[4] = 1'b1;
-    read       = '{placed: bits[5], frame: frame_of(bits[4:0]), default: '0};
+    read       = '{placed: bits[5], frame: frame_of(bits[4:0]), history: '0, check: '0};
     read.check = check_of(read) ^ 16'(Damage && damage_i);
   end
 

@@ -48,12 +48,12 @@ module scramble_proof
   logic [Bits-1:0] region_a, unused_region_b, place_a, place_b;
 
   tandem_wear_scramble #(.LineAddrBits(Bits)) dut_a (
-    .busy_i(1'b1), .clk_i, .geometry_i(geometry), .keys_i(keys_q), .line_i(a_i), .region_o(region_a),
-    .place_o(place_a)
+    .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(a_i),
+    .region_o(region_a), .place_o(place_a)
   );
   tandem_wear_scramble #(.LineAddrBits(Bits)) dut_b (
-    .busy_i(1'b1), .clk_i, .geometry_i(geometry), .keys_i(keys_q), .line_i(b_i), .region_o(unused_region_b),
-    .place_o(place_b)
+    .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(b_i),
+    .region_o(unused_region_b), .place_o(place_b)
   );
 
   logic [2:0]           asked_q, moved_q;

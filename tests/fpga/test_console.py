@@ -44,7 +44,7 @@ def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):
     with serial.Serial(soc.port, timeout=60) as terminal:
         assert b"Ready. Try help, or selftest.\r\n" in terminal.read_until(b"tandem> ")
         terminal.write(b"polix\x7fcy\r\n")
-        assert terminal.read_until(b"tandem> ") == b"polix\b \bcy\r\nqueue\r\ntandem> "
+        assert terminal.read_until(b"tandem> ") == b"polix\b \bcy\r\nadaptive\r\ntandem> "
         terminal.write(b"selftest\r\nstats\r\n\x03")
         assert b"FAILED: interrupted" in terminal.read_until(b"tandem> ")
 

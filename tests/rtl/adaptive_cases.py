@@ -45,7 +45,7 @@ class Policy:
         dut.rst_i.value = 0
         for neighbour in (policy.hand, policy.engine, policy.table):
             cocotb.start_soon(neighbour())
-        await policy.times(dram=100, nvm=280)
+        await policy.times(dram=100, nvm=232)
         assert policy.threshold == THRESHOLD
         await policy.touch(now=THRESHOLD)
         await policy.wait(REST)
@@ -117,7 +117,7 @@ class Policy:
 @case
 async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_better(dut):
     policy = await Policy.running(dut)
-    for dram, nvm, threshold in [(10, 900, 4), (100, 165, 44), (100, 155, 0), (300, 200, 0)]:
+    for dram, nvm, threshold in [(10, 900, 3), (100, 165, 33), (100, 155, 0), (300, 200, 0)]:
         await policy.times(dram, nvm)
         assert policy.threshold == pytest.approx(threshold, rel=0.1)  # a time may be 1 off
     await policy.borrow()
@@ -125,9 +125,9 @@ async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_bette
     assert not policy.swaps and not policy.marks
 
     await policy.load(0, 100, backlog=0b1111)
-    assert policy.threshold == pytest.approx(4 * 200 / (200 - 156), abs=1)
+    assert policy.threshold == pytest.approx(3 * 200 / (200 - 156), abs=1)
     await policy.load(0, 25, cycles=40_000, write=1)
-    assert policy.threshold == pytest.approx(4 * 200 / (200 - 150), abs=1)
+    assert policy.threshold == pytest.approx(3 * 200 / (200 - 150), abs=1)
 
 
 @case
@@ -196,7 +196,19 @@ async def without_credit_there_are_only_trials_until_they_pay(dut):
 
 
 @case
-@cocotb.parametrize((("wears", "price", "write"), [(0, 8, 1 / 4), (1, 12, 1 / 2)]))
+async def use_in_two_epochs_counts_twice_while_the_nvm_has_time_to_spare(dut):
+    policy = await Policy.running(dut)
+    for in_flight, repaid in ((3, 20), (4, 10)):
+        dut.in_flight_i.value = in_flight << 11
+        await policy.touch(10, nvm=0, standing=DEMOTED, last=1)
+        await policy.touch(repaid, nvm=0, standing=PROMOTED)
+        assert not policy.in_credit
+    await policy.touch(nvm=0, standing=PROMOTED)
+    assert policy.in_credit
+
+
+@case
+@cocotb.parametrize((("wears", "price", "write"), [(0, 6, 1 / 4), (1, 12, 1 / 2)]))
 async def the_one_loan_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, write):
     policy = await Policy.running(dut, wears)
     await policy.times(dram=10, nvm=900)

@@ -52,14 +52,18 @@ async def every_result_is_exact_up_to_saturation(dut):
 
 
 @cocotb.test(timeout_time=1000, timeout_unit="ns")
-async def a_mark_lapses_every_sixteen_epochs_and_never_undoes_a_pin(dut):
+async def a_mark_lapses_or_is_cancelled_and_never_undoes_a_pin(dut):
     peek, pin, unpin, promoted, demoted = 0, 3, 4, 5, 6
     dut.fill_i.value = dut.index_i.value = dut.rst_i.value = 0
     Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    steps = [(0, promoted, 2), (15, peek, 2), (15, demoted, 3), (16, peek, 0), (17, promoted, 2)]
-    steps += [(17, pin, 1), (17, promoted, 1), (17, demoted, 1), (40, peek, 1), (40, unpin, 0)]
+    await ClockCycles(dut.clk_i, 1)
+    steps = [(0, promoted, 2), (15, promoted, 2), (15, demoted, 0), (15, demoted, 3), (16, peek, 0)]
+    steps += [(17, demoted, 3), (17, promoted, 0), (17, demoted, 3), (32, promoted, 2)]
+    steps += [(33, pin, 1), (33, promoted, 1), (33, demoted, 1), (60, peek, 1), (60, unpin, 0)]
     for epoch, op, standing in steps:
         dut.stamp_i.value, dut.probe_op_i.value = epoch, op
         dut.valid_i.value, dut.op_i.value = 1, STORE | NOTIFY_PROBE | (0 if epoch else FILLED)
-        await ClockCycles(dut.clk_i, 8)
+        await ClockCycles(dut.clk_i, 1)
+        dut.valid_i.value = 0
+        await ClockCycles(dut.clk_i, 4)
         assert int(dut.history_o.value) >> 80 == standing

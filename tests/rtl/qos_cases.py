@@ -216,7 +216,7 @@ async def an_illegal_value_is_refused_whole_and_flagged(dut):
     await bench.reset()
     regs = bench.regs
     for path, word in [
-        ("policy", 7 << 16 | 3),
+        ("policy", 7 << 16 | 4),
         ("wear.interval", 0),
         ("wear.leveling", 3),
         ("epoch.length", 1 << 24 | 5),

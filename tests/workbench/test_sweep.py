@@ -53,7 +53,7 @@ def test_each_point_is_its_run_and_the_means_are_over_seeds(tandem, local):
     summary = json.loads((out / "sweep.json").read_text())
     points = [json.loads((out / each["file"]).read_text()) for each in summary["points"]]
     same = [path.with_name("t.trace"), "--cycles=30000", "--epoch=5000", "--seed=2"]
-    assert len(points) == 6 and points[1] == tandem.json("run", *same)
+    assert len(points) == 6 and points[1] == tandem.json("run", *same, "--policy=queue")
 
     speedups = [each["runs"][1]["speedup"] for each in points[:3]]
     mean = summary["means"][1]
