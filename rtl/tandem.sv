@@ -266,7 +266,7 @@ module tandem
   tandem_map #(
     .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
     .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .CacheEntries(CacheEntries),
-    .ProbeClients(ProbeClients), .DramAddrBits($clog2(DramBytes))
+    .StampBits(StampBits), .ProbeClients(ProbeClients), .DramAddrBits($clog2(DramBytes))
   ) u_map (
     .clk_i(clk), .rst_i(rst), .layout_i(layout), .start_i(clear), .cleared_o(cleared),
     .serve_probes_i(serve_probes), .serve_tenants_i(serve_tenants), .failed_i(failed),

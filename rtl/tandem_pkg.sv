@@ -173,7 +173,7 @@ package tandem_pkg;
     return |(sum >> $bits(total_t)) ? '1 : total_t'(sum);
   endfunction
 
-  // The last two are the marks of `adaptive`. They lapse every 2**StayBits epochs.
+  // The last two are the marks of `adaptive`. They lapse at least every 2**StayBits epochs.
   typedef enum logic [1:0] {
     StandingFree,
     StandingPinned,

@@ -12,6 +12,7 @@ module tandem_map
   parameter int PageBits       = 14,
   parameter int DramAddrBits   = 25,
   parameter int CacheEntries   = 2048,
+  parameter int StampBits      = 16,
   parameter int ProbeClients   = 5
 ) (
   input  logic                    clk_i,
@@ -163,7 +164,7 @@ module tandem_map
     .usage_o, .trespass_o, .empty_o(pipeline_empty)
   );
 
-  tandem_map_counters #(.IndexBits($clog2(CacheEntries))) u_counters (
+  tandem_map_counters #(.IndexBits($clog2(CacheEntries)), .StampBits(StampBits)) u_counters (
     .clk_i, .rst_i, .stamp_i, .last_stamp_i, .valid_i(count || table_count),
     .op_i(table_count ? table_count_op : count_op),
     .index_i(table_count ? {SetBits'(table_entry.key.page), table_way} : {SetBits'(key.page), way}),

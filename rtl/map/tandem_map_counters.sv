@@ -7,7 +7,8 @@
 module tandem_map_counters
   import tandem_pkg::*;
 #(
-  parameter int IndexBits = 11
+  parameter int IndexBits = 11,
+  parameter int StampBits = 16
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
@@ -27,6 +28,8 @@ module tandem_map_counters
   output history_t             history_o,
   output access_t              access_o
 );
+
+  localparam int LapseBits = StayBits < StampBits ? StayBits : StampBits - 1;
 
   typedef struct packed {
     count_op_t            op;
@@ -63,7 +66,7 @@ module tandem_map_counters
     logic   lapsed;
     reads  = update_q.op.write ? '0 : update_q.op.lines;
     writes = update_q.op.write ? update_q.op.lines : '0;
-    lapsed = old_q.stamp >> StayBits != stamp_i >> StayBits;
+    lapsed = old_q.stamp >> LapseBits != stamp_i >> LapseBits;
 
     updated.standing = lapsed && old_q.standing != StandingPinned ? StandingFree : old_q.standing;
     if (update_q.op.notify == NotifyProbe) begin

@@ -8,7 +8,7 @@
 //
 // A tenant is in credit above zero, and its balance stays between about -8 and 96 times Lines, so
 // that neither a good nor a bad past counts for long. It starts at zero. It is lent 64 times Lines
-// once, when Lines of its accesses have `reused_i` a page, as those of a stream never do.
+// once, when Lines of its accesses have `reused_i` a page, which one access a line never does.
 //
 // Latency: two cycles. Throughput: one entry a cycle.
 module tandem_swap_accounts

@@ -95,7 +95,7 @@ module tandem_swap_adaptive
   // A page in use from one epoch to the next is likely to stay so for longer than its mark lasts.
   // That is worth a swap only while the NVM has time to spare.
   logic lasting;
-  assign lasting = access_i.last != '0 && waiting_q[1] < 4;
+  assign lasting = access_i.last != '0 && waiting_q[1] < 6;
 
   tandem_swap_accounts #(.NumPorts(NumPorts), .Lines(Lines)) u_accounts (
     .clk_i, .clear_i(rst_i || !enable_i), .wears_i, .threshold_i(threshold),

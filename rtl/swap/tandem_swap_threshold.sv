@@ -11,7 +11,10 @@
 // The times follow Little's law over the last 2**MemoryBits requests or so: a sum gains the
 // requests in flight in each cycle, and loses its own mean with each request. A write to DRAM is
 // answered before it is done, so it counts as a quarter of a request, lest DRAM look faster than it
-// is. A tier without requests keeps its time. The outputs follow within some 40 cycles.
+// is. The outputs follow within some 40 cycles.
+//
+// A tier without requests keeps its time, but a long F would then bar the very swaps that bring DRAM
+// requests. So while DRAM has long had under one request in 17, the NVM's count as its own too.
 module tandem_swap_threshold
   import tandem_pkg::*;
 #(
@@ -36,9 +39,20 @@ module tandem_swap_threshold
   localparam int WorkBits = TimeBits + $clog2(Lines / 8);
 
   logic [1:0]          dram_writes_q, counted;
+  logic [8:0]          neglect_q;  // gains 1 with a request to the NVM, and loses 16 with another
+  logic                neglected;
   logic [TimeBits-1:0] times[2];
 
-  assign counted = {request_i && nvm_i, request_i && !nvm_i && (!write_i || &dram_writes_q)};
+  assign neglected  = neglect_q[8];
+  assign counted[0] = request_i && (nvm_i ? neglected : !write_i || &dram_writes_q);
+  assign counted[1] = request_i && nvm_i;
+
+  always_ff @(posedge clk_i) begin
+    if (request_i && (nvm_i ? !neglected : neglect_q >= 16)) begin
+      neglect_q <= neglect_q + (nvm_i ? 9'd1 : -9'd16);
+    end
+    if (rst_i) neglect_q <= '0;
+  end
 
   for (genvar tier = 0; tier < 2; tier++) begin : gen_tier
     logic [SumBits-1:0]       sum_q;

@@ -84,17 +84,19 @@ class Policy:
                 self.marks.append((probe >> 29 & (1 << 30) - 1, MARKS[probe >> 59]))
                 await self.pulse(self.dut.probe_done_i)
 
-    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0):
+    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0, settle=True):
         """A request in each cycle, so by Little's law each takes `in_flight` cycles."""
         self.dut.in_flight_i.value, self.dut.backlog_i.value = in_flight << 11 * nvm, backlog
         self.dut.access_i.value = access(nvm=nvm, write=write, persistent=1)
         await self.wait(cycles)
         self.dut.in_flight_i.value = self.dut.backlog_i.value = self.dut.access_i.value = 0
-        await self.wait(60)
+        if settle:
+            await self.wait(60)
 
     async def times(self, dram, nvm):
-        await self.load(0, dram)
-        await self.load(1, nvm)
+        for turn in range(50):
+            await self.load(1, nvm, 200, settle=False)
+            await self.load(0, dram, 200, settle=turn == 49)
 
     async def touch(self, times=1, **fields):
         self.dut.access_i.value = access(**fields)
@@ -138,6 +140,17 @@ async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
     for _ in range(40):
         assert policy.threshold == 0
         await policy.wait(500)
+
+
+@case
+async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(dut):
+    policy = await Policy.running(dut)
+    await policy.times(dram=300, nvm=200)
+    for nvm_requests, threshold in ((160, 0), (1000, 3)):
+        for _ in range(8000 // nvm_requests):
+            await policy.load(1, 200, nvm_requests, settle=False)
+            await policy.load(0, 300, 10, settle=False)
+        assert policy.threshold == threshold
 
 
 @case
@@ -198,8 +211,9 @@ async def without_credit_there_are_only_trials_until_they_pay(dut):
 @case
 async def use_in_two_epochs_counts_twice_while_the_nvm_has_time_to_spare(dut):
     policy = await Policy.running(dut)
-    for in_flight, repaid in ((3, 20), (4, 10)):
+    for in_flight, repaid in ((5, 20), (6, 10)):
         dut.in_flight_i.value = in_flight << 11
+        await policy.wait(2)
         await policy.touch(10, nvm=0, standing=DEMOTED, last=1)
         await policy.touch(repaid, nvm=0, standing=PROMOTED)
         assert not policy.in_credit

@@ -1,5 +1,7 @@
 """The counter pipeline against a dictionary: back-to-back hits, ageing and saturation."""
 
+import json
+import os
 import random
 from collections import defaultdict, deque
 
@@ -57,11 +59,14 @@ async def a_mark_lapses_or_is_cancelled_and_never_undoes_a_pin(dut):
     dut.fill_i.value = dut.index_i.value = dut.rst_i.value = 0
     Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
     await ClockCycles(dut.clk_i, 1)
-    steps = [(0, promoted, 2), (15, promoted, 2), (15, demoted, 0), (15, demoted, 3), (16, peek, 0)]
-    steps += [(17, demoted, 3), (17, promoted, 0), (17, demoted, 3), (32, promoted, 2)]
+    stamps = 1 << json.loads(os.environ["PARAMETERS"])["StampBits"]
+    stay = min(16, stamps // 2)
+    steps = [(0, promoted, 2), (stay - 1, promoted, 2), (stay - 1, demoted, 0)]
+    steps += [(stay - 1, demoted, 3), (stay, peek, 0), (stay + 1, demoted, 3)]
+    steps += [(stay + 1, promoted, 0), (stay + 1, demoted, 3), (2 * stay, promoted, 2)]
     steps += [(33, pin, 1), (33, promoted, 1), (33, demoted, 1), (60, peek, 1), (60, unpin, 0)]
     for epoch, op, standing in steps:
-        dut.stamp_i.value, dut.probe_op_i.value = epoch, op
+        dut.stamp_i.value, dut.probe_op_i.value = epoch % stamps, op
         dut.valid_i.value, dut.op_i.value = 1, STORE | NOTIFY_PROBE | (0 if epoch else FILLED)
         await ClockCycles(dut.clk_i, 1)
         dut.valid_i.value = 0

@@ -43,8 +43,10 @@ def test_adaptive(tmp_path):
 
 
 @pytest.mark.slow
-def test_counters(tmp_path):
-    run_on_block("counter_cases", "tandem_map_counters", {"IndexBits": 2}, tmp_path)
+@pytest.mark.parametrize("stamp_bits", [3, 16])
+def test_counters(tmp_path, stamp_bits):
+    parameters = {"IndexBits": 2, "StampBits": stamp_bits}
+    run_on_block("counter_cases", "tandem_map_counters", parameters, tmp_path)
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """`adaptive` in the whole system. `make bench` measures the same things at full length."""
 
+import random
+
 import pytest
 
 from tandem import api
@@ -26,6 +28,18 @@ def test_it_moves_the_hot_pages_and_few_others_before_the_first_epoch_ends(skewe
 def test_it_leaves_alone_what_would_gain_nothing(workload, device):
     adaptive = runs(workload, device=device)["adaptive"]
     assert adaptive.swaps == 0 and adaptive.speedup > 0.98
+
+
+@pytest.mark.slow
+def test_a_burst_that_saturated_dram_does_not_bar_later_promotions(tmp_path):
+    rng = random.Random(1)
+    lines = [f"0 {page * 4096}" for page in range(128)]  # the first half starts in DRAM
+    lines += [f"0 {rng.randrange(32 * 64) * 64}" for _ in range(1500)]
+    lines += [f"200 {90 * 4096 + rng.randrange(4 * 64) * 64}" for _ in range(2500)]
+    trace = tmp_path / "phases.trace"
+    trace.write_text("\n".join(lines) + "\n")
+    adaptive = runs([trace] * 4, placement="first-touch")["adaptive"]
+    assert adaptive.swaps == 16 and adaptive.speedup > 1.2
 
 
 def test_it_leaves_the_nvm_a_share_when_dram_is_saturated():
