@@ -51,7 +51,7 @@ def implement(gateware: Path, seed: int) -> tuple[ecp5.Area, list[ecp5.Clock]]:
     arguments = _step(gateware, "nextpnr-ecp5")
     arguments[arguments.index("--seed") + 1] = str(seed)
     report = gateware / f"timing-{seed}.json"
-    arguments += [*ecp5.EFFORT, "--report", report.name]
+    arguments += ["--placer", "static", "--report", report.name]
     log = ecp5.run(gateware, f"nextpnr-{seed}.log", "nextpnr-ecp5", *arguments)
     clocks = ecp5.clocks(report)
     ecp5.require_met(clocks, gateware / f"nextpnr-{seed}.log")

@@ -11,7 +11,6 @@ from pathlib import Path
 from tandem import paths
 from tandem.errors import TandemError
 
-EFFORT = ["--placer", "static"]
 COMPARE = Path(__file__).with_name("compare.v")
 
 # ABC finds the least depth of the deepest path, and lets every other path grow as deep to save

@@ -21,6 +21,12 @@ TARGET_MHZ = 90
 MAX_LUTS = 20_000
 MAX_GROWTH = 0.15
 
+# Packed as densely as nextpnr would, the registers' read multiplexer may never route.
+PLACER = [
+    *("--placer", "heap", "--placer-heap-beta", "0.6"),
+    *("--placer-heap-timingweight", "30", "--placer-heap-critexp", "4"),
+]
+
 MIB = 1 << 20
 COMMON = {"NumPorts": 2, "DataWidth": 128}
 SMALL = COMMON | {"AddrWidth": 32, "DramBytes": 16 * MIB, "NvmBytes": 48 * MIB}
@@ -81,7 +87,7 @@ def place_and_route(folder: Path, seed: int) -> float:
     )
     ecp5.run(folder, "harness.log", "yosys", "-p", script)
     options = ["--freq", str(TARGET_MHZ), "--seed", str(seed), "--timing-allow-fail"]
-    options += [*ecp5.EFFORT, "--json", "harness.json", "--report", "timing.json"]
+    options += [*PLACER, "--json", "harness.json", "--report", "timing.json"]
     ecp5.run(folder, "route.log", "nextpnr-ecp5", *PART, *options)
     return min(clock.reached for clock in ecp5.clocks(folder / "timing.json"))
 
