@@ -42,8 +42,8 @@ def under_swaps(progress: Progress) -> list[Target]:
     """Random reads of DRAM with and without swaps. A faster NVM makes for more of those."""
     lines = 512 * 64  # leaves the cache room for the swaps' entries
     loads = {
-        "a read in 100 cycles": Stream(2000, lines, spacing=100),
-        "a read in 10 cycles": Stream(20_000, lines, spacing=10),
+        "a read in 100 cycles": Stream(1500, lines, spacing=100),
+        "a read in 10 cycles": Stream(15_000, lines, spacing=10),
         "32 outstanding": Stream(30_000, lines),
     }
     rows, ratios = [], []

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from runs import Run, measure, speedup, table
 from targets import CYCLES, Target, mixes_in
@@ -21,12 +22,21 @@ WORKLOADS = {
 }
 
 
+def updating_stream(folder: Path) -> str:
+    """A trace that reads 16 MiB in order, and writes each line back as a cache of 512 KiB would."""
+    size, path = 16 << 20, folder / "update.trace"
+    path.write_text("".join(f"20 {a} {(a - (512 << 10)) % size}\n" for a in range(0, size, 64)))
+    return str(path)
+
+
 def harm(folder: Path) -> list[Target]:
     """`adaptive` against `none`."""
     cases = {f"{cores} x {name}": Run([name] * cores, SHORT) for name, cores in WORKLOADS.items()}
     for name, traces in mixes_in(folder).items():
         cases[f"mix {name} on stt-mram"] = Run(traces, CYCLES, device="stt-mram")
-    flat = measure(replace(run, policy=p) for run in cases.values() for p in ("none", "adaptive"))
+    with TemporaryDirectory() as scratch:
+        cases["1 x a stream that writes back"] = Run([updating_stream(Path(scratch))], SHORT)
+        flat = measure(replace(r, policy=p) for r in cases.values() for p in ("none", "adaptive"))
     rows, speeds, added = [], [], [0.0]
     for name, none, adaptive in zip(cases, flat[::2], flat[1::2], strict=True):
         speeds.append(speedup(adaptive, none))

@@ -60,7 +60,8 @@ def program(unfiltered: bool) -> list[Access]:
 
 def share_of_a_run(traces: Sequence[Path], cycles: int | None = None) -> float:
     """Of a run under `none` and `queue`, on as many cores."""
-    return reading([*traces] * 3) / 3 / seconds(lambda: api.run(traces, cycles=cycles, quiet=True))
+    run = seconds(lambda: api.run(traces, ["queue"], cycles=cycles, quiet=True))
+    return reading([*traces] * 3) / 3 / run
 
 
 def peak_mib(trace: Path) -> float:
