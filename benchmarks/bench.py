@@ -22,7 +22,7 @@ from tandem_fpga import synth
 def area() -> list[Target]:
     """What `make features` and `make synth` report."""
     synth.features(synth.FOLDER)
-    luts, growth, mhz = synth.core(synth.FOLDER, seed=1)
+    luts, growth, mhz = synth.core(synth.FOLDER, synth.SEED)
     print()
     return [
         Target("the core's LUT4", luts, most=synth.MAX_LUTS),

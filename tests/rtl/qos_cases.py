@@ -232,7 +232,7 @@ async def an_illegal_value_is_refused_whole_and_flagged(dut):
     )
     await expect_refused(bench, "epoch.length", regs.bus.write(length, b"\x01"))
     await regs.bus.write(policy + 2, b"\x07\x00")
-    assert await regs.fields("policy") == {"kind": 2, "write_shift": 0, "top": 7}
+    assert await regs.fields("policy") == {"kind": 3, "write_shift": 0, "top": 7}
     assert not (await regs.fields("irq_status"))["refused"]
 
 

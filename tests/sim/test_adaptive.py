@@ -26,8 +26,10 @@ def test_it_moves_the_hot_pages_and_few_others_before_the_first_epoch_ends(skewe
     ],
 )
 def test_it_leaves_alone_what_would_gain_nothing(workload, device):
-    adaptive = runs(workload, device=device)["adaptive"]
-    assert adaptive.swaps == 0 and adaptive.speedup > 0.98
+    found = runs(workload, device=device)
+    adaptive = found["adaptive"]
+    assert adaptive.swaps <= 2 * (device == "stt-mram")  # before the tiers' times are known
+    assert adaptive.speedup > 0.98 and adaptive.nvm_writes <= 1.05 * found["none"].nvm_writes
 
 
 @pytest.mark.slow
