@@ -9,6 +9,7 @@ FREE, PINNED, PROMOTED, DEMOTED = range(4)
 MARKS = {5: PROMOTED, 6: DEMOTED}  # by probe
 LINES = 16
 TRIAL, REST, LONG_REST = 32 * LINES, 128 * LINES, 512 * LINES
+SETTLE = 60  # cycles in which the threshold follows the times
 VICTIM, HOT = 1000, 77
 THRESHOLD = 8  # at the times that `Policy.running` sets
 PRICE = 2 * THRESHOLD
@@ -84,19 +85,18 @@ class Policy:
                 self.marks.append((probe >> 29 & (1 << 30) - 1, MARKS[probe >> 59]))
                 await self.pulse(self.dut.probe_done_i)
 
-    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0, settle=True):
+    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0):
         """A request in each cycle, so by Little's law each takes `in_flight` cycles."""
         self.dut.in_flight_i.value, self.dut.backlog_i.value = in_flight << 11 * nvm, backlog
         self.dut.access_i.value = access(nvm=nvm, write=write, persistent=1)
         await self.wait(cycles)
         self.dut.in_flight_i.value = self.dut.backlog_i.value = self.dut.access_i.value = 0
-        if settle:
-            await self.wait(60)
 
     async def times(self, dram, nvm):
-        for turn in range(50):
-            await self.load(1, nvm, 200, settle=False)
-            await self.load(0, dram, 200, settle=turn == 49)
+        for _ in range(50):
+            await self.load(1, nvm, 200)
+            await self.load(0, dram, 200)
+        await self.wait(SETTLE)
 
     async def touch(self, times=1, **fields):
         self.dut.access_i.value = access(**fields)
@@ -127,8 +127,10 @@ async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_bette
     assert not policy.swaps and not policy.marks
 
     await policy.load(0, 100, backlog=0b1111)
+    await policy.wait(SETTLE)
     assert policy.threshold == pytest.approx(3 * 200 / (200 - 156), abs=1)
     await policy.load(0, 25, cycles=40_000, write=1)
+    await policy.wait(SETTLE)
     assert policy.threshold == pytest.approx(3 * 200 / (200 - 150), abs=1)
 
 
@@ -148,8 +150,8 @@ async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(d
     await policy.times(dram=300, nvm=200)
     for nvm_requests, threshold in ((160, 0), (1000, 3)):
         for _ in range(8000 // nvm_requests):
-            await policy.load(1, 200, nvm_requests, settle=False)
-            await policy.load(0, 300, 10, settle=False)
+            await policy.load(1, 200, nvm_requests)
+            await policy.load(0, 300, 10)
         assert policy.threshold == threshold
 
 
