@@ -1,6 +1,6 @@
 """The benchmark's parts that compare the placement policies on mixes of traces."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean, geometric_mean
@@ -54,10 +54,8 @@ def scores(
     return found
 
 
-def benchmark(folder: Path) -> list[Target]:
-    """The three mixes under every policy."""
-    mixes = mixes_in(folder)
-    found = scores(USUAL, mixes, [*RIVALS, "adaptive", "all-dram"])
+def show(title: str, mixes: Iterable[str], found: Mapping[str, Score]) -> None:
+    """Print a row for each policy."""
     rows = [
         [
             name,
@@ -67,7 +65,14 @@ def benchmark(folder: Path) -> list[Target]:
         ]
         for name, s in found.items()
     ]
-    table(["policy", *mixes, "geomean", "mean swaps", "NVM writes"], rows)
+    table([title, *mixes, "geomean", "mean swaps", "NVM writes"], rows)
+
+
+def benchmark(folder: Path) -> list[Target]:
+    """The three mixes under every policy."""
+    mixes = mixes_in(folder)
+    found = scores(USUAL, mixes, [*RIVALS, "adaptive", "all-dram"])
+    show("policy", mixes, found)
     adaptive, queue, most = found["adaptive"], found["queue"], found["top:500"]
     gap = (adaptive.mean - 1) / (found["all-dram"].mean - 1)
     return [
@@ -88,6 +93,7 @@ def conditions(folder: Path) -> list[Target]:
     rows, targets = [], []
     for name, (run, mixes) in cases.items():
         found = scores(run, mixes, [*RIVALS, "adaptive"])
+        show(name, mixes, found)
         lead = found["adaptive"].mean / max(found[rival].mean for rival in RIVALS)
         rows.append([name, *(f"{found[p].mean:.3f}" for p in [*RIVALS, "adaptive"]), f"{lead:.3f}"])
         targets.append(Target(f"adaptive / the best, {name}", lead, least=0.98))

@@ -188,9 +188,10 @@ module tandem_sim
   logic [DataWidth-1:0]          wdata_data, rdata_data;
   logic [DataWidth/8-1:0]        wdata_we;
 
+  // A lane has room for a whole CopyWindow, so a swap does not hold up the other lanes.
   tandem_media_litedram #(
     .DataWidth(DataWidth), .Lanes(Lanes), .AddrBits(DramAddrBits), .BankShift(7), .WriteWords(32),
-    .WriteBatch(16)
+    .WriteBatch(16), .LaneCommands(64), .LaneReads(64)
   ) u_lanes (
     .clk_i(clk), .rst_i(rst),
     .req_valid_i(dram_req_valid), .req_ready_o(dram_req_ready), .req_i(dram_req),

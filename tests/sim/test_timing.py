@@ -20,9 +20,10 @@ def test_read_throughput_against_a_bare_port(sequential, ratio):
     assert on_tandem(stream, print).throughput >= ratio * on_litedram(stream, print).throughput
 
 
-def test_swaps_add_little_to_the_tail_of_dram_reads():
-    stream = Stream(requests=3000, lines=4096, spacing=10)
-    quiet, busy = (beside_swaps(stream, print, "pcm", swapping) for swapping in (False, True))
+@pytest.mark.parametrize("device", ["pcm", "stt-mram"])
+def test_swaps_add_little_to_the_tail_of_dram_reads(device):
+    stream = Stream(requests=15_000, lines=512 * 64, spacing=10)
+    quiet, busy = (beside_swaps(stream, print, device, swapping) for swapping in (False, True))
     assert busy.swaps > 20 and busy.p99_latency <= 1.5 * quiet.p99_latency
 
 
