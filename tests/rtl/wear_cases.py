@@ -368,9 +368,10 @@ async def a_media_error_in_a_gap_move_stops_the_core_and_loses_nothing(dut, step
 async def a_failed_gap_move_is_not_drained_until_the_medium_has_answered_it_all(dut):
     bench = await tiny(dut)
     bench.nvm.bad_reads = range(1 << 30)
-    await hammer(bench, 1)
+    write = cocotb.start_soon(hammer(bench, 1))  # the move may begin before this is answered
     await dut.m_axi_nvm_rvalid.rising_edge
     bench.nvm.r.pause = True
+    await write
     await bench.regs.write("control", drain=1)
     await bench.cycles(100)
     assert not (await bench.regs.fields("status"))["drained"]
