@@ -51,11 +51,13 @@ CORE_SUITES = {
     f"{CORE}data": "host",
     "tests/power": "wear",
     "tests/sim/test_sharing.py": "qos|schedule",
+    "tests/sim/test_adaptive.py": "swap.sv|swap_(adaptive|threshold|accounts|cold)|map_counters",
 }
 BLOCK_SUITES = {
     f"{BLOCKS}native_ports": "media_litedram",
     f"{BLOCKS}back_ends": "tandem_litedram",
     f"{BLOCKS}spi": "media_spi",
+    f"{BLOCKS}adaptive": "swap_(adaptive|threshold|accounts)",
     f"{BLOCKS}counters": "map_counters",
     f"{BLOCKS}quota": "qos_quota",
     f"{BLOCKS}traffic": "traffic",

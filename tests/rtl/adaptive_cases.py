@@ -258,3 +258,25 @@ async def another_policy_withdraws_the_offer_and_clears_the_accounts(dut):
     await policy.touch(now=500)
     assert not dut.pair_valid_o.value and not dut.outlook_o.value
     assert policy.victim == VICTIM + 1 and not policy.marks
+
+
+@case
+async def a_victim_serves_once_even_if_the_hand_is_too_busy_to_find_the_next(dut):
+    policy = await Policy.running(dut)
+    await policy.borrow()
+    dut.hand_free_i.value = 0
+    for page in (HOT, HOT + 1):
+        await policy.touch(page=page, now=LINES)
+    assert policy.victim == VICTIM and policy.swaps == [(HOT, VICTIM)]
+    dut.hand_free_i.value = 1
+    await policy.wait(10)
+    await policy.touch(page=HOT + 1, now=LINES)
+    assert policy.swaps[1:] == [(HOT + 1, VICTIM + 1)]
+
+
+@case
+async def a_reset_forgets_the_tiers_times(dut):
+    policy = await Policy.running(dut)
+    await policy.pulse(dut.rst_i)
+    await policy.wait(2 * SETTLE)
+    assert policy.threshold == 0
