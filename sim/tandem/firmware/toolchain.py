@@ -134,6 +134,8 @@ def runtime(notify: build.Notify) -> Path:
 def compile_user(source: Path, target: Path, flags: Sequence[str] = ()) -> str:
     """Compile a user's file, and return the compiler's warnings."""
     options = [*FLAGS, "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror=return-type", *flags]
+    # Left to itself, Zig parses the list of dependencies, and trips over a : or a \ in a name.
+    options += ["-MD", "-MF", str(target.with_suffix(".d"))]
     arguments = [*options, "-c", "-x", "c", source.absolute(), "-o", target]
     succeeded, messages = compiler(arguments, target.parent)
     if not succeeded:
