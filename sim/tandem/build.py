@@ -12,9 +12,8 @@ from pathlib import Path
 import pythondata_cpu_vexriscv
 from filelock import FileLock
 
-from tandem import devices, paths, policies, settings, tools
+from tandem import devices, paths, policies, processes, settings, tools
 from tandem.errors import TandemError
-from tandem.processes import tethered
 from tandem.tenants import TENANTS
 from tandem.testbench import system_arguments
 
@@ -92,11 +91,14 @@ def _run(recipe: Sequence[str], folder: Path) -> None:
     # A compiler that outlived us would go on writing into a folder that the next run builds anew.
     with (
         log.open("a") as stream,
-        tethered(command, cwd=folder, env=environment, stdout=stream, stderr=stream) as process,
+        processes.tethered(
+            command, cwd=folder, env=environment, stdout=stream, stderr=stream
+        ) as child,
     ):
-        status = process.wait()
+        status = child.wait()
     if status:
-        lines = log.read_text().splitlines()
+        lines = log.read_text(errors="replace").splitlines()
+        processes.check(f"the build in {folder}", status, "\n".join(lines))
         errors = [line for line in lines if line.startswith("%") or "error" in line] or lines[-10:]
         raise TandemError("\n".join([f"the build failed (see {log}):", *errors[:10]]))
 

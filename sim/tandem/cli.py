@@ -1,59 +1,56 @@
-"""The `tandem` command."""
+"""The `tandem` command: how it starts and how it ends.
 
+Loading the rest takes half a second, so that waits until Ctrl-C is taken care of.
+"""
+
+import os
+import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from tandem import __version__, processes
-from tandem.board.command import board
-from tandem.commands import characterize, doctor, export, listing, run, sweep, trace
-from tandem.errors import TandemError
-
-app = typer.Typer(
-    help="Replay memory traces through the Tandem hybrid memory controller's RTL.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-trace_app = typer.Typer(help="Look at traces.", no_args_is_help=True, rich_markup_mode=None)
-trace_app.command()(trace.info)
-app.add_typer(trace_app, name="trace")
-
-app.command()(run.run)
-app.command()(sweep.sweep)
-app.command()(run.report)
-app.command(context_settings={"allow_interspersed_args": False})(trace.capture)
-app.command()(characterize.characterize)
-app.command(name="list")(listing.list_topic)
-app.command()(board)
-app.command()(export.export)
-app.command()(doctor.setup)
-app.command()(doctor.doctor)
+_INTERRUPTED = 128 + signal.SIGINT
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"tandem {__version__}")
-        raise typer.Exit
+def _run_subcommand() -> None:
+    """Only while it runs is there anything to clean up, and so a KeyboardInterrupt."""
+    from tandem import processes
+    from tandem.commands.app import app
+
+    processes.unwind_on_termination()
+    try:
+        _on_interrupt(signal.default_int_handler)
+        app()
+    finally:
+        _on_interrupt(_leave_at_once)
 
 
-@app.callback()
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
+def _leave_at_once(*_: object) -> None:
+    os._exit(_INTERRUPTED)
+
+
+def _on_interrupt(handler: "signal._HANDLER") -> None:
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as in a background job
+        signal.signal(signal.SIGINT, handler)
 
 
 def main() -> None:
-    """Exit with 0, with 1 where the design failed, or with 2 for bad input."""
-    processes.unwind_on_termination()
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    """Exit with 0, with 1 where the design failed, or with 2 for bad input or a lack of room."""
+    _on_interrupt(_leave_at_once)
+    from tandem import errors, output
+
+    output.guard()
     try:
-        app()
-    except (TandemError, OSError) as error:
-        print(f"tandem: {error}", file=sys.stderr)
-        sys.exit(getattr(error, "exit_status", TandemError.exit_status))
+        _run_subcommand()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except SystemExit as end:
+        if end.code or not (lost := output.failure()):
+            raise
+        if isinstance(lost, BrokenPipeError):  # its reader has had enough, as `head` does
+            sys.exit(128 + signal.SIGPIPE)
+        print(f"tandem: standard output: {errors.in_words(lost)}", file=sys.stderr)
+        sys.exit(errors.TandemError.exit_status)
+    except Exception as error:
+        if (words := errors.in_words(error)) is None:
+            raise
+        print(f"tandem: {words}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", errors.TandemError.exit_status))

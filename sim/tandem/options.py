@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from tandem import report, results, tables
-from tandem.errors import TandemError
+from tandem import output, report, results, tables
+from tandem.errors import TandemError, in_words
 from tandem.settings import Assignment
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")]
@@ -75,7 +75,7 @@ def save(write: Callable[[Path], Path], out: Path | None) -> None:
     except OSError as error:
         if out:
             raise
-        print(f"No report was saved ({error}); give --out DIR", file=sys.stderr)
+        print(f"No report was saved ({in_words(error)}); give --out DIR", file=sys.stderr)
 
 
 def conclude(
@@ -87,8 +87,7 @@ def conclude(
             print(results.to_json(result))
         else:
             tables.comparison(result)
-        sys.stdout.flush()
-    finally:  # a closed pipe must not lose the run
-        if out or reported:
+    finally:
+        if output.failure() or out or reported:  # what could not be printed is saved instead
             save(partial(report.save, result, with_page=reported), out)
     results.check(result, faults)

@@ -65,8 +65,11 @@ def draft_of(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, text: str) -> Path:
     """Write a file whole, or not at all."""
     with draft_of(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
-        draft.replace(path)
+        try:
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+            draft.replace(path)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
     return path
 
 

@@ -1,4 +1,4 @@
-"""Child processes that never outlive their parent, however it ends."""
+"""Child processes that never outlive their parent, however it ends, and how they ended."""
 
 import os
 import signal
@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+
+from tandem.errors import TandemError, limits
 
 # The command gets a process group of its own, and beside it a watcher of a pipe that only we hold.
 # If we are killed, the pipe closes, and the watcher ends the group.
@@ -42,7 +44,19 @@ def tethered(command: Sequence[object], **options: Any) -> Iterator["subprocess.
 
 def ending(status: int) -> str:
     """How a process with this return code ended, to follow its name."""
-    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    if status >= 0:
+        return f"exited with status {status}"
+    hint = ", as when memory runs out" if -status == signal.SIGKILL else ""
+    return f"was ended by signal {-status} ({signal.strsignal(-status)}{hint}){limits()}"
+
+
+def check(name: str, status: int, complaints: str) -> None:
+    """Raise for a child that failed and could not say why. Its own errors are the caller's."""
+    last_words = complaints.strip().rpartition("\n")[2]
+    if status and last_words.endswith("std::bad_alloc"):
+        raise TandemError(f"{name} ran out of memory{limits()}")
+    if status < 0 or (status and not last_words):
+        raise TandemError(f"{name} {ending(status)}" + (f": {last_words}" if last_words else ""))
 
 
 def unwind_on_termination() -> None:

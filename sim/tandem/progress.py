@@ -1,9 +1,12 @@
 """Progress on standard error: bars on a terminal, and a few plain lines anywhere else."""
 
+import sys
 from collections.abc import Callable
 
 import rich.progress
 from rich.console import Console
+
+from tandem.output import for_drawing, in_one_line, printable
 
 _PLAIN_STEPS = 4
 
@@ -13,7 +16,7 @@ class Progress:
 
     def __init__(self, quiet: bool = False) -> None:
         self._console = Console(
-            stderr=True,
+            file=for_drawing(sys.stderr),
             markup=False,
             emoji=False,
             highlight=False,
@@ -28,6 +31,7 @@ class Progress:
             console=self._console,
             transient=True,
             redirect_stdout=False,
+            redirect_stderr=False,
             disable=not self._console.is_terminal,
         )
 
@@ -41,10 +45,11 @@ class Progress:
 
     def say(self, message: str) -> None:
         """Announce a step."""
-        self._console.print(message, soft_wrap=True)
+        self._console.print(printable(message), soft_wrap=True)
 
     def task(self, label: str) -> Callable[[float], None]:
         """Start a bar. The function returned takes the share that is done."""
+        label = in_one_line(label)
         task = self._bars.add_task(label, total=1.0)
         announced = 0
 

@@ -1,11 +1,14 @@
 """Results and lists as tables for people."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from tandem.output import for_drawing, in_one_line, printable
 from tandem.policies import ALL_DRAM
 from tandem.results import Result
 from tandem.wear import SECONDS_A_YEAR
@@ -19,10 +22,11 @@ def show(headings: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool =
     """Print a table. Cells are plain text; numbers are never cut to fit the terminal."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if numeric and index else "left", overflow="fold")
+        side: Literal["left", "right"] = "right" if numeric and index else "left"
+        table.add_column(printable(heading), justify=side, overflow="fold")
     for row in rows:
-        table.add_row(*row)
-    console = Console(markup=False, emoji=False, highlight=False)
+        table.add_row(*map(in_one_line, row))
+    console = Console(file=for_drawing(sys.stdout), markup=False, emoji=False, highlight=False)
     if numeric or not console.is_terminal:
         console.width = 200
     console.print(table)
@@ -31,11 +35,6 @@ def show(headings: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool =
 def cell(value: float | None, form: str, unit: str = "") -> str:
     """A number, or a dash where it does not apply."""
     return "-" if value is None else format(value, form) + unit
-
-
-def printable(text: str) -> str:
-    """Text from firmware, with whatever a terminal would obey spelled out."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def setting(result: Result) -> str:
@@ -106,9 +105,7 @@ def comparison(result: Result) -> None:
             _firmware(run["policy"], run["firmware"])
     if board:
         if program := result["runs"][-1]["program"]:
-            print(
-                f"\n{printable(program['output'])}Exit status: {cell(program['exit_status'], '')}"
-            )
+            print(f"\n{program['output']}Exit status: {cell(program['exit_status'], '')}")
         print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
         return
     print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
@@ -176,7 +173,7 @@ def _firmware(name: str, firmware: Result) -> None:
     if more := len(firmware["log"][:-LOG_LINES]) + firmware["lines_dropped"]:
         print(f"  ({more:,} more lines of log; see --json)")
     for line in firmware["log"][-LOG_LINES:]:
-        print(f"  [{line['cycle']:,}] {printable(line['text'])}")
+        print(f"  [{line['cycle']:,}] {line['text']}")
 
 
 def by_wear(result: Result) -> Rows:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tandem import devices
+from tandem import devices, processes
 from tandem.errors import TandemError
 from tandem.policies import Policy
 from tandem.settings import LEVELINGS, SCHEDULERS, Settings
@@ -125,10 +125,9 @@ class Launcher:
             complaints.seek(0)
             reason = "\n".join([complaints.read().strip(), *remarks[:3]]).strip()
 
+        processes.check("the simulator", process.returncode, reason)
         if process.returncode == 1:
             outcome.failure = reason
-        elif process.returncode < 0:
-            raise TandemError(f"the simulator was ended by signal {-process.returncode}. {reason}")
         elif process.returncode:
             raise TandemError(reason)
         return outcome

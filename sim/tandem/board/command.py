@@ -15,8 +15,8 @@ from tandem.board.link import Link
 from tandem.errors import DesignError, TandemError
 from tandem.experiment import DEFAULT_EPOCH, Experiment
 from tandem.firmware.program import check_parameters
+from tandem.output import printable
 from tandem.progress import Progress
-from tandem.tables import printable
 
 DEFAULT_WORKLOAD = "zipf:size=256KiB"
 DEFAULT_CYCLES = 1_000_000

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from tandem.board.link import Link, Reply
 from tandem.errors import TandemError
 from tandem.firmware.for_board import MAP
+from tandem.output import printable
 from tandem.progress import Progress
-from tandem.tables import printable
 
 _BLOCK_BYTES = 4096
 _ATTEMPTS = 3

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tandem import build, paths, tools
+from tandem import build, paths, processes, tools
 from tandem.errors import TandemError
 
 
@@ -81,6 +81,7 @@ def _run_yosys(top: str, script: str, folder: Path) -> None:
     )
     if result.returncode:
         log = result.stdout + result.stderr
+        processes.check("Yosys", result.returncode, log)
         reasons = dict.fromkeys(re.findall(r"\$fatal encountered: (.*)", log))
         raise TandemError("\n".join(reasons) or f"Yosys failed: see {folder / 'yosys.log'}")
 

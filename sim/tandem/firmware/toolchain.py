@@ -12,7 +12,7 @@ from pathlib import Path
 import pythondata_software_picolibc
 import ziglang
 
-from tandem import build, paths
+from tandem import build, paths, processes
 from tandem.errors import TandemError
 
 _NEWLIB = Path(pythondata_software_picolibc.data_location) / "newlib"
@@ -58,6 +58,7 @@ def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
         )
     except subprocess.TimeoutExpired:
         return False, f"the compiler did not finish in {_PATIENCE_S} s"
+    processes.check("the compiler", result.returncode, result.stderr)
     return result.returncode == 0, result.stderr.strip()
 
 

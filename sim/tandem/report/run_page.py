@@ -3,11 +3,12 @@
 from pathlib import PurePath
 
 from tandem import results, tables
+from tandem.output import printable
 from tandem.policies import ALL_DRAM
 from tandem.report import page, run_charts
 from tandem.report.page import Section
 from tandem.results import Result
-from tandem.tables import cell, printable
+from tandem.tables import cell
 
 
 def _firmware(runs: run_charts.Runs) -> Section:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tandem import processes, results
-from tandem.errors import TandemError
+from tandem.errors import TandemError, in_words
 from tandem.progress import Progress
 from tandem.replay import replay
 from tandem.sweep.grid import Point, key_of
@@ -68,8 +68,10 @@ def _main(folder: Path) -> None:
     processes.unwind_on_termination()
     try:
         answer = {"text": _result(*pickle.loads((folder / "point").read_bytes()))}
-    except (TandemError, OSError) as error:
-        answer = {"error": str(error)}
+    except Exception as error:
+        if (words := in_words(error)) is None:
+            raise
+        answer = {"error": words}
     except SystemExit:
         shutil.rmtree(folder, ignore_errors=True)  # its parent may have been killed
         raise

@@ -19,7 +19,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from tandem import build, devices
+from tandem import build, devices, processes
 from tandem.errors import TandemError
 from tandem.settings import Settings
 from tandem.traces import Trace, workloads
@@ -128,7 +128,8 @@ def parse(
                 reader.kill()
         if reader.returncode:
             cause = complaint.decode(errors="replace").strip()
-            raise TandemError(name + (cause or f": its reader ended with {reader.returncode}"))
+            processes.check(f"{name}: its reader", reader.returncode, cause)
+            raise TandemError(name + cause)
         table = array("Q", pages.read())
     return {**json.loads(counts), "page_numbers": table[::2], "first_use": table[1::2]}
 
