@@ -1,6 +1,7 @@
 """The native tools, which come from conda-forge into a folder of Tandem's own, without root."""
 
 import asyncio
+import os
 import shutil
 import subprocess
 import sys
@@ -9,15 +10,15 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tandem import paths
-from tandem.errors import TandemError
-from tandem.processes import tethered
+from tandem import paths, processes
+from tandem.errors import TandemError, limits
 
 # Verilator brings its own make and C++ compiler.
 VERSIONS = {"verilator": "5.052", "yosys": "0.69"}
 PACKAGES = [*(f"{k}={v}" for k, v in VERSIONS.items()), "lz4-c", "zlib", "python=3.11"]
 SIZE_GB = 1.6
 _UNFINISHED = ".tandem-installing"
+_WHOLE = "The tools are installed."
 
 
 def records(tool: str) -> list[Path]:
@@ -36,25 +37,45 @@ def _is_empty(folder: Path) -> bool:
     return not folder.exists() or not any(folder.iterdir())
 
 
-def install(packages: Sequence[str]) -> None:
-    """Make the tools' folder hold exactly these packages."""
+async def _solve_and_install(packages: Sequence[str]) -> None:
     import rattler  # it takes a while to load, and is seldom needed
 
-    async def solve_and_install() -> None:
-        host = rattler.VirtualPackage.detect()
-        solved = await rattler.solve(["conda-forge"], packages, virtual_packages=host)
-        paths.TOOLS.mkdir(parents=True, exist_ok=True)
-        (paths.TOOLS / _UNFINISHED).touch()
-        await rattler.install(solved, paths.TOOLS, show_progress=sys.stderr.isatty())
-        (paths.TOOLS / _UNFINISHED).unlink()
+    host = rattler.VirtualPackage.detect()
+    solved = await rattler.solve(["conda-forge"], packages, virtual_packages=host)
+    paths.TOOLS.mkdir(parents=True, exist_ok=True)
+    (paths.TOOLS / _UNFINISHED).touch()
+    await rattler.install(solved, paths.TOOLS, show_progress=sys.stderr.isatty())
+    (paths.TOOLS / _UNFINISHED).unlink()
 
+
+def _installer(packages: Sequence[str]) -> None:
+    """Print the outcome as a last line, and leave."""
     try:
-        asyncio.run(solve_and_install())
-    except Exception as error:  # rattler's exceptions share no narrower base
-        raise TandemError(
-            f"cannot install the tools from conda-forge: {str(error).splitlines()[0]}\n"
-            "Run `tandem setup` where there is a network, or see `tandem doctor`."
-        ) from None
+        asyncio.run(_solve_and_install(packages))
+        outcome = _WHOLE
+    except BaseException as error:  # rattler's exceptions and panics share no narrower base
+        outcome = " ".join(str(error).split()) or type(error).__name__
+    print(f"\n{outcome}", flush=True)
+    os._exit(outcome != _WHOLE)  # rattler's threads can crash an interpreter that is shutting down
+
+
+def install(packages: Sequence[str]) -> None:
+    """Make the tools' folder hold exactly these packages."""
+    # In a process of its own: a notebook's event loop leaves no room for the installer's.
+    command = [sys.executable, "-P", "-m", __name__, *packages]
+    bars = None if sys.stderr and sys.stderr.isatty() else subprocess.STDOUT
+    with processes.tethered(command, stdout=subprocess.PIPE, stderr=bars) as installer:
+        assert installer.stdout
+        said = installer.stdout.read().decode(errors="replace").strip()
+        status = installer.wait()
+    if _WHOLE in said.splitlines():  # however it ended after that
+        return
+    processes.check("the tools' installer", status, said)
+    cause = said.rpartition("\n")[2]
+    raise TandemError(
+        f"cannot install the tools from conda-forge: {cause}{limits()}; "
+        "`tandem setup` tries again, and needs a network"
+    )
 
 
 def require(tool: str, notify: Callable[[str], None]) -> list[Path]:
@@ -68,12 +89,7 @@ def require(tool: str, notify: Callable[[str], None]) -> list[Path]:
     with FileLock(f"{paths.TOOLS}.lock"):
         if not records(tool):
             notify(f"Installing Verilator and Yosys in {paths.TOOLS} ({SIZE_GB} GB, once)")
-            # In a process of its own: a notebook's event loop leaves no room for the installer's.
-            command = [sys.executable, "-P", "-m", __name__]
-            with tethered(command, stdout=subprocess.PIPE) as installer:
-                complaint = installer.stdout.read().decode().strip() if installer.stdout else ""
-                if installer.wait():
-                    raise TandemError(complaint or "the tools' installer failed")
+            install(PACKAGES)
     return records(tool)
 
 
@@ -84,8 +100,4 @@ def compiler() -> str:
 
 
 if __name__ == "__main__":
-    try:
-        install(PACKAGES)
-    except TandemError as failure:
-        print(failure)
-        sys.exit(failure.exit_status)
+    _installer(sys.argv[1:])

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tandem import paths, provenance
+from tandem import paths, provenance, tools
 
 EXPERIMENT = ["zipf:size=1MiB,requests=4000", "--policy=mine.c", "--epoch=5000", "--cycles=20000"]
 
@@ -51,6 +51,56 @@ def test_a_folder_of_the_users_is_never_filled_with_tools(tandem, skewed, tmp_pa
     refusal = tandem("trace", "info", skewed, env=variables, status=2)
     assert "is no conda environment with verilator" in refusal.stderr
     assert list(tmp_path.iterdir()) == [tmp_path / "thesis"]
+
+
+INSTALLER = """
+import atexit, os, signal
+
+class VirtualPackage:
+    detect = list
+
+async def solve(*_, **__):
+    return []
+
+async def install(_, folder, **__):
+    (folder / "conda-meta").mkdir(exist_ok=True)
+    (folder / "conda-meta/verilator-{version}-0.json").touch()
+    {last_act}
+"""
+
+
+def first_use_of_the_tools(folder, last_act):
+    """With a stand-in for conda's installer. Its error, or None."""
+    text = INSTALLER.format(version=tools.VERSIONS["verilator"], last_act=last_act)
+    (folder / "rattler.py").write_text(text)
+    variables = os.environ | {"PYTHONPATH": str(folder), "TANDEM_TOOLS": str(folder / "tools")}
+    script = "from tandem import tools; assert tools.require('verilator', print)"
+    command = [sys.executable, "-B", "-c", script]
+    result = subprocess.run(command, env=variables, cwd=folder, capture_output=True, text=True)
+    return result.stderr.splitlines()[-1] if result.returncode else None
+
+
+def test_a_whole_install_is_a_success_though_the_installer_dies_as_it_exits(tmp_path):
+    dies = "os._exit = die = lambda *_: os.kill(os.getpid(), signal.SIGKILL); atexit.register(die)"
+    assert first_use_of_the_tools(tmp_path, dies) is None
+
+
+@pytest.mark.parametrize(
+    ("last_act", "cause"),
+    [
+        ("os.kill(os.getpid(), signal.SIGKILL)", "installer was ended by signal 9 (Killed"),
+        ("raise Exception('cannot link\\n\\nCaused by:\\n  No space')", "Caused by: No space"),
+        ("raise TimeoutError", "TimeoutError"),
+        ("raise BaseException('a panic')", "a panic"),
+        ("os.write(2, b'no TLS \\xff'); os._exit(7)", "no TLS"),
+        ("os._exit(7)", "installer exited with status 7"),
+    ],
+)
+def test_a_failed_install_gives_its_cause_and_is_tried_again(tmp_path, last_act, cause):
+    error = first_use_of_the_tools(tmp_path, last_act)
+    assert "TandemError" in error and cause in error
+    assert first_use_of_the_tools(tmp_path, "(folder / 'again').touch()") is None
+    assert (tmp_path / "tools/again").exists()
 
 
 @pytest.mark.slow
