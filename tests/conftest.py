@@ -1,5 +1,7 @@
+import gzip
 import json
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,11 @@ class Command:
         assert result.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result
+
+    def limited(self, limit, most, *arguments, **options):
+        """Under `ulimit`, which must end it with status 2. The last line that it printed."""
+        options["preexec_fn"] = lambda: resource.setrlimit(limit, (most, resource.RLIM_INFINITY))
+        return self(*arguments, status=2, **options).stderr.splitlines()[-1]
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
@@ -55,4 +62,17 @@ def skewed(tmp_path_factory):
     lines = [f"50 {address(n)}" + (f" {address(n + 1)}" if n % 3 == 0 else "") for n in range(6000)]
     path = tmp_path_factory.mktemp("traces") / "skewed.trace"
     path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+@pytest.fixture
+def image(tmp_path):
+    """An NVM image of format version 1. It was made by:
+
+    tandem run stream:window=persistent,size=32KiB,writes=1,requests=3000 --policy none
+        --set size.nvm=64KiB --set wear.interval=4 --set wear.region_lines=64 --save-nvm FILE
+    """
+    packed = Path(__file__).parent / "sim" / "nvm-v1.img.gz"
+    path = tmp_path / "nvm.img"
+    path.write_bytes(gzip.decompress(packed.read_bytes()))
     return path

@@ -10,7 +10,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from tandem import devices, loaded_latency, report, results, tables
+from tandem import devices, images, loaded_latency, report, results, tables
 from tandem import traces as trace_names
 from tandem.errors import DesignError, TandemError
 from tandem.experiment import DEFAULT_EPOCH
@@ -115,24 +115,24 @@ def run(
     quiet: bool = False,
 ) -> Result:
     """Replay traces under several policies. Nothing is saved until `Result.save`."""
-    experiment = Request(
-        traces=_names(traces),
-        policies=_names(policies),
-        sharing=None if sharing is None else fspath(sharing),
-        device=fspath(device),
-        dram_share=None if dram_share is None else float(dram_share),
-        dram_size=dram_size,
-        placement=placement,
-        cycles=cycles,
-        instructions=instructions,
-        warmup=warmup,
-        epoch=epoch,
-        seed=seed,
-        alone=alone,
-        load_nvm=None if load_nvm is None else Path(load_nvm),
-        assignments=_assignments(settings),
-    ).experiment()
-    with Progress(quiet) as progress:
+    with images.loaded(load_nvm) as image, Progress(quiet) as progress:
+        experiment = Request(
+            traces=_names(traces),
+            policies=_names(policies),
+            sharing=None if sharing is None else fspath(sharing),
+            device=fspath(device),
+            dram_share=None if dram_share is None else float(dram_share),
+            dram_size=dram_size,
+            placement=placement,
+            cycles=cycles,
+            instructions=instructions,
+            warmup=warmup,
+            epoch=epoch,
+            seed=seed,
+            alone=alone,
+            load_nvm=image,
+            assignments=_assignments(settings),
+        ).experiment()
         replayed = replay(experiment, progress)
     result = results.assemble(replayed)
     results.check(result, results.faults(replayed))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tandem import policies
 from tandem.errors import TandemError
+from tandem.images import Image
 from tandem.placement import Placement
 from tandem.policies import Policy
 from tandem.settings import MAX_CYCLES, Settings
@@ -42,7 +43,7 @@ class Experiment:
     warmup: int = 0
     epoch: int = DEFAULT_EPOCH
     seed: int = 1
-    load_nvm: Path | None = None
+    load_nvm: Image | None = None
     alone: bool | None = None  # None: if the settings are about sharing
     sharing: Policy | None = None
     baseline: bool = True  # without it there are no speedups

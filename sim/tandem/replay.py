@@ -15,6 +15,7 @@ from tandem.errors import DesignError, TandemError
 from tandem.experiment import Experiment
 from tandem.firmware import console
 from tandem.firmware.program import Program, check_parameters
+from tandem.image_saving import Destination
 from tandem.placement import Placement, place
 from tandem.policies import Policy
 from tandem.progress import Progress
@@ -141,7 +142,7 @@ class _Replay:
         arguments |= sharing.arguments(settings, self.costs)
         arguments |= {
             "persistent_pages": self.persistent_pages,
-            "nvm.load": experiment.load_nvm,
+            "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
             "endurance": experiment.settings.nvm.endurance,
             "until_worn": experiment.settings.wear.until_worn or None,
             "controller.mhz": devices.CONTROLLER_MHZ,
@@ -207,11 +208,11 @@ def replay(
     experiment: Experiment,
     progress: Progress,
     waves: Path | None = None,
-    image: Path | None = None,
+    image: Destination | None = None,
     jobs: int | None = None,
 ) -> Replayed:
     """Run every policy. With `waves`, each run leaves an FST file in that folder. With `image`,
-    the last policy's run leaves its NVM in that file. At most `jobs` run at once."""
+    the last policy's run leaves its NVM in its draft. At most `jobs` run at once."""
     settings = experiment.settings
     # Left in reverse order: the processes end first, so the pool has no one to wait for.
     with (
@@ -220,6 +221,9 @@ def replay(
         Launcher() as launcher,
     ):
         job = _Replay(experiment, Path(scratch), progress)
+        if image:
+            in_nvm = max(job.pages - job.dram_pages, 0) + job.persistent_pages
+            image.check_room(settings.size.nvm or in_nvm * settings.map.page_bytes)
 
         def program(traced: bool) -> Path:
             return build.simulator(settings.map.parameters(), traced, progress.say)
@@ -234,7 +238,7 @@ def replay(
                 "waves.file": waves and waves_file(waves, policy, experiment.runs()),
                 "waves.start": settings.waves.start,
                 "waves.cycles": settings.waves.cycles,
-                "nvm.save": image if policy == experiment.policies[-1] else None,
+                "nvm.save": image.draft if image and policy == experiment.policies[-1] else None,
             }
             futures[policy] = pool.submit(job.run, launcher, simulator, policy, policy.name, more)
         alone = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from tandem import devices, images, policies, settings, traces
+from tandem import devices, policies, settings, traces
 from tandem.errors import TandemError
 from tandem.experiment import DEFAULT_EPOCH, Experiment
+from tandem.images import Image
 from tandem.placement import Placement
 from tandem.settings import Assignment
 from tandem.validation import parse_size, suggestion
@@ -37,7 +37,7 @@ class Request:
     epoch: int = DEFAULT_EPOCH
     seed: int = 1
     alone: bool | None = None
-    load_nvm: Path | None = None
+    load_nvm: Image | None = None
     assignments: Sequence[Assignment] = ()
 
     def experiment(self) -> Experiment:
@@ -45,7 +45,7 @@ class Request:
         if self.placement not in list(Placement):
             hint = suggestion(self.placement, list(map(str, Placement)))
             raise TandemError(f"unknown placement {self.placement!r}{hint}")
-        formatted = images.assignments(self.load_nvm) if self.load_nvm else []
+        formatted = self.load_nvm.assignments if self.load_nvm else []
         return Experiment(
             traces=tuple(map(traces.named, self.traces)),
             policies=tuple(map(policies.parse, self.policies or [policies.ADAPTIVE.name])),

@@ -15,7 +15,6 @@ from tandem.replay import Replayed
 from tandem.sharing import KINDS
 from tandem.tenants import TENANTS
 from tandem.testbench import Figures, Outcome
-from tandem.traces.source import sha256_of
 from tandem.traces.spool import LINE_BYTES
 
 SCHEMA = 1
@@ -163,7 +162,7 @@ def assemble(replayed: Replayed) -> Result:
             "footprint_bytes": replayed.pages * page_bytes,
             "persistent_bytes": replayed.persistent_pages * page_bytes,
             "nvm_image": experiment.load_nvm and str(experiment.load_nvm),
-            "nvm_image_sha256": experiment.load_nvm and sha256_of(experiment.load_nvm),
+            "nvm_image_sha256": experiment.load_nvm and experiment.load_nvm.sha256,
             "dram_share": experiment.share(),
             "dram_bytes": experiment.dram_pages(replayed.pages) * page_bytes,
             "placement": str(experiment.placement),

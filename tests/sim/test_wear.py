@@ -3,7 +3,6 @@
 import gzip
 import struct
 import zlib
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,6 @@ from tandem.wear import SECONDS_A_YEAR
 NONE = ("--policy", "none")
 HAMMER = "hammer:window=persistent"
 
-# Made by: tandem run stream:window=persistent,size=32KiB,writes=1,requests=3000 --policy none
-#     --set size.nvm=64KiB --set wear.interval=4 --set wear.region_lines=64 --save-nvm FILE
-VERSION_1 = Path(__file__).with_name("nvm-v1.img.gz")
 READ_BACK = "stream:window=persistent,size=32KiB,writes=0,requests=512"
 
 
@@ -24,13 +20,6 @@ def settings(*assignments):
 
 def run(tandem, *arguments):
     return tandem.runs(*arguments, *NONE)["none"]
-
-
-@pytest.fixture
-def image(tmp_path):
-    path = tmp_path / "nvm.img"
-    path.write_bytes(gzip.decompress(VERSION_1.read_bytes()))
-    return path
 
 
 def test_media_writes_are_counted_by_cause(tandem):

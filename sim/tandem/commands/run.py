@@ -1,7 +1,7 @@
 """`tandem run` and `tandem report`."""
 
 import sys
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +12,7 @@ from tandem import experiment_file, images, options, paths, results
 from tandem import report as reports
 from tandem.errors import TandemError
 from tandem.experiment import DEFAULT_EPOCH
+from tandem.image_saving import Destination
 from tandem.placement import Placement
 from tandem.progress import Progress
 from tandem.replay import replay
@@ -28,6 +29,16 @@ def _read_experiment(context: typer.Context, path: Path | None) -> None:
         del given["assignments"]
         context.default_map = {k: v for k, v in given.items() if v is not None and v != ()}
         context.obj = request.assignments
+
+
+def _destination(path: Path | None, out: Path | None) -> AbstractContextManager[Destination | None]:
+    if path is None:
+        return nullcontext()
+    destination = Destination(path)
+    real = destination.path
+    if out and real.parent == out.resolve() and real.suffix in (".json", ".csv", ".html", ".fst"):
+        raise TandemError(f"--save-nvm {real}: --out may need that name")
+    return destination
 
 
 def run(
@@ -90,31 +101,28 @@ def run(
             dram_share, dram_size = (
                 (None, dram_size) if "dram_share" in in_file else (dram_share, None)
             )
-    experiment = Request(
-        *(names, policy or (), sharing, device, dram_share, dram_size, placement),
-        *(cycles, instructions, warmup, epoch, seed, alone, load_nvm),
-        assignments=[*(context.obj or []), *options.changes(assignments, trace_format)],
-    ).experiment()
-    if out:
-        options.prepare("--out", out)
-    elif waves:
+    if waves and not out:
         raise TandemError("--waves needs --out DIR to save them in")
-    if save_nvm:
-        save_nvm = images.destination(save_nvm)
-        if (
-            out
-            and save_nvm.parent == out.resolve()
-            and save_nvm.suffix in (".json", ".csv", ".html", ".fst")
-        ):
-            raise TandemError(f"--save-nvm {save_nvm}: --out may need that name")
-        options.prepare("--save-nvm", save_nvm.parent)
 
-    with Progress() as progress, paths.draft_of(save_nvm) if save_nvm else nullcontext() as draft:
-        replayed = replay(experiment, progress, out if waves else None, draft)
+    with _destination(save_nvm, out) as destination, images.loaded(load_nvm) as image:
+        experiment = Request(
+            *(names, policy or (), sharing, device, dram_share, dram_size, placement),
+            *(cycles, instructions, warmup, epoch, seed, alone, image),
+            assignments=[*(context.obj or []), *options.changes(assignments, trace_format)],
+        ).experiment()
+        if out:
+            options.prepare("--out", out)
+        with Progress() as progress:
+            replayed = replay(experiment, progress, out if waves else None, destination)
         result, faults = results.assemble(replayed), results.faults(replayed)
-        if draft and save_nvm and not results.failures(result) and not faults:
-            images.put_in_place(draft, save_nvm)
-            print(f"Saved {save_nvm}", file=sys.stderr)
+        try:
+            if destination and not results.failures(result) and not faults:
+                destination.put_in_place()
+                print(f"Saved {destination.path}", file=sys.stderr)
+        except (TandemError, OSError):
+            with suppress(OSError):  # the results are good, but the image's error matters more
+                options.conclude(result, faults, as_json, out, report)
+            raise
     options.conclude(result, faults, as_json, out, report)
 
 
