@@ -101,7 +101,7 @@ private:
     void check_monitors();
     void configure(const Options& options);
     uint64_t size_nvm(const Options& options);
-    uint64_t size_dram(uint64_t frames);
+    uint64_t size_dram(const Options& options);
     uint64_t offered(size_t size_register);
     void await_status(uint32_t bit, uint64_t patience, const char* what);
     void watch() const;

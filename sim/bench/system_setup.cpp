@@ -9,6 +9,11 @@ namespace {
 constexpr uint64_t kSmallestNvm = 256 << 10;
 constexpr uint64_t kSizingPatience = 256;
 constexpr size_t kTrafficDone = TRAFFIC_DONE - TRAFFIC_BUSY;
+constexpr uint64_t kMiB = 1 << 20;
+
+// A size that is needed is rounded up, and one that is available down.
+std::string mib_up(uint64_t bytes) { return std::to_string((bytes + kMiB - 1) / kMiB) + " MiB"; }
+std::string mib_down(uint64_t bytes) { return std::to_string(bytes / kMiB) + " MiB"; }
 
 }  // namespace
 
@@ -35,7 +40,7 @@ void System::configure(const Options& options) {
 
     const uint64_t frames = options.number("dram_frames");
     const uint64_t nvm_pages = size_nvm(options);
-    const uint64_t dram_pages = size_dram(frames);
+    const uint64_t dram_pages = size_dram(options);
 
     // Each page starts in its home frame. The table's place is left full of other lines' data.
     dram_.cells().install(dram_pages * lines_per_page_,
@@ -98,7 +103,10 @@ uint64_t System::size_nvm(const Options& options) {
     uint64_t pages = options.number("nvm.pages", std::max(wanted, kSmallestNvm / page_bytes));
     for (;;) {
         if (pages > limit) {
-            throw std::invalid_argument("the traces need more than the 64 GiB of simulated NVM");
+            throw std::invalid_argument(
+                "a persistent window of " + mib_up(persistent * page_bytes) + " and " +
+                mib_up(options.number("nvm_frames") * page_bytes) +
+                " of volatile pages do not fit the 64 GiB of simulated NVM beside its metadata");
         }
         write_register(REG(size.nvm), pages);
         const uint64_t frames = offered(REG(size.nvm_frames));
@@ -115,13 +123,19 @@ uint64_t System::size_nvm(const Options& options) {
 }
 
 // DRAM also holds the page table, so it is shrunk until the core reports the frames asked for.
-uint64_t System::size_dram(uint64_t frames) {
+uint64_t System::size_dram(const Options& options) {
+    const uint64_t page_bytes = lines_per_page_ * kLineBytes;
+    const uint64_t frames = options.number("dram_frames");
     // Each page given up frees at most one frame, so this never undershoots.
     for (uint64_t pages = read_register(REG(size.dram));;) {
         const uint64_t now = offered(REG(size.dram_frames));
         if (now == frames) return pages;
         if (now < frames) {
-            throw std::invalid_argument("the traces need more than the 4 GiB of simulated DRAM");
+            const std::string asker =
+                options.has("dram_asked_by") ? options.text("dram_asked_by") : "this run";
+            throw std::invalid_argument(asker + " asks for " + mib_up(frames * page_bytes) +
+                                        ", but the 4 GiB of simulated DRAM hold at most " +
+                                        mib_down(now * page_bytes) + " beside the page table");
         }
         pages -= now - frames;
         write_register(REG(size.dram), pages);

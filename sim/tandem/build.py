@@ -13,7 +13,7 @@ import pythondata_cpu_vexriscv
 from filelock import FileLock
 
 from tandem import devices, paths, policies, processes, settings, tools
-from tandem.errors import TandemError
+from tandem.errors import TandemError, limits
 from tandem.tenants import TENANTS
 from tandem.testbench import system_arguments
 
@@ -100,7 +100,7 @@ def _run(recipe: Sequence[str], folder: Path) -> None:
         lines = log.read_text(errors="replace").splitlines()
         processes.check(f"the build in {folder}", status, "\n".join(lines))
         errors = [line for line in lines if line.startswith("%") or "error" in line] or lines[-10:]
-        raise TandemError("\n".join([f"the build failed (see {log}):", *errors[:10]]))
+        raise TandemError("\n".join([f"the build failed (see {log}{limits()}):", *errors[:10]]))
 
 
 def litedram(notify: Notify) -> Path:

@@ -107,6 +107,10 @@ class Experiment:
             return None
         return DEFAULT_DRAM_SHARE if self.dram_share is None else self.dram_share
 
+    def dram_option(self) -> str:
+        """The option that sets DRAM's size, for an error to name."""
+        return "--dram-size" if self.share() is None else f"--dram-share {self.share():g}"
+
     def persistent_pages(self, needed: int) -> int:
         """The persistent window's pages, when the workloads own `needed` of them."""
         size = self.settings.size.persistent

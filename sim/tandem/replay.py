@@ -141,6 +141,7 @@ class _Replay:
         settings = experiment.settings.unlimited() if "only_tenant" in more else experiment.settings
         arguments |= sharing.arguments(settings, self.costs)
         arguments |= {
+            "dram_asked_by": policy.name if policy.all_dram else experiment.dram_option(),
             "persistent_pages": self.persistent_pages,
             "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
             "endurance": experiment.settings.nvm.endurance,

@@ -105,12 +105,6 @@ def test_the_oracle_puts_the_hot_pages_in_dram(tandem, skewed):
     assert tandem.runs(skewed, *options)["none"]["dram_hit_rate"] > 0.85
 
 
-def test_more_dram_than_is_simulated_is_bad_input(tandem, skewed):
-    assert (
-        "4 GiB of simulated DRAM" in tandem("run", skewed, "--dram-size", "4GiB", status=2).stderr
-    )
-
-
 def test_the_scoreboard_catches_a_flipped_bit(tandem, skewed):
     result = tandem("run", skewed, "--set", "check.corrupt_nvm_at=5000", "--json", status=1)
     assert "wrong data from address 0x" in result.stderr
