@@ -97,7 +97,7 @@ def test_the_hash_and_every_policy_come_from_one_reading(tandem, image, replace)
     assert [each["reads_from_image"] for each in result["runs"]] == [512, 512]
 
 
-def test_so_they_do_in_python_though_the_file_is_removed(image, tmp_path):
+def test_a_run_in_python_outlasts_the_removal_of_its_image(image, tmp_path):
     digest = hashlib.sha256(image.read_bytes()).hexdigest()
     os.mkfifo(pipe := tmp_path / "trace")
 

@@ -42,7 +42,7 @@ def test_a_run_needs_no_standard_error(tandem, tmp_path, redirection):
     assert json.loads(result.stdout) == json.loads((tmp_path / "o/results.json").read_text())
 
 
-def test_nor_does_one_in_python():
+def test_a_run_in_python_needs_no_standard_error():
     script = f"from tandem import api; import os; api.run({SHORT[0]!r}, 'none'); os._exit(0)"
     with pipe_with_no_reader() as pipe:
         assert subprocess.run([sys.executable, "-c", script], stderr=pipe).returncode == 0
@@ -109,7 +109,7 @@ def test_control_characters_in_names_are_spelled_out(tandem, odd_files, argument
     assert "title" in shown and not set(shown) & set(NAME) - set(SPELLED)
 
 
-def test_so_they_are_on_a_terminal_which_still_gets_its_bars(tandem, odd_files):
+def test_a_terminal_gets_its_bars_and_no_control_character_of_a_name(tandem, odd_files):
     ours, theirs = pty.openpty()
     variables = os.environ | {"TERM": "xterm", "COLUMNS": "200"}
     command, shown = [tandem.path, *RUN], b""
