@@ -26,17 +26,19 @@ static bool grow(volatile uint32_t* size, const volatile uint32_t* frames, uint3
     return fail("this board's %s has fewer than the %lu pages needed", tier, (unsigned long)wanted);
 }
 
-// The tiers are cut down to the experiment, so that DRAM holds just its share.
+// The DRAM is cut down to the workloads' share. The NVM keeps its format and its persistent window,
+// except that an experiment of `tandem board` gets a new emulated one, of its own size.
 bool bench_arrange(uint32_t pages, uint32_t persistent_pages) {
     const uint32_t share = options.dram_bytes / PAGE_BYTES, in_dram = share < pages ? share : pages;
     if (options.spi && persistent_pages) return fail("that would overwrite the SPI part's data");
+    const bool new_nvm = options.raw && !options.spi;
     core_reset(options.spi);
     const uint32_t most_dram = READ(size.dram), most_nvm = READ(size.nvm);
     if (!settings_write_sizes()) return false;
-    if (!options.spi && !settings_has(&REGISTER(size.persistent))) {
+    if (new_nvm && !settings_has(&REGISTER(size.persistent))) {
         WRITE(size.persistent, persistent_pages);
     }
-    if (!options.spi && !settings_has(&REGISTER(size.nvm))) {
+    if (new_nvm && !settings_has(&REGISTER(size.nvm))) {
         const uint32_t wanted = pages + SPARE_PAGES + READ(size.persistent);
         if (!grow(&REGISTER(size.nvm), &REGISTER(size.nvm_frames),
                   wanted < most_nvm / 2 ? wanted : wanted - in_dram, most_nvm, "NVM")) {
@@ -50,9 +52,11 @@ bool bench_arrange(uint32_t pages, uint32_t persistent_pages) {
     // Nothing is swapped or limited until the pages are in place.
     policy = READ(policy);
     WRITE(policy, 0);
-    if (!core_start(options.spi ? NVM_KEEP : NVM_FORMAT)) return false;
+    if (new_nvm) say("Formatting the emulated NVM.\n");
+    const nvm_use_t kept = options.spi ? NVM_KEEP : NVM_KEEP_IF_VALID;
+    if (!core_start(new_nvm ? NVM_FORMAT : kept)) return false;
     if (READ(size.volatile_window) < pages || READ(size.persistent) < persistent_pages) {
-        return fail("the NVM's windows are too small for this experiment");
+        return fail("the windows are too small for this; see stats, and set size.persistent");
     }
     return true;
 }
