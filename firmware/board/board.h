@@ -38,7 +38,7 @@ typedef struct {
 enum { PATTERN_OFF, PATTERN_UNIFORM, PATTERN_ZIPF, PATTERN_STREAM, PATTERN_HAMMER };
 
 typedef struct {
-    uint32_t spi, seed, dram_bytes, warmup, raw;
+    uint32_t spi, seed, seed_given, dram_bytes, warmup, raw;
     workload_t workloads[BOARD_GENERATORS];
 } options_t;
 extern options_t options;
@@ -55,6 +55,7 @@ bool command_policy(char** words);
 typedef enum { NVM_KEEP, NVM_KEEP_IF_VALID, NVM_FORMAT } nvm_use_t;
 
 void core_reset(bool spi);
+void core_hold(void);  // a reset that leaves the tiers open at BOARD_DRAM, until the next one
 bool core_size(void);  // waits for the sizes that follow from the registers
 bool core_start(nvm_use_t use);
 bool core_restart(nvm_use_t use);  // all of the above, with the settings
@@ -67,6 +68,11 @@ bool core_end_epoch(void);
 void pause_for(uint32_t cycles);
 bool command_stats(char** words);
 bool command_wear(char** words);
+
+// seed.c
+
+void seed_gather(void);  // once the DRAM works
+void seed_write(void);   // this board's own and new each time, unless `seed` has been set
 
 // generators.c
 

@@ -53,13 +53,18 @@ void core_reset(bool spi) {
     CONTROL->restart = 1;
     while (CONTROL->restarting) {
     }
-    CONTROL->seed_high = options.seed * 0x9E3779B9u;
-    CONTROL->seed_low = options.seed * 0x85EBCA6Bu + 1;
+    seed_write();
     WRITE(wear.region_lines, REGION_LINES);
     if (spi) {
         WRITE(size.nvm, SPI_PAGES);
         WRITE(size.persistent, SPI_PAGES / 2);
     }
+}
+
+void core_hold(void) {
+    SUPERVISOR->hold = 1;
+    core_reset(false);
+    SUPERVISOR->hold = 0;
 }
 
 bool core_size(void) { return await(TANDEM__STATUS__SIZED_bm, true, PATIENCE, "sizing"); }

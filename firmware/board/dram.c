@@ -13,7 +13,7 @@ int sdram_init(void);
 SAME(UART_EV_PENDING, UART, uart_t, event_pending);
 SAME(UART_TXEMPTY, UART, uart_t, tx_empty);
 SAME(SUPERVISOR_TICK_CYCLES, SUPERVISOR, supervisor_t, tick_cycles);
-SAME(SUPERVISOR_BAD_ADDRESS, SUPERVISOR, supervisor_t, bad_address);
+SAME(SUPERVISOR_HOLD, SUPERVISOR, supervisor_t, hold);
 SAME(TANDEM_SEED, CONTROL, control_t, seed_high);
 _Static_assert(MAIN_RAM_BASE == BOARD_DRAM && SRAM_BASE == BOARD_SRAM, "");
 

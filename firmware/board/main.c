@@ -52,6 +52,9 @@ static bool access(const char* where, const char* value) {
     uint32_t address, word = 0;
     if (!parse_number(where, &address) || (value && !parse_number(value, &word))) return false;
     if (address % 4) return fail("the address must be a multiple of 4");
+    // The access would wait for start-up, and the console with it.
+    const bool answers = READ(status) & (TANDEM__STATUS__READY_bm | TANDEM__STATUS__FAULT_bm);
+    if (address >= BOARD_VOLATILE && address < BOARD_TANDEM && !answers) return core_healthy();
     SUPERVISOR->pending = PLATFORM_IRQ_BAD_ACCESS;
     if (value) *WORDS(address) = word;
     forget_data();
@@ -165,6 +168,7 @@ void board_main(void) {
 #ifdef BOARD_IN_ROM
     dram_initialise();
 #endif
+    seed_gather();
     settings_reset();
     if (core_restart(options.spi ? NVM_KEEP : NVM_FORMAT)) {
         say("Ready. Try help, or selftest.\n");

@@ -66,16 +66,15 @@ static bool begins_with_salt(uint32_t address, area_t expected, const char* wher
     return fail("page %lu's data is not %s", (unsigned long)expected.page, where);
 }
 
+// Only after core_hold.
 static bool in_dram_frame(area_t expected, uint32_t frame) {
-    return is_in(expected.page, false, frame) &&
-           begins_with_salt(BOARD_DRAM + SUPERVISOR->tier_offset + frame * PAGE_BYTES, expected,
+    return begins_with_salt(BOARD_DRAM + SUPERVISOR->tier_offset + frame * PAGE_BYTES, expected,
                             "in its DRAM frame");
 }
 
 static bool was_counted(uint32_t page) {
-    const bool at_home = page < first_in_nvm ? in_dram_frame(area(page, LINE), page)
-                                             : is_in(page, true, page - first_in_nvm);
-    if (!at_home) return false;
+    const bool in_nvm = page >= first_in_nvm;
+    if (!is_in(page, in_nvm, in_nvm ? page - first_in_nvm : page)) return false;
     if (READ(query.now) != (1u << TANDEM__QUERY__NOW__WRITES_bp | 1)) {
         return fail("page %lu's counts are wrong", (unsigned long)page);
     }
@@ -98,31 +97,38 @@ static bool map(void) {
             return false;
         }
     }
+    core_hold();
+    for (uint32_t n = 0; n < count; ++n) {
+        if (pages[n] < first_in_nvm && !in_dram_frame(area(pages[n], LINE), pages[n])) return false;
+    }
     return true;
 }
 
 // There, back under another tenant's reads, and there again while that tenant writes new data.
 static bool swap(void) {
+    if (!start(SELFTEST_NVM_PAGES, NO_MOVES, NVM_KEEP)) return false;
     const area_t cold = area(1, PAGE_BYTES);
     area_t hot = area(first_in_nvm + 1, PAGE_BYTES);
     hot.tenant = 1;
     if (!traffic_fill(cold) || !traffic_fill(hot) || !core_swap(cold.page, hot.page)) return false;
     if (!traffic_check(cold) || !traffic_check(hot)) return false;
-    if (!is_in(cold.page, true, 1) || !in_dram_frame(hot, 1)) return false;
+    if (!is_in(cold.page, true, 1) || !is_in(hot.page, false, 1)) return false;
 
     traffic_start(hot, TRAFFIC_CHECK, LINE, 0);
     const bool swapped = core_swap(cold.page, hot.page);
     traffic_stop(hot.tenant);
     if (!swapped || !traffic_wait(hot.tenant)) return false;
     if (traffic_errors(hot.tenant)) return fail("a page gave wrong data during its swap");
-    if (!traffic_check(cold) || !traffic_check(hot) || !in_dram_frame(cold, 1)) return false;
+    if (!traffic_check(cold) || !traffic_check(hot) || !is_in(cold.page, false, 1)) return false;
 
     const uint32_t slow_fill =
         TRAFFIC_SEQUENTIAL | TRAFFIC_STROBES | TRAFFIC_WRITES(256) | TRAFFIC_GAP(48);
     hot.salt = ~hot.salt;
     traffic_start(hot, slow_fill, LINE, PAGE_BYTES / LINE);
-    return core_swap(cold.page, hot.page) && traffic_wait(hot.tenant) && traffic_check(cold) &&
-           traffic_check(hot);
+    if (!core_swap(cold.page, hot.page) || !traffic_wait(hot.tenant)) return false;
+    if (!traffic_check(cold) || !traffic_check(hot)) return false;
+    core_hold();
+    return in_dram_frame(hot, 1);
 }
 
 static bool has_moved(uint32_t least, uint32_t most) {

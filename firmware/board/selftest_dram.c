@@ -1,4 +1,4 @@
-// The self-test's first stage: the DRAM itself, past Tandem, which is in reset.
+// The self-test's first stage: the DRAM itself, past Tandem, which is held.
 #include "board.h"
 
 #define BLOCK_WORDS 512u
@@ -48,7 +48,7 @@ static bool address_lines(uint32_t first, uint32_t top) {
 }
 
 bool selftest_dram(void) {
-    core_reset(false);
+    core_hold();
     const uint32_t tier = SUPERVISOR->tier_offset;
     const uint32_t end = tier + (READ(size.dram) + READ(size.nvm)) * PAGE_BYTES;
     volatile uint32_t* words = WORDS(BOARD_DRAM + tier);

@@ -122,6 +122,7 @@ static bool set_own(size_t n, const char* text) {
         memset(given, 0, OF_FORMAT * sizeof *given);  // they were meant for the other NVM
         say("This takes effect at the next restart.\n");
     }
+    if (own[n].value == &options.seed) options.seed_given = true;
     *own[n].value = value;
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     uint32_t version, hertz, tier_offset, boot_on_spi, tick_cycles;
-    uint32_t now, deadline, pending, bad_address;
+    uint32_t now, deadline, pending, bad_address, hold;
 } supervisor_t;
 #define IRQ_TICK 8u  // beside those of platform.h, where the deadline is PLATFORM_IRQ_STOP
 

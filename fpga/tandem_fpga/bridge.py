@@ -14,11 +14,12 @@ class Bridge(LiteXModule):  # type: ignore[misc]
     """LiteX's own bridge would make a cache refill eight accesses, each with the NVM's latency and
     each counted. Here a read burst is one AXI burst to the end of its line; the rest is dropped.
 
-    A write is acknowledged on B, so a persistent one is durable by then. An error, or an access
-    while `enable` is low, ends with both ERR and ACK, since VexRiscv waits for ACK alone.
+    A write is acknowledged on B, so a persistent one is durable by then. An access that the core
+    fails, or one that is `forbidden`, ends with both ERR and ACK, since VexRiscv waits for ACK
+    alone. A failed read gives zeros.
     """
 
-    def __init__(self, bus: Any, axi: Any, enable: Any) -> None:
+    def __init__(self, bus: Any, axi: Any, forbidden: Any) -> None:
         lanes = len(axi.w.data) // 32
         word = Signal(len(axi.ar.addr) - 2)
         data, select = Signal(32), Signal(4)
@@ -59,9 +60,10 @@ class Bridge(LiteXModule):  # type: ignore[misc]
             NextValue(more, Mux(bursting, ~place, 0)),
             NextValue(listening, 1),
             NextValue(data, bus.dat_w),
+            NextValue(bus.dat_r, 0),
             If(
                 asking,
-                If(~enable, *answer(1)).Elif(bus.we, NextState("aw")).Else(NextState("ar")),
+                If(forbidden, *answer(1)).Elif(bus.we, NextState("aw")).Else(NextState("ar")),
             ),
         )
         act("aw", axi.aw.valid.eq(1), If(axi.aw.ready, NextState("w")))

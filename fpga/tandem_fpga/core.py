@@ -1,61 +1,31 @@
 """Adds Tandem to a LiteX SoC that has LiteDRAM. docs/integration.md shows how."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from types import SimpleNamespace
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from litex.build.generic_platform import IOStandard, Misc, Pins, Subsignal
-from litex.gen import LiteXModule
+from litex.build.tools import write_to_file
 from litex.soc.integration.soc import SoCRegion
-from litex.soc.interconnect import wishbone
-from litex.soc.interconnect.axi import AXIInterface, AXILiteInterface
-from litex.soc.interconnect.csr import CSR, CSRStatus, CSRStorage
-from migen import Cat, ClockSignal, If, ResetInserter, ResetSignal, Signal
+from migen.fhdl.tools import list_targets
 
+from tandem import paths
 from tandem.errors import TandemError
 from tandem.export.flatten import parameter_names
 from tandem.validation import suggestion
-from tandem_fpga.bridge import Bridge
-from tandem_fpga.rtl import instance
+from tandem_fpga import layout
+from tandem_fpga.bus import Bypass, Errors
+from tandem_fpga.control import RESET_CYCLES
+from tandem_fpga.guard import Guard
+from tandem_fpga.layout import Windows, in_words, within
+from tandem_fpga.wrapper import SPI_PINS, Tandem
 
-WINDOW_BYTES = 256 << 20  # the volatile window's room, and then the persistent one's
-REGISTER_BYTES = 1 << 16
-RESET_CYCLES = 1023  # more than LiteDRAM needs to finish the commands that it has taken
-SPI_HZ = 20e6  # half of what the parts can do, for a PMOD's wires
-SPI_WAKE_S = 400e-6
 SPI_BYTES = 512 << 10  # of the MR25H40 and the MB85RS4MT
-SPI_PINS = ("cs_n", "mosi", "miso", "sck")  # a PMOD's pins 1 to 4
-
+BIOS_TEST_BYTES = 2 << 20  # of main_ram, whatever its size
 _OWN_PARAMETERS = (
     *("NumPorts", "DataWidth", "AddrWidth", "PortWidth", "PortAddrBits", "SpiNvm"),
     *("DramBytes", "NvmBytes", "DramBase", "NvmBase", "VolatileBase", "PersistBase"),
 )
-_ADDRESS = ("id", "addr", "len", "size", "burst", "lock", "cache", "prot", "qos")
-_AXI = {
-    "aw": _ADDRESS,
-    "w": ("data", "strb", "last"),
-    "b": ("id", "resp"),
-    "ar": _ADDRESS,
-    "r": ("id", "data", "resp", "last"),
-}
-_AXI_LITE = {
-    "aw": ("addr", "prot"),
-    "w": ("data", "strb"),
-    "b": ("resp",),
-    "ar": ("addr", "prot"),
-    "r": ("data", "resp"),
-}
-
-
-def _pins(
-    prefix: str, channels: Mapping[str, Sequence[str]], buses: Sequence[Any]
-) -> Iterator[tuple[str, Any]]:
-    for channel, fields in channels.items():
-        for field in (*fields, "valid", "ready"):
-            side = "o" if (channel in ("b", "r")) != (field == "ready") else "i"
-            signals = [getattr(getattr(bus, channel), field) for bus in buses]
-            yield f"{side}_{prefix}_{channel}{field}", Cat(signals)
 
 
 def spi_pads(platform: Any, pins: Sequence[str]) -> Any:
@@ -69,126 +39,103 @@ def spi_pads(platform: Any, pins: Sequence[str]) -> Any:
     return platform.request("spi_nvm")
 
 
-class Tandem(LiteXModule):  # type: ignore[misc]
-    """tandem_litedram on a SoC's crossbar. `ports` are the AXI4 tenants, from tenant 0. The last
-    tenant is `memory`, a Wishbone bus. Whatever drives a port must follow `resetting`."""
-
-    def __init__(self, soc: Any, ports: int, spi: Any, parameters: Mapping[str, int]) -> None:
-        self.restart = CSR(name="restart")
-        self.restarting = CSRStatus(description="A write to restart is still resetting the core.")
-        self.use_spi = CSRStorage(description="Read by a restart, in a build with both NVMs.")
-        self.spi_state = CSRStatus(2, description="Waking, ready, absent or write-protected.")
-        self.seed = CSRStorage(64, reset=0x9E3779B97F4A7C15, description="For a format's keys.")
-        self.ev = SimpleNamespace(irq=Signal())
-        self.ready, self.resetting = Signal(), Signal(reset=1)
-
-        crossbar, controller = soc.sdram.crossbar, soc.sdram.crossbar.controller
-        lanes = [crossbar.get_port() for _ in range(parameters.get("Lanes", 2))]
-        width, emulated = lanes[0].data_width, parameters["EmulateNvm"]
-        self.parameters = {
-            "NumPorts": ports + 1,
-            "DataWidth": max(width, 32),
-            "AddrWidth": WINDOW_BYTES.bit_length(),
-            "IdWidth": 4,
-            "PortWidth": width,
-            "PortAddrBits": lanes[0].address_width,
-            "BankShift": controller.settings.geom.colbits - controller.address_align,
-            "SpiNvm": int(spi is not None),
-            "SpiHalfPeriod": math.ceil(soc.sys_clk_freq / SPI_HZ / 2),
-            "SpiWakeCycles": math.ceil(soc.sys_clk_freq * SPI_WAKE_S),
-            **parameters,
-        }
-        shape = {key: self.parameters[key] for key in ("DataWidth", "AddrWidth", "IdWidth")}
-        tenants = [
-            AXIInterface(shape["DataWidth"], shape["AddrWidth"], id_width=shape["IdWidth"])
-            for _ in range(ports + 1)
-        ]
-        self.ports = tenants[:-1]
-        self.memory = wishbone.Interface(data_width=32, address_width=32, addressing="word")
-        self.bridge = ResetInserter()(Bridge(self.memory, tenants[-1], self.ready))
-
-        # A register access waits out a restart.
-        self.registers, registers = (
-            AXILiteInterface(32, soc.bus.address_width),
-            AXILiteInterface(32, 16),
+def _check(soc: Any, parameters: Mapping[str, int]) -> None:
+    if not hasattr(soc, "sdram") or "main_ram" not in soc.bus.regions:
+        raise TandemError("Tandem needs LiteDRAM: call add_sdram first")
+    if soc.cpu.memory_buses:
+        raise TandemError(
+            f"{soc.cpu_type} has its own bus to LiteDRAM, which would take its accesses past "
+            "Tandem: use a CPU that has only the SoC's bus, such as vexriscv"
         )
-        self.comb += self.registers.connect(registers)
-        for name in ("aw", "w", "ar"):
-            outer, inner = getattr(self.registers, name), getattr(registers, name)
-            self.comb += If(self.resetting, inner.valid.eq(0), outer.ready.eq(0))
-
-        # The DRAM is usable once software has taken it over, initialised it and handed it back.
-        countdown, use_spi, taken, media_ready = Signal(max=RESET_CYCLES + 1), *self._bits(3)
-        in_hardware = soc.sdram.dfii._control.fields.sel
-        self.comb += [
-            self.restarting.status.eq(self.resetting),
-            self.bridge.reset.eq(self.resetting),
-        ]
-        self.sync += [
-            If(self.restart.re, countdown.eq(RESET_CYCLES)).Elif(
-                countdown != 0, countdown.eq(countdown - 1)
-            ),
-            self.resetting.eq(self.restart.re | (countdown != 0) | ResetSignal()),
-            If(self.resetting, use_spi.eq(self.use_spi.storage)),
-            taken.eq(taken | ~in_hardware),
-            media_ready.eq(taken & in_hardware),
-        ]
-
-        spi = spi or SimpleNamespace(**dict(zip(SPI_PINS, self._bits(4), strict=True)))
-        self.specials += instance(
-            soc.platform,
-            "tandem_litedram",
-            self.parameters,
-            "tandem",
-            i_clk=ClockSignal(),
-            i_rst=self.resetting,
-            i_media_ready=media_ready,
-            i_seed=self.seed.storage,
-            o_ready=self.ready,
-            o_irq=self.ev.irq,
-            i_rdata_data=lanes[0].rdata.data,
-            i_use_spi=use_spi,
-            o_spi_state=self.spi_state.status,
-            o_spi_cs_n=spi.cs_n,
-            o_spi_sck=spi.sck,
-            o_spi_mosi=spi.mosi,
-            i_spi_miso=spi.miso,
-            **dict(_pins("s_axi", _AXI, tenants)),
-            **dict(_pins("s_axil", _AXI_LITE, [registers])),
-            **self._native("dram", lanes),
-            **self._native("store", [crossbar.get_port()] if emulated else []),
+    if not hasattr(soc, "wishbone_bridge"):
+        raise TandemError(
+            "Tandem's tiers come out of main_ram, which is not LiteDRAM's in this SoC"
         )
-
-    @staticmethod
-    def _bits(count: int) -> list[Any]:
-        return [Signal() for _ in range(count)]
-
-    def _native(self, prefix: str, ports: Sequence[Any]) -> dict[str, Any]:
-        if not ports:
-            return {f"i_{prefix}_{pin}": 0 for pin in ("cmd_ready", "wdata_taken", "rdata_valid")}
-        data, strobes = Signal.like(ports[0].wdata.data), Signal.like(ports[0].wdata.we)
-        for port in ports:
-            self.comb += [port.wdata.data.eq(data), port.wdata.we.eq(strobes)]
-            self.comb += [port.wdata.valid.eq(1), port.rdata.ready.eq(1)]
-        return {
-            f"o_{prefix}_cmd_valid": Cat(port.cmd.valid for port in ports),
-            f"i_{prefix}_cmd_ready": Cat(port.cmd.ready for port in ports),
-            f"o_{prefix}_cmd_we": Cat(port.cmd.we for port in ports),
-            f"o_{prefix}_cmd_addr": Cat(port.cmd.addr for port in ports),
-            f"i_{prefix}_wdata_taken": Cat(port.wdata.ready for port in ports),
-            f"o_{prefix}_wdata_data": data,
-            f"o_{prefix}_wdata_we": strobes,
-            f"i_{prefix}_rdata_valid": Cat(port.rdata.valid for port in ports),
-        }
-
-
-def _check_names(parameters: Mapping[str, int]) -> None:
     known = parameter_names("tandem_litedram")
     for name in parameters:
         if name in _OWN_PARAMETERS:
             raise TandemError(f"{name} follows from the SoC and from add_tandem's arguments")
         if name not in known:
             raise TandemError(f"{name}: unknown parameter{suggestion(name, known)}")
+
+
+def _before(module: Any, method: str, step: Callable[[], None]) -> None:
+    """LiteX has no hooks, and masters and ports may still be added after add_tandem."""
+    original = getattr(module, method)
+
+    def both(*arguments: Any, **options: Any) -> None:
+        step()
+        original(*arguments, **options)
+
+    setattr(module, method, both)
+
+
+def _connect_bus(soc: Any, windows: range, tiers: range) -> None:
+    """The windows are Tandem's, and so are the tiers' addresses in main_ram, which it fails. That
+    keeps them out of the L2 cache too."""
+    bus, tandem = soc.bus, soc.tandem
+    memory, closed = tandem.memory, ~tandem.control.open
+    tandem.comb += tandem.forbidden.eq(within(memory.adr, in_words(tiers, 32)))
+    soc.tandem_error.watch(memory.err, memory.adr << 2)
+
+    def matches(word: Any) -> Any:
+        served, refused = (
+            within(word, in_words(each, bus.data_width)) for each in (windows, tiers)
+        )
+        return served | (refused & closed)
+
+    def bypass() -> None:
+        layout.require_unclaimed(bus, tiers)
+        bus.submodules += Bypass(bus, "hybrid", matches, memory)
+        if bus.timeout is not None:  # a register access waits out a restart
+            bus.timeout = max(bus.timeout, 2 * RESET_CYCLES)
+
+    _before(bus, "do_finalize", bypass)
+
+
+def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
+    """A port's addresses are the chips' own, so no alias on a bus gets round its guard."""
+    crossbar, width = soc.sdram.crossbar, soc.tandem.parameters["PortWidth"]
+    words = in_words(range(tiers.start - origin, tiers.stop - origin), width)
+
+    # The bus already keeps the tiers from main_ram's own port, where a guard would lengthen the
+    # path from the PHY to the CPU.
+    of_main_ram = list_targets(soc.wishbone_bridge._fragment.comb)
+
+    def guard_all() -> None:
+        for n, port in enumerate(crossbar.masters):
+            if port not in soc.tandem.dram_ports and port.cmd.addr not in of_main_ram:
+                guard = Guard(crossbar, port, words, soc.tandem.control.open)
+                crossbar.submodules += guard
+                crossbar.masters[n] = guard.guarded
+                soc.tandem_error.watch(guard.refused, origin + guard.address * (width // 8))
+
+    _before(crossbar, "do_finalize", guard_all)
+
+
+def _describe(soc: Any, origin: int, windows: Windows) -> None:
+    """What software needs, for the generated headers."""
+    for name, base, size in (
+        ("tandem_volatile", origin, windows.volatile_bytes),
+        ("tandem_persistent", origin + windows.persistent_base, windows.persistent_bytes),
+    ):
+        cached = soc.bus.regions["hybrid"].cached
+        soc.bus.add_region(name, SoCRegion(base, size, "rwx", cached, linker=True))
+    parameters = soc.tandem.parameters
+    soc.add_constant("TANDEM_DRAM_BYTES", parameters["DramBytes"])
+    soc.add_constant("TANDEM_NVM_BYTES", parameters["NvmBytes"])
+    soc.add_constant("TANDEM_BUS_TENANT", parameters["NumPorts"] - 1)
+    left = soc.bus.regions["main_ram"].size
+    if soc.constants.get("MEMTEST_DATA_SIZE", BIOS_TEST_BYTES) > left:
+        soc.add_constant("MEMTEST_DATA_SIZE", left, check_duplicate=False)
+
+    def copy_header() -> None:
+        if hasattr(soc, "builder"):
+            header = Path(soc.builder.generated_dir) / "tandem_regs.h"
+            header.parent.mkdir(parents=True, exist_ok=True)
+            write_to_file(header, (paths.DRIVER / header.name).read_text())
+
+    _before(soc, "finalize", copy_header)
 
 
 def add_tandem(
@@ -201,16 +148,17 @@ def add_tandem(
     spi_bytes: int = SPI_BYTES,
     origin: int = 0x6000_0000,
     registers: int = 0x8000_0000,
+    seed: int | None = None,
     **parameters: int,
 ) -> Tandem:
     """Make the SoC's bus a tenant, with the windows from `origin`, beside `ports` AXI4 tenants.
 
     The DRAM tier and an emulated NVM come off the top of main_ram. With `spi`, the NVM is that part
-    instead. Parameters of tandem_litedram can be given by name.
+    instead. `seed` fixes the leveler's seed. Parameters of tandem_litedram can be given by name.
     """
-    if not hasattr(soc, "sdram") or "main_ram" not in soc.bus.regions:
-        raise TandemError("Tandem needs LiteDRAM: call add_sdram first")
-    _check_names(parameters)
+    _check(soc, parameters)
+    if seed is not None and not 0 <= seed < 1 << 64:
+        raise TandemError(f"seed is {seed}: give a number of up to 64 bits")
     # DRAM keeps most of its bits through a reload, so an earlier format may be there, damaged.
     emulated = int(spi is None)
     parameters = {"EmulateNvm": emulated, "AutoFormat": 2 if emulated else 1, **parameters}
@@ -220,15 +168,30 @@ def add_tandem(
     taken = dram_bytes + nvm_bytes * parameters["EmulateNvm"]
     if taken >= main_ram.size:
         raise TandemError(f"Tandem would take {taken:,} of main_ram's {main_ram.size:,} bytes")
-    if main_ram.origin - 2 * WINDOW_BYTES < origin < main_ram.origin + main_ram.size:
-        raise TandemError(f"main_ram, of {main_ram.size >> 20} MiB, overlaps origin={origin:#x}")
-    main_ram.size -= taken
 
-    sizes = {"DramBase": main_ram.size, "DramBytes": dram_bytes, "NvmBytes": nvm_bytes}
-    soc.tandem = tandem = Tandem(soc, ports, spi, sizes | parameters)
-    soc.bus.add_slave("hybrid", tandem.memory, SoCRegion(origin, 2 * WINDOW_BYTES, mode="rwx"))
-    region = SoCRegion(registers, REGISTER_BYTES, cached=False)
+    windows = Windows.of(dram_bytes, nvm_bytes, parameters)
+    hybrid = layout.claim(soc.bus, "origin", origin, 1 << windows.address_bits, "rwx")
+    region = layout.claim(soc.bus, "registers", registers, layout.REGISTER_BYTES, "rw")
+    if origin <= registers < origin + hybrid.size:
+        raise TandemError(f"registers={registers:#x} is among the windows, from origin={origin:#x}")
+    if region.cached and soc.bus.io_regions_check:
+        raise TandemError(f"registers={registers:#x} is an address that the CPU caches")
+    region.cached = False
+
+    parameters |= {"DramBytes": dram_bytes, "NvmBytes": nvm_bytes}
+    parameters |= {"DramBase": main_ram.size - taken, "PersistBase": windows.persistent_base}
+    parameters |= {"AddrWidth": windows.address_bits}
+    soc.tandem = tandem = Tandem(soc, ports, spi, seed, parameters)
+    soc.tandem_error = Errors()
+    main_ram.size -= taken
+    tiers = range(main_ram.origin + main_ram.size, main_ram.origin + main_ram.size + taken)
+
+    soc.bus.add_slave("hybrid", tandem.memory, hybrid)
     soc.bus.add_slave("tandem_registers", tandem.registers, region)
+    _connect_bus(soc, range(origin, origin + hybrid.size), tiers)
+    _guard_ports(soc, main_ram.origin, tiers)
+    _describe(soc, origin, windows)
     if soc.irq.enabled:
         soc.irq.add("tandem", use_loc_if_exists=True)
+        soc.irq.add("tandem_error", use_loc_if_exists=True)
     return tandem

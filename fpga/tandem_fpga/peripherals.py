@@ -10,8 +10,8 @@ from litex.soc.interconnect.axi import BURST_INCR
 from litex.soc.interconnect.csr import CSR, CSRStatus, CSRStorage
 from migen import Cat, ClockSignal, If, Mux, Signal
 
-from tandem_fpga.core import Tandem
 from tandem_fpga.rtl import instance
+from tandem_fpga.wrapper import Tandem
 
 PULSE_CHARACTERS = 512  # a tick comes each time that the serial line could have sent this many
 
@@ -46,7 +46,8 @@ class Traffic(LiteXModule):  # type: ignore[misc]
             self.comb += [address.size.eq(size), address.burst.eq(BURST_INCR)]
         self.comb += [port.r.ready.eq(1), port.b.ready.eq(1)]
 
-        shape = {key: tandem.parameters[key] for key in ("AddrWidth", "DataWidth", "IdWidth")}
+        keys = ("AddrWidth", "DataWidth", "IdWidth", "PersistBase")
+        shape = {key: tandem.parameters[key] for key in keys}
         pins |= {"i_clk_i": ClockSignal(), "i_rst_i": tandem.resetting}
         self.specials += instance(platform, "tandem_traffic", shape, f"traffic{tenant}", **pins)
 
@@ -59,8 +60,8 @@ class _Elsewhere(SoCRegion):  # type: ignore[misc]
 
 class Supervisor(LiteXModule):  # type: ignore[misc]
     """Facts about the SoC, so that one firmware suits every board, and three interrupts: for a bus
-    error, a deadline and a tick. It answers addresses that nothing else has with an error, since a
-    bus timeout would also cut off a throttled access."""
+    error, a deadline and a tick. It reports an access to an address that nothing has as Tandem's
+    failed ones are reported. `hold` lets the self-test at the tiers."""
 
     def __init__(self, soc: Any, facts: Mapping[str, Any], baud: int) -> None:
         period = round(soc.sys_clk_freq / baud * 10 * PULSE_CHARACTERS)
@@ -71,21 +72,28 @@ class Supervisor(LiteXModule):  # type: ignore[misc]
         self.deadline = CSRStorage(32)
         self.pending = CSR(4, name="pending")
         self.bad_address = CSRStatus(32)
+        self.hold = CSRStorage(description="A restart leaves Tandem stopped, and its tiers open.")
+        self.comb += soc.tandem.control.hold.eq(self.hold.storage)
 
         nowhere = wishbone.Interface(data_width=32, address_width=32, addressing="word")
         soc.bus.add_slave("nowhere", nowhere, _Elsewhere(origin=0, size=4, linker=True))
         self.sync += nowhere.ack.eq(nowhere.cyc & nowhere.stb & ~nowhere.ack)
 
+        errors = soc.tandem_error
+        errors.watch(nowhere.ack, nowhere.adr << 2)
+
         now, countdown = self.now.status, Signal(max=period)
-        failed, address, due = Signal(), Signal.like(nowhere.adr), Signal()
-        events = Cat(0, failed, due, countdown == 0)
+        due, timers, cleared = Signal(), Signal(2), Signal(4)
         self.sync += [
             now.eq(now + 1),
             countdown.eq(Mux(countdown == 0, period - 1, countdown - 1)),
             due.eq(now == self.deadline.storage),
-            failed.eq(nowhere.ack | soc.tandem.memory.err),
-            address.eq(nowhere.adr),
-            If(failed & ~self.pending.w[1], self.bad_address.status.eq(address << 2)),
-            self.pending.w.eq(self.pending.w & ~Mux(self.pending.re, self.pending.r, 0) | events),
+            timers.eq(timers & ~cleared[2:] | Cat(due, countdown == 0)),
         ]
-        self.comb += soc.cpu.interrupt[1:4].eq(self.pending.w[1:4])
+        self.comb += [
+            If(self.pending.re, cleared.eq(self.pending.r)),
+            errors.clear.eq(cleared[1]),
+            self.pending.w.eq(Cat(0, errors.pending.w, timers)),
+            self.bad_address.status.eq(errors.address.status),
+            soc.cpu.interrupt[2:4].eq(timers),
+        ]

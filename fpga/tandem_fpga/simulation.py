@@ -13,6 +13,7 @@ from pathlib import Path
 from tandem import build, paths
 from tandem.errors import TandemError
 from tandem.progress import Progress
+from tandem.validation import parse_size
 from tandem_fpga import virtual_board
 
 FAULTS = ("dram", "nvm", "map", "swap", "wear", "throttle")
@@ -21,12 +22,12 @@ PART_BYTES = 512 << 10
 BENCH = paths.ROOT / "sim" / "soc"
 
 
-def simulator(dram: str, notify: build.Notify) -> tuple[Path, Path]:
+def simulator(dram: str, nvm_bytes: int, notify: build.Notify) -> tuple[Path, Path]:
     """The program, and the folder in which it finds the ROM. New firmware leaves the program be."""
     firmware = [path for path in paths.FIRMWARE.glob("*/*") if path.parent != paths.POLICIES]
     inputs = [*Path(__file__).parent.glob("*.py"), *paths.PACKAGE.glob("firmware/*.py"), *firmware]
-    recipe = [dram, *map(version, ("litex", "litedram", "migen", "ziglang"))]
-    make = partial(virtual_board.generate, dram, notify)
+    recipe = [dram, str(nvm_bytes), *map(version, ("litex", "litedram", "migen", "ziglang"))]
+    make = partial(virtual_board.generate, dram, nvm_bytes, notify)
     gateware = build.cached("soc", recipe, sorted(inputs), notify, make) / "gateware"
 
     design = [
@@ -58,7 +59,7 @@ def _open_part(path: Path) -> int:
 
 def _start(arguments: argparse.Namespace) -> None:
     part = _open_part(arguments.spi) if arguments.spi else -1
-    program, gateware = simulator(arguments.dram, Progress().say)
+    program, gateware = simulator(arguments.dram, arguments.nvm_size, Progress().say)
     ours, theirs = os.openpty()
     tty.setraw(theirs)
     os.set_blocking(ours, False)
@@ -86,6 +87,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dram", choices=virtual_board.DRAMS, default="ddr3")
     parser.add_argument("--nvm", choices=("emulated", "spi"), default="emulated", help="at boot")
+    parser.add_argument(
+        "--nvm-size",
+        type=parse_size,
+        default="16MiB",
+        metavar="SIZE",
+        help="of the emulated NVM; a smaller one than 16MiB boots sooner",
+    )
     parser.add_argument("--spi", type=Path, metavar="FILE", help="plug in a part with these cells")
     parser.add_argument("--part", choices=PARTS, default=PARTS[0])
     parser.add_argument("--fault", choices=FAULTS, help="plant a fault in this stage")

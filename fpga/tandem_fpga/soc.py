@@ -17,6 +17,7 @@ from tandem_fpga.core import add_tandem, spi_pads
 from tandem_fpga.peripherals import Supervisor, Traffic
 
 STOCK_ROM_BYTES = 32 << 10
+INTERRUPTS = ("tandem", "tandem_error", "deadline", "tick")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:
     class Soc(board.target):  # type: ignore[misc,name-defined]
         csr_map = generators | {"uart": uart, "identifier_mem": identifier, "tandem": tandem}
         csr_map |= {"supervisor": supervisor}
-        interrupt_map = {n: at for at, n in enumerate(("tandem", "bad", "deadline", "tick"))}  # noqa: RUF012
+        interrupt_map = {line: at for at, line in enumerate(INTERRUPTS)}  # noqa: RUF012
 
         def add_identifier(self, module: str, **_: Any) -> None:
             super().add_identifier(module, identifier=name, with_build_time=False)
@@ -78,6 +79,7 @@ def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:
         spi=soc.spi if hasattr(soc, "spi") else spi_pads(soc.platform, board.spi),
         origin=MAP["VOLATILE"],
         registers=MAP["TANDEM"],
+        seed=0,  # the console writes it, and the bitstream stays the same from build to build
         EmulateNvm=1,
         AutoStart=0,
         AutoFormat=0,

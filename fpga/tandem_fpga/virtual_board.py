@@ -14,7 +14,7 @@ from migen import ClockDomain, If
 
 from tandem import build
 from tandem_fpga import soc
-from tandem_fpga.core import SPI_PINS
+from tandem_fpga.wrapper import SPI_PINS
 
 MHZ = 75
 BIT_CYCLES = 8  # of the UART, so that loading firmware takes seconds
@@ -58,7 +58,9 @@ class _Phy(LiteXModule):  # type: ignore[misc]
         self.comb += If(fault, *(each.rddata[5].eq(1) for each in self.dfi.phases))
 
 
-class _Target(SoCCore):  # type: ignore[misc]
+class Target(SoCCore):  # type: ignore[misc]
+    """As those of litex-boards."""
+
     def __init__(self, sys_clk_freq: float, dram: str, l2_size: int, **options: Any) -> None:
         platform = _Platform()
         self.cd_sys = ClockDomain()
@@ -73,9 +75,9 @@ class _Target(SoCCore):  # type: ignore[misc]
         self.spi, self.boot_on_spi = platform.request("spi"), platform.request("boot_on_spi")
 
 
-def generate(dram: str, notify: build.Notify, folder: Path) -> None:
+def generate(dram: str, nvm_bytes: int, notify: build.Notify, folder: Path) -> None:
     """Write gateware/soc.v and the memories' contents."""
     board = soc.Board(
-        _Target, MHZ, 12 << 20, 16 << 20, [], "", {"dram": dram}, MHZ * 10**6 // BIT_CYCLES
+        Target, MHZ, 12 << 20, nvm_bytes, [], "", {"dram": dram}, MHZ * 10**6 // BIT_CYCLES
     )
     soc.generate(soc.assemble(board, "the simulated SoC"), folder, soc.console_rom(notify))

@@ -8,6 +8,7 @@ class Soc:
     """`make soc-sim`, and `tandem board` on its port."""
 
     def __init__(self, tandem, options):
+        options = ("--nvm-size", "2MiB", *options)  # every boot wipes it
         command = [sys.executable, "-m", "tandem_fpga.simulation", *map(str, options)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.port = self.process.stdout.readline().split()[-1]

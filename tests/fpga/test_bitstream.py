@@ -1,4 +1,4 @@
-"""`make bitstream`, `make load` and the LiteX wrapper, short of placing and routing."""
+"""`make bitstream`, `make load` and the manual's SoC, short of placing and routing."""
 
 import json
 import re
@@ -9,8 +9,7 @@ import pytest
 
 from tandem import paths
 from tandem.errors import TandemError
-from tandem_fpga import bitstream, boards, ecp5, soc
-from tandem_fpga.core import add_tandem
+from tandem_fpga import bitstream, ecp5
 
 
 def make(*arguments):
@@ -58,20 +57,6 @@ def test_a_design_with_no_timed_clock_is_not_taken_for_met(tmp_path):
     (tmp_path / "report.json").write_text(json.dumps({"fmax": {}}))
     with pytest.raises(TandemError, match="no clock was timed"):
         ecp5.require_met(ecp5.clocks(tmp_path / "report.json"), tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"HasQOS": 0}, "HasQos"),
-        ({"AddrWidth": 32}, "AddrWidth follows from"),
-        ({"spi": object()}, "the SPI part's spi_bytes 524,288"),
-        ({"origin": 0x4100_0000}, "overlaps origin=0x41000000"),
-    ],
-)
-def test_the_litex_wrapper_refuses_what_would_not_work(options, message):
-    with pytest.raises(TandemError, match=message):
-        add_tandem(soc.stock(boards.load("ulx3s")), 1 << 20, 1 << 20, **options)
 
 
 @pytest.mark.slow

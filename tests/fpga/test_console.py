@@ -6,12 +6,21 @@ import pytest
 import serial
 
 STAGES = ["DRAM", "NVM", "map", "swap", "wear", "throttle"]
-PERSISTENT = 0x7000_0000
+VOLATILE, PERSISTENT = 0x6000_0000, 0x7000_0000
+TIERS = 0x4000_0000 + (32 - 12 - 2 << 20)
+SEED = 0xF000_2010  # the CSR tandem_seed
 
 
-@pytest.mark.parametrize("dram", ["ddr3", pytest.param("sdr", marks=pytest.mark.variant)])
-def test_the_soc_boots_and_passes_its_selftest(power_on, dram):
-    printed = power_on("--dram", dram).console("selftest", "stats", "wear", "bench 20000").stdout
+@pytest.mark.parametrize(
+    "options",
+    [
+        pytest.param((), id="ddr3"),
+        pytest.param(("--nvm-size", "16MiB"), id="whole", marks=pytest.mark.slow),
+        pytest.param(("--dram", "sdr"), id="sdr", marks=pytest.mark.variant),
+    ],
+)
+def test_the_soc_boots_and_passes_its_selftest(power_on, options):
+    printed = power_on(*options).console("selftest", "stats", "wear", "bench 20000").stdout
     assert re.findall(r"(?m)^(\w+) +ok$", printed) == STAGES
     assert "selftest passed" in printed and "leveling randomized" in printed
     assert len(re.findall(r"tenant \d: [\d.]+ MB/s, .* 0 errors", printed)) == 2
@@ -38,6 +47,28 @@ def test_settings_outlast_a_restart_and_bad_ones_are_refused(soc):
         "format": "expected: format erase",
     }.items():
         assert reason in soc.console(command, status=2).stderr
+
+
+def test_the_tiers_are_out_of_reach_before_and_after_a_selftest(soc):
+    for command in ("info", "selftest"):
+        soc.console(command, f"poke {VOLATILE:#x} 0x1234", f"peek {TIERS - 4:#x}")
+        for access in (f"peek {TIERS:#x}", f"poke {TIERS:#x} 1", "peek 0x41fffffc"):
+            assert "was refused" in soc.console(access, status=2).stderr
+        assert soc.console(f"peek {VOLATILE:#x}").stdout == "0x00001234\n"
+
+
+def test_each_board_has_its_own_seed_until_one_is_set(power_on):
+    boards = [power_on("--seed", n) for n in (1, 2)]
+    peek = f"peek {SEED:#x}"
+    assert len({each.console(peek).stdout for each in boards}) == 2
+    assert len({each.console("set seed 5", "restart", peek).stdout for each in boards}) == 1
+
+
+def test_bench_keeps_the_persistent_window_and_its_data(soc):
+    printed = soc.console(
+        f"poke {PERSISTENT:#x} 0x1234", "bench 20000", "stats", f"peek {PERSISTENT:#x}"
+    ).stdout
+    assert "\npersistent_bytes 262144\n" in printed and printed.endswith("\n0x00001234\n")
 
 
 def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):

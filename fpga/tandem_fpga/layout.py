@@ -1,0 +1,103 @@
+"""Where the tiers and the windows lie in a SoC's address space, and how large they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from litex.soc.integration.soc import SoCRegion
+
+from tandem.errors import TandemError
+
+LEAST_ROOM = 256 << 20  # each window has at least these addresses
+REGISTER_BYTES = 1 << 16
+_ROOM_STEP = 32 << 20  # more room comes in these steps, which are cheap to decode
+_LEAST_TIER = 256 << 10
+_RECORD_BYTES = 16  # of the page table
+_DEFAULTS = {"PageBytes": 4096, "MediaLineBytes": 256, "GapInterval": 100, "RegionLines": 50_000}
+
+
+def _usable_bytes(nvm_bytes: int, line: int, interval: int, region_lines: int) -> int:
+    """What the leveler leaves of the NVM: D lines, in docs/nvm-format.md."""
+    lines, regions = nvm_bytes // line, 1
+    while lines // regions > region_lines:
+        regions *= 2
+    granule = max(regions, 32, (1 << lines.bit_length()) // 512)
+    left = lines - max(regions, 2048 // line) - 3 * regions - lines // (interval + 1)
+    return max(left, 0) // granule * granule * line
+
+
+@dataclass(frozen=True)
+class Windows:
+    """The windows that the core's parameters give, in bytes from `origin`."""
+
+    volatile_bytes: int
+    persistent_bytes: int
+
+    @classmethod
+    def of(cls, dram_bytes: int, nvm_bytes: int, parameters: Mapping[str, int]) -> "Windows":
+        """The core's own checks name a bad parameter, so here it only must not divide by zero."""
+        page, *leveler = (max(parameters.get(*default), 1) for default in _DEFAULTS.items())
+        unit = max(page, 4096)
+        for name, size in (("dram_bytes", dram_bytes), ("nvm_bytes", nvm_bytes)):
+            if size < _LEAST_TIER or size % unit:
+                raise TandemError(f"{name} is {size:,}: give a multiple of {unit:,}, from 256 KiB")
+        dram, nvm = dram_bytes // page, _usable_bytes(nvm_bytes, *leveler) // page
+        table = -(-(2 * dram + nvm) * _RECORD_BYTES // page)
+        if table > dram:
+            raise TandemError(f"dram_bytes is too small for a page table of {table * page:,} bytes")
+        persistent = parameters.get("PersistBytes", nvm_bytes // 8 // page * page)
+        if not 0 <= persistent <= nvm * page:
+            raise TandemError(f"PersistBytes is {persistent:,}, of {nvm * page:,} usable bytes")
+        return cls((dram - table + nvm) * page - persistent, persistent)
+
+    @property
+    def persistent_base(self) -> int:
+        """The volatile window starts at 0, and the persistent one here."""
+        return max(LEAST_ROOM, -(-self.volatile_bytes // _ROOM_STEP) * _ROOM_STEP)
+
+    @property
+    def address_bits(self) -> int:
+        """Those that cover both windows."""
+        return (self.persistent_base + max(self.persistent_bytes, 1) - 1).bit_length()
+
+
+def claim(bus: Any, argument: str, origin: int, size: int, mode: str) -> Any:
+    """A region for one of add_tandem's addresses. It is cached unless the CPU does I/O there."""
+    needs = f"{argument}={origin:#x}, which takes {size:#x} addresses"
+    if origin % size or not 0 <= origin < 1 << 32:
+        raise TandemError(f"{needs}, must be a multiple of that below 4 GiB")
+    for name, other in bus.regions.items():
+        if not other.linker and -other.size_pow2 < other.origin - origin < size:
+            raise TandemError(f"{name}, of {other.size:#x} at {other.origin:#x}, overlaps {needs}")
+    region = SoCRegion(origin, size, mode=mode)
+    region.cached = not bus.check_region_is_io(region)
+    return region
+
+
+def require_unclaimed(bus: Any, tiers: range) -> None:
+    """Refuse a region, such as a frame buffer, in the part of main_ram that Tandem has taken."""
+    for name, region in bus.regions.items():
+        if tiers.start - region.size < region.origin < tiers.stop:
+            raise TandemError(
+                f"{name} overlaps Tandem's tiers, which are from {tiers.start:#x} up to "
+                f"{tiers.stop:#x}: move it, or lower dram_bytes or nvm_bytes"
+            )
+
+
+def within(address: Any, span: range) -> Any:
+    """Whether a signal is in `span`. Only the bits that matter are compared."""
+    ends = span.start | span.stop
+    low = (ends & -ends).bit_length() - 1
+    high = (span.start ^ (span.stop - 1)).bit_length()
+    first, beyond = (span.start % (1 << high)) >> low, ((span.stop - 1) % (1 << high) >> low) + 1
+    inside = address[high:] == span.start >> high if high < len(address) else 1
+    if first:
+        inside &= address[low:high] >= first
+    if high > low and beyond < 1 << high - low:
+        inside &= address[low:high] < beyond
+    return inside
+
+
+def in_words(span: range, data_width: int) -> range:
+    """Byte addresses, as those of words of `data_width` bits."""
+    return range(span.start * 8 // data_width, span.stop * 8 // data_width)
