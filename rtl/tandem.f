@@ -73,6 +73,7 @@ swap/tandem_swap_orders.sv
 wear/tandem_wear_pkg.sv
 wear/tandem_wear.sv
 wear/tandem_wear_codec.sv
+wear/tandem_wear_contents.sv
 wear/tandem_wear_count.sv
 wear/tandem_wear_geometry.sv
 wear/tandem_wear_ledger.sv
@@ -83,6 +84,7 @@ wear/tandem_wear_path.sv
 wear/tandem_wear_rings.sv
 wear/tandem_wear_rotate.sv
 wear/tandem_wear_scramble.sv
+wear/tandem_wear_sweep.sv
 wear/tandem_wear_transfer.sv
 regs/tandem_regblock_pkg.sv
 regs/tandem_regblock.sv

@@ -19,6 +19,7 @@ module tandem
   parameter int          EpochCycles    = 300_000,
   parameter int          AutoStart      = 1,
   parameter int          AutoFormat     = 1,
+  parameter int          NewNvm         = 0,
   parameter int          HasSwap        = 1,
   parameter int          HasWear        = 1,
   parameter int          HasQos         = 1,
@@ -130,7 +131,7 @@ module tandem
     .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .DramBytes(DramBytes),
     .NvmBytes(NvmBytes), .PersistBytes(PersistBytes), .VolatileBase(VolatileBase),
     .PersistBase(PersistBase), .EpochCycles(EpochCycles), .AutoStart(AutoStart),
-    .AutoFormat(AutoFormat), .Leveling(Leveling), .GapInterval(GapInterval),
+    .AutoFormat(AutoFormat), .NewNvm(NewNvm), .Leveling(Leveling), .GapInterval(GapInterval),
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits)
@@ -212,7 +213,7 @@ module tandem
   req_t           leveled_req;
   region_t        region;
   moves_t         region_moves;
-  logic           format, leveled_push, leveled_room, region_valid, region_done;
+  logic           format, wear_byte, leveled_push, leveled_room, region_valid, region_done;
 
   // Throttling and scheduling
   logic [2*NumPorts-1:0] open, throttled;
@@ -393,7 +394,7 @@ module tandem
   tandem_wear #(
     .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
     .LineAddrBits(LineAddrBits), .RegionBits(RegionBits), .Depth(QueueDepth), .Reserved(Reserved),
-    .AutoFormat(AutoFormat), .HasWear(HasWear != 0)
+    .AutoFormat(AutoFormat), .NewNvm(NewNvm != 0), .HasWear(HasWear != 0)
   ) u_wear (
     .clk_i(clk), .rst_i(rst), .seed_i(seed), .resized_i(resized), .nvm_pages_i(nvm_pages),
     .persistent_pages_i(layout.persistent_pages), .settings_i(wear_settings), .start_i(mount),
@@ -404,6 +405,7 @@ module tandem
     .rsp_valid_i(nvm_rsp_valid && nvm_rsp_ready), .rsp_i(nvm_rsp), .rsp_data_i(nvm_rdata),
     .ack_valid_i(nvm_ack_valid && nvm_ack_ready), .ack_i(nvm_ack),
     .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(wear_data),
+    .fetch_byte_o(wear_byte),
     .cell_write_i(nvm_cell_write), .cell_addr_i(nvm_cell_addr)
   );
 
@@ -416,7 +418,7 @@ module tandem
     .nvm_ack_valid(part_ack_valid), .nvm_ack_ready(part_ack_ready), .nvm_ack(part_ack),
     .yield_o(yield), .fetch_valid_o(fetch_valid), .fetch_o(fetch),
     .port_data_i(port_data), .port_strb_i(port_strb), .copy_data_i(copy_data),
-    .wear_data_i(wear_data),
+    .wear_data_i(wear_data), .wear_byte_i(wear_byte),
     .table_data_i(table_data), .table_strb_i(table_strb),
     .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rsp_data_o(rsp_data), .ack_valid_o(ack_valid),
     .ack_o(ack), .read_done_o(read_done), .write_done_o(write_done),

@@ -17,6 +17,7 @@ module tandem_check
   parameter int          EpochCycles    = 300_000,
   parameter int          AutoStart      = 1,
   parameter int          AutoFormat     = 1,
+  parameter int          NewNvm         = 0,
   parameter int          HasSwap        = 1,
   parameter int          HasWear        = 1,
   parameter int          HasQos         = 1,
@@ -107,6 +108,9 @@ module tandem_check
   end
   if (AutoFormat < 0 || AutoFormat > 2) begin : gen_bad_auto_format
     $fatal(1, "AutoFormat must be 0, 1 or 2");
+  end
+  if (NewNvm < 0 || NewNvm > 1) begin : gen_bad_new_nvm
+    $fatal(1, "NewNvm must be 0 or 1");
   end
   if (((HasSwap | HasWear | HasQos) & ~1) != 0) begin : gen_bad_feature
     $fatal(1, "HasSwap, HasWear and HasQos must each be 0 or 1");

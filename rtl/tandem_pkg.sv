@@ -537,7 +537,9 @@ package tandem_pkg;
     FaultDamaged,
     FaultNewer,
     FaultMismatch,
-    FaultMedium
+    FaultMedium,
+    FaultForeign,
+    FaultWraps
   } fault_e;
 
   // ---------------------------------------------------------------------------------------------
@@ -567,6 +569,7 @@ package tandem_pkg;
     logic [$bits(region_t):0] regions;
     logic                     mounted;
     logic                     formatted;
+    page_t                    wiped;  // by that format, so far
     fault_e                   refusal;
     logic                     stopped;  // by a media error in a gap move
     logic                     idle;

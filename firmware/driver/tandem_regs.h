@@ -605,6 +605,11 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t high;
 } tandem__wear__moves_t;
 
+// reg - tandem.wear.wiped
+#define TANDEM__WEAR__WIPED__PAGES_bm 0xfffffff
+#define TANDEM__WEAR__WIPED__PAGES_bp 0
+#define TANDEM__WEAR__WIPED__PAGES_bw 28
+
 // regfile - tandem.wear
 typedef struct __attribute__ ((__packed__)) {
     uint32_t leveling;
@@ -614,6 +619,7 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t region;
     uint8_t RESERVED_14_17[0x4];
     tandem__wear__moves_t moves;
+    uint32_t wiped;
 } tandem__wear_t;
 
 // reg - tandem.costs.read
@@ -1090,7 +1096,7 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__emulator_t emulator;
     uint8_t RESERVED_118_13f[0x28];
     tandem__wear_t wear;
-    uint8_t RESERVED_160_17f[0x20];
+    uint8_t RESERVED_164_17f[0x1c];
     tandem__costs_t costs;
     uint8_t RESERVED_188_18f[0x8];
     tandem__schedule_t schedule;

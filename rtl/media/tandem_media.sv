@@ -33,6 +33,7 @@ module tandem_media
   input  logic [DataWidth/8-1:0] port_strb_i[NumPorts],
   input  logic [DataWidth-1:0]   copy_data_i,
   input  logic [DataWidth-1:0]   wear_data_i,
+  input  logic                   wear_byte_i,  // only the first byte of that word is written
   input  logic [DataWidth-1:0]   table_data_i,
   input  logic [DataWidth/8-1:0] table_strb_i,
 
@@ -123,7 +124,7 @@ module tandem_media
 
   always_comb begin
     data = copy_data_i | wear_data_i | (from_table_q ? table_data_i : '0);
-    strb = from_table_q ? table_strb_i : from_tenant_q ? '0 : '1;
+    strb = from_table_q ? table_strb_i : from_tenant_q ? '0 : wear_byte_i ? 1 : '1;
     for (int p = 0; p < NumPorts; p++) begin
       data |= port_data_i[p];
       strb |= port_strb_i[p];

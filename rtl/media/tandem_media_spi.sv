@@ -6,6 +6,9 @@
 // status and clears the latch again. The right status has both zeros and a one. Once a check has
 // failed, that request and all later ones are answered with an error, until reset.
 //
+// Other firmware may have left the part asleep. Being selected wakes the FRAM. The MRAM needs a
+// command that the FRAM's makers forbid, so that goes only to a part that has failed a first check.
+//
 // One request at a time. It takes 8 bytes' time on top of its data, and a write 5 more for each
 // further run of strobes.
 module tandem_media_spi
@@ -13,7 +16,7 @@ module tandem_media_spi
 #(
   parameter int DataWidth  = 128,
   parameter int HalfPeriod = 2,      // cycles; the parts take up to 40 MHz
-  parameter int WakeCycles = 30_000  // at least 400 us: once for power-up, once to end a sleep
+  parameter int WakeCycles = 30_000  // at least 400 us: for power-up, and to end a sleep
 ) (
   input  logic                   clk_i,
   input  logic                   rst_i,
@@ -63,7 +66,7 @@ module tandem_media_spi
   logic [WordBits-1:0]             lane;
   logic [7:0]                      sent, received;
   logic                            write_q, go, send, close, failed, waited, wanted, word_ends;
-  logic                            last;
+  logic                            last, answers, silent_q;
 
   assign lane      = addr_q[WordBits-1:0];
   assign failed    = state_o inside {SpiAbsent, SpiProtected};
@@ -71,6 +74,7 @@ module tandem_media_spi
   assign wanted    = !failed && (!write_q || wstrb_i[lane]);
   assign word_ends = lane == '1;
   assign last      = beat_q == len_q;
+  assign answers   = received[1] && received != '1;  // bit 1 of the status is the latch
 
   assign req_ready_o   = step_q == Idle;
   assign wdata_ready_o = go && step_q == Advance && write_q && word_ends;
@@ -81,7 +85,7 @@ module tandem_media_spi
 
   always_comb begin
     unique case (step_q)
-      Wake:          {send, close, sent} = {2'b11, OpWake};
+      Wake:          {send, close, sent} = {2'b11, silent_q ? OpWake : OpDisable};
       Enable:        {send, close, sent} = {2'b11, OpEnable};
       Command:       {send, close, sent} = {2'b10, write_q ? OpWrite : OpRead};
       AddressHigh:   {send, close, sent} = {2'b10, addr_q[23:16]};
@@ -125,10 +129,11 @@ module tandem_media_spi
         end
         Word:  if (rsp_ready_i) {beat_q, step_q} <= {beat_q + 1'b1, Seek};
         Close: step_q <= failed ? Answer : CheckEnable;
-        Judge: begin
-          // Bit 1 is the latch, and bits 3 and 2 protect blocks.
-          if (!received[1] || received == '1) state_o <= SpiAbsent;
-          else state_o <= received[3:2] == 0 ? SpiReady : SpiProtected;
+        Judge: if (state_o == SpiWaking && !answers && !silent_q) begin
+          {silent_q, step_q} <= {1'b1, Wake};
+        end else begin
+          if (!answers) state_o <= SpiAbsent;
+          else state_o <= received[3:2] == 0 ? SpiReady : SpiProtected;  // bits that protect blocks
           step_q <= state_o == SpiWaking ? Idle : Answer;
         end
         Answer:  if (write_q ? ack_ready_i : rsp_ready_i) step_q <= Idle;
@@ -136,7 +141,10 @@ module tandem_media_spi
       endcase
     end
 
-    if (rst_i) {step_q, state_o, waited_q} <= {PowerUp, SpiWaking, $bits(waited_q)'(0)};
+    if (rst_i) begin
+      {step_q, state_o}    <= {PowerUp, SpiWaking};
+      {waited_q, silent_q} <= '0;
+    end
   end
 
   logic unused_fields;

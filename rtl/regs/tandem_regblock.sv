@@ -149,6 +149,7 @@ module tandem_regblock (
                 logic low;
                 logic high;
             } moves;
+            logic wiped;
         } wear;
         struct {
             logic read;
@@ -284,6 +285,7 @@ module tandem_regblock (
         decoded_reg_strb.wear.region = cpuif_req_masked & (cpuif_addr == 16'h150);
         decoded_reg_strb.wear.moves.low = cpuif_req_masked & (cpuif_addr == 16'h158) & !cpuif_req_is_wr;
         decoded_reg_strb.wear.moves.high = cpuif_req_masked & (cpuif_addr == 16'h15c) & !cpuif_req_is_wr;
+        decoded_reg_strb.wear.wiped = cpuif_req_masked & (cpuif_addr == 16'h160) & !cpuif_req_is_wr;
         decoded_reg_strb.costs.read = cpuif_req_masked & (cpuif_addr == 16'h180);
         decoded_reg_strb.costs.write = cpuif_req_masked & (cpuif_addr == 16'h184);
         decoded_reg_strb.schedule.mode = cpuif_req_masked & (cpuif_addr == 16'h190);
@@ -2898,6 +2900,9 @@ module tandem_regblock (
         end
         if(rd_mux_addr == 16'h15c) begin
             readback_data_var[23:0] |= hwif_in.wear.moves.high.value.next;
+        end
+        if(rd_mux_addr == 16'h160) begin
+            readback_data_var[27:0] |= hwif_in.wear.wiped.pages.next;
         end
         if(rd_mux_addr == 16'h180) begin
             readback_data_var[11:0] |= field_storage.costs.read.partial.value;

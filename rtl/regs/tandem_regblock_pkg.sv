@@ -501,8 +501,17 @@ package tandem_regblock_pkg;
     } tandem__wear__moves__in_t;
 
     typedef struct {
+        logic [27:0] next;
+    } tandem__wear__wiped__pages__in_t;
+
+    typedef struct {
+        tandem__wear__wiped__pages__in_t pages;
+    } tandem__wear__wiped__in_t;
+
+    typedef struct {
         tandem__wear__regions__in_t regions;
         tandem__wear__moves__in_t moves;
+        tandem__wear__wiped__in_t wiped;
     } tandem__wear__in_t;
 
     typedef struct {

@@ -247,6 +247,7 @@ module tandem_regs
   assign hw.interval_reset             = 16'(GapInterval);
   assign hw.region_lines_reset         = 24'(RegionLines);
   assign hw.wear.regions.count.next    = wear_i.regions;
+  assign hw.wear.wiped.pages.next      = wear_i.wiped;
   assign hw.wear.moves.low.value.next  = moves_q[31:0];
   assign hw.wear.moves.high.value.next = moves_q[55:32];
 

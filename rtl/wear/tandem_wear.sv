@@ -13,6 +13,7 @@ module tandem_wear
   parameter int Depth          = 32,
   parameter int Reserved       = 10,
   parameter int AutoFormat     = 1,
+  parameter bit NewNvm         = 1'b0,
   parameter bit HasWear        = 1'b1   // 0: the format stays, but no gap moves and no permutation
 ) (
   input  logic                 clk_i,
@@ -49,6 +50,7 @@ module tandem_wear
   input  logic                 fetch_valid_i,
   input  fetch_t               fetch_i,
   output logic [DataWidth-1:0] fetch_data_o,
+  output logic                 fetch_byte_o,  // only its first byte is to be written
   input  logic                 cell_write_i,
   input  addr_t                cell_addr_i
 );
@@ -59,7 +61,10 @@ module tandem_wear
   gap_record_t             record;
   load_t                   load;
   finding_t                finding;
-  transfer_t               transfer, mount_transfer, rings_transfer, move_transfer;
+  transfer_t               transfer, mount_transfer, rings_transfer, sweep_transfer, move_transfer;
+  sweep_e                  sweep;
+  contents_t               contents;
+  media_line_t             wiped;
   pass_t                   pass, mount_pass, rings_pass, move_pass;
   req_t                    own;
   block_index_t            read_index, write_index;
@@ -69,16 +74,18 @@ module tandem_wear
 
   logic mounted, formatted, fill, search, rings_idle, rings_damaged, clear, recovered;
   logic ready, transferring, coding, busy, error, forget_error, own_valid, read_byte, write_byte;
-  logic mount_idle, due, take, behind, counted, moving;
+  logic mount_idle, sweep_idle, at_probe, due, take, behind, counted, moving;
 
   assign region_mask = RegionBits'(geometry.region_mask);
   assign busy        = transferring || coding;
-  assign transfer    = mounted ? move_transfer : rings_idle ? mount_transfer : rings_transfer;
+  assign transfer    = mounted ? move_transfer : !rings_idle ? rings_transfer :
+                       !sweep_idle ? sweep_transfer : mount_transfer;
   assign pass        = mounted ? move_pass : rings_idle ? mount_pass : rings_pass;
 
   assign status_o.mounted   = mounted;
   assign status_o.formatted = formatted;
   assign status_o.regions   = ($bits(region_t) + 1)'(geometry.regions);
+  assign status_o.wiped     = page_t'(wiped >> $clog2(PageBytes / MediaLineBytes));
   assign status_o.idle      = mount_idle && !moving && (counted || failed_i);
 
   tandem_wear_geometry #(
@@ -90,14 +97,28 @@ module tandem_wear
   );
 
   tandem_wear_mount #(
-    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .AutoFormat(AutoFormat)
+    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .AutoFormat(AutoFormat),
+    .NewNvm(NewNvm)
   ) u_mount (
     .clk_i, .rst_i, .geometry_i(geometry), .persistent_pages_i, .seed_i, .start_i, .format_i,
     .mounted_o(mounted), .formatted_o(formatted), .refusal_o(status_o.refusal), .keys_o(keys),
     .idle_o(mount_idle), .fill_o(fill), .search_o(search), .rings_damaged_i(rings_damaged),
+    .sweep_o(sweep), .contents_i(contents),
     .superblock_o(superblock), .load_i(load), .transfer_o(mount_transfer), .pass_o(mount_pass),
-    .finding_i(finding), .busy_i(busy || !rings_idle), .error_i(error),
+    .finding_i(finding), .busy_i(busy || !rings_idle || !sweep_idle), .error_i(error),
     .forget_error_o(forget_error)
+  );
+
+  tandem_wear_sweep #(.MediaLineBytes(MediaLineBytes), .LineAddrBits(LineAddrBits)) u_sweep (
+    .clk_i, .rst_i, .lines_i(geometry.lines), .job_i(sweep), .idle_o(sweep_idle), .wiped_o(wiped),
+    .at_probe_o(at_probe), .contents_i(contents), .transfer_o(sweep_transfer), .ready_i(ready),
+    .busy_i(busy), .error_i(error)
+  );
+
+  // Until the device is mounted, every word from it is start-up's.
+  tandem_wear_contents #(.DataWidth(DataWidth)) u_contents (
+    .clk_i, .clear_i(sweep != SweepNone), .valid_i(rsp_valid_i && !mounted), .word_i(rsp_data_i),
+    .at_probe_i(at_probe && rsp_i.beat == 0), .contents_o(contents)
   );
 
   tandem_wear_rings #(.LineAddrBits(LineAddrBits), .RegionBits(RegionBits)) u_rings (
@@ -151,7 +172,7 @@ module tandem_wear
     .write_byte_i(write_byte), .write_index_i(write_index), .byte_i(made_byte),
     .req_valid_o(own_valid), .req_ready_i(room_i), .req_o(own),
     .rsp_valid_i, .rsp_i, .rsp_data_i, .ack_valid_i, .ack_i, .fetch_valid_i, .fetch_i,
-    .fetch_data_o
+    .fetch_data_o, .fetch_byte_o
   );
 
   logic unused_upper_bits;

@@ -49,11 +49,13 @@ module tandem_wear_codec
   assign at           = {indexes_q[1][5] && superblock_q, indexes_q[1][4:0]};
 
   logic [7:0]  found_q, own_q, expected;
-  logic        lead_q, version_q, key_q, tail_q, differs;
+  logic        lead_q, version_q, key_q, tail_q, differs, formats;
   logic [31:0] crc_q;
 
   assign expected      = tail_q ? ~crc_q[7:0] : own_q;
   assign differs       = found_q != expected;
+  // A format could have put this byte here. Its keys, and so its CRC, could have been any.
+  assign formats       = !differs || key_q || tail_q || (lead_q && found_q == '0);
   assign write_byte_o  = valid_q[2] && writes;
   assign write_index_o = indexes_q[2];
   assign byte_o        = lead_q && op_q != PassEmit ? '0 : op_q == PassErase ? found_q : expected;
@@ -80,7 +82,13 @@ module tandem_wear_codec
 
     // Feeding a CRC its own low byte shifts it down, and so brings out the next.
     if (valid_q[2]) begin
-      crc_q <= crc32(crc_q, tail_q ? crc_q[7:0] : writes ? own_q : found_q);
+      crc_q <= crc32(crc_q, tail_q ? crc_q[7:0] :
+                            writes || (lead_q && superblock_q) ? own_q : found_q);
+      if (!formats) begin
+        if (lead_q) finding_o.lead_torn <= 1'b0;
+        if (found_q != '0) finding_o.on_zeros <= 1'b0;
+        if (found_q != '1) finding_o.on_ones <= 1'b0;
+      end
       if (differs && !load_o.keys) begin
         if (lead_q) {finding_o.lead_same, finding_o.lead_greater} <= {1'b0, found_q > own_q};
         else if (version_q) finding_o.version_same <= 1'b0;

@@ -57,13 +57,15 @@ module tandem_wear_move
   assign settle_o  = state_q == Settle;
   assign store_o   = state_q == Store && go;
 
-  assign pass_o     = '{op: state_q == Copy && go ? PassEmit : PassNone, default: '0};
-  assign transfer_o = '{
-    read:  state_q == Read && go,
-    write: state_q inside {Copy, Record} && go,
-    whole: state_q != Record,
-    line:  state_q == Record ? media_line_t'(head_i) : media_line_t'(slot_q)
-  };
+  assign pass_o = '{op: state_q == Copy && go ? PassEmit : PassNone, default: '0};
+
+  always_comb begin
+    transfer_o       = '0;
+    transfer_o.read  = state_q == Read && go;
+    transfer_o.write = state_q inside {Copy, Record} && go;
+    transfer_o.whole = state_q != Record;
+    transfer_o.line  = state_q == Record ? media_line_t'(head_i) : media_line_t'(slot_q);
+  end
 
   always_ff @(posedge clk_i) begin
     // The line leaves the slot that becomes the gap, and ends up just above it, or in slot 0.

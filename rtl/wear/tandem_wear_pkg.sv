@@ -7,6 +7,11 @@ package tandem_wear_pkg;
   localparam int HeadBytes  = 2048;  // one superblock at its start, one in its middle
   localparam int BlockBytes = 64;    // a superblock, or a gap record twice
   localparam int MinGranule = 32;
+  localparam int EndBytes   = 128 << 10;  // of each end of the device, for calling it blank
+
+  // No format uses this byte, and a part that does not answer never shows this value.
+  localparam int         ProbeAt    = 960;
+  localparam logic [7:0] ProbeValue = 8'hA5;
 
   localparam logic [63:0] Magic         = 64'h564E_4D45_444E_4154;  // "TANDEMNV"
   localparam logic [15:0] FormatVersion = 16'd1;
@@ -54,13 +59,41 @@ package tandem_wear_pkg;
   localparam int VersionAt = 8;
   localparam int KeysAt    = 44;
 
-  // One read or write of the leveler's own: of a whole line, or of the block at its start.
+  typedef logic [$clog2(MaxMediaLineBytes/BlockBytes)-1:0] line_block_t;
+
+  typedef enum logic [1:0] {
+    PayloadBuffer,  // the line that was last read, or the block that the codec has made
+    PayloadZeros,
+    PayloadByte     // `value`, into the block's first byte alone
+  } payload_e;
+
+  // One read or write of the leveler's own: of a whole line, or of one block of it.
   typedef struct packed {
     logic        read;
     logic        write;
     logic        whole;
     media_line_t line;
+    line_block_t block;
+    payload_e    payload;  // what a write carries
+    logic [7:0]  value;
   } transfer_t;
+
+  typedef enum logic [2:0] {
+    SweepNone,
+    SweepHead,    // read the head
+    SweepEnds,    // read both ends, or until they cannot be blank
+    SweepProbe,   // write the probe's byte, read it back and restore it
+    SweepPowers,  // zero the line at each power of two beyond the head
+    SweepAll      // zero the device
+  } sweep_e;
+
+  // What a sweep has read.
+  typedef struct packed {
+    logic zeros;       // nothing but zeros
+    logic ones;        // nothing but ones
+    logic half_wiped;  // nothing but bytes of either
+    logic probe;       // the probe's value in the probe's byte
+  } contents_t;
 
   typedef enum logic [2:0] {
     PassNone,
@@ -79,11 +112,14 @@ package tandem_wear_pkg;
 
   // The lead is the first eight bytes: a superblock's magic, or a record's moves.
   typedef struct packed {
-    logic sealed;  // the CRC is right
+    logic sealed;  // the CRC is right; for a superblock, given the magic
     logic lead_same;
     logic lead_greater;
+    logic lead_torn;  // each of its bytes is the same or zero
     logic version_same;
     logic rest_same;  // keys that were loaded count as the same
+    logic on_zeros;   // it may be zeros, with any part of a format's first writes on them
+    logic on_ones;    // the same for ones
   } finding_t;
 
   // A byte that PassLoad found.

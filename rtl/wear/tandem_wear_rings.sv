@@ -58,16 +58,17 @@ module tandem_wear_rings
   assign renew    = mending_q && !paired_q;
   assign wipe     = mending_q && torn_q;
 
-  assign idle_o     = state_q == Idle;
-  assign clear_o    = fill_i || (store_o && wipe);
-  assign line_o     = line_t'(line_q);
-  assign store_o    = state_q == Store && go;
-  assign transfer_o = '{
-    read:  state_q == Read && go,
-    write: (state_q == Fill && ready_i) || (state_q inside {Renew, Wipe} && go),
-    whole: 1'b0,
-    line:  state_q == Renew ? media_line_t'(head_i) : media_line_t'(line_o)
-  };
+  assign idle_o  = state_q == Idle;
+  assign clear_o = fill_i || (store_o && wipe);
+  assign line_o  = line_t'(line_q);
+  assign store_o = state_q == Store && go;
+
+  always_comb begin
+    transfer_o       = '0;
+    transfer_o.read  = state_q == Read && go;
+    transfer_o.write = (state_q == Fill && ready_i) || (state_q inside {Renew, Wipe} && go);
+    transfer_o.line  = state_q == Renew ? media_line_t'(head_i) : media_line_t'(line_o);
+  end
 
   always_comb begin
     pass_o = '{op: PassNone, superblock: 1'b0, second: second_q};

@@ -2,7 +2,8 @@
 // line that was last read, and the block that tandem_wear_codec has made.
 //
 // A transfer may start while `ready_o` is high; `busy_o` is high from the next cycle until all
-// have been answered. Bytes may be read only then, and come a cycle later.
+// have been answered. Bytes may be read only then, and come a cycle later. Transfers that are
+// under way together have the same direction and payload.
 module tandem_wear_transfer
   import tandem_pkg::*;
   import tandem_wear_pkg::*;
@@ -36,7 +37,8 @@ module tandem_wear_transfer
   input  ack_t                 ack_i,
   input  logic                 fetch_valid_i,
   input  fetch_t               fetch_i,
-  output logic [DataWidth-1:0] fetch_data_o  // zeros for another source's fetch
+  output logic [DataWidth-1:0] fetch_data_o,  // zeros for another source's fetch
+  output logic                 fetch_byte_o   // only its first byte is to be written
 );
 
   localparam int WordBytes     = DataWidth / 8;
@@ -48,7 +50,9 @@ module tandem_wear_transfer
   localparam int PendingBits   = 5;
 
   logic [PendingBits-1:0] pending_q;
-  logic                   start, rsp, ack, answered_q, fetch;
+  logic                   start, rsp, ack, answered_q, fetch, from_buffer, one_byte;
+  payload_e               payload_q;
+  logic [7:0]             value_q;
   logic [WordBits-1:0]    lane_q;
   logic [WordBytes-1:0]   lanes;
   logic [DataWidth-1:0]   line_word, block_word;
@@ -59,12 +63,16 @@ module tandem_wear_transfer
   assign fetch   = fetch_i.tag.source == SourceWear;
   assign ready_o = !req_valid_o && pending_q != '1;
 
+  assign from_buffer = fetch && payload_q == PayloadBuffer;
+  assign one_byte    = transfer_i.write && transfer_i.payload == PayloadByte;
+
   // The tag's slot says whether the request is for a whole line.
   tandem_ram #(.Width(DataWidth), .AddrBits(BeatBits)) u_line (
     .clk_i, .write_i(rsp), .write_addr_i(BeatBits'(rsp_i.beat)), .write_data_i(rsp_data_i),
     .read_i(fetch_valid_i || read_byte_i),
     .read_addr_i(read_byte_i ? BeatBits'(8'(read_index_i) >> WordBits) : BeatBits'(fetch_i.beat)),
-    .read_zero_i(!read_byte_i && !(fetch && fetch_i.tag.slot[0])), .read_data_o(line_word)
+    .read_zero_i(!read_byte_i && !(from_buffer && fetch_i.tag.slot[0])),
+    .read_data_o(line_word)
   );
 
   tandem_decode #(.Width(WordBytes)) u_lanes (
@@ -75,21 +83,24 @@ module tandem_wear_transfer
     .clk_i, .write_i(lanes), .write_addr_i(BlockBeatBits'(write_index_i >> WordBits)),
     .write_data_i({WordBytes{byte_i}}),
     .read_i(fetch_valid_i), .read_addr_i(BlockBeatBits'(fetch_i.beat)),
-    .read_zero_i(!fetch || fetch_i.tag.slot[0]), .read_data_o(block_word)
+    .read_zero_i(!from_buffer || fetch_i.tag.slot[0]), .read_data_o(block_word)
   );
 
-  assign fetch_data_o = line_word | block_word;
+  assign fetch_data_o = line_word | block_word | DataWidth'(fetch_byte_o ? value_q : 8'h00);
   assign byte_o       = line_word[8*lane_q+:8];
 
   always_ff @(posedge clk_i) begin
-    lane_q <= WordBits'(read_index_i);
+    lane_q       <= WordBits'(read_index_i);
+    fetch_byte_o <= fetch && payload_q == PayloadByte;
 
     if (req_ready_i) req_valid_o <= 1'b0;
     if (start) begin
       req_valid_o <= 1'b1;
+      payload_q   <= transfer_i.payload;
+      value_q     <= transfer_i.value;
       req_o       <= '{
-        addr:    addr_t'({transfer_i.line, $clog2(MediaLineBytes)'(0)}),
-        len:     beat_t'(transfer_i.whole ? LineWords - 1 : BlockWords - 1),
+        addr:    addr_t'({transfer_i.line, $clog2(MediaLineBytes)'(transfer_i.block * BlockBytes)}),
+        len:     beat_t'(transfer_i.whole ? LineWords - 1 : one_byte ? 0 : BlockWords - 1),
         write:   transfer_i.write,
         durable: transfer_i.write,
         tag:     '{source: SourceWear, slot: slot_t'(transfer_i.whole)}

@@ -170,7 +170,7 @@ module tandem_sim
     .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
     .PageBytes(PageBytes), .CacheEntries(CacheEntries), .Outstanding(32), .AutoStart(0),
     .DramBytes(64'(DataWidth) / 8 << DramAddrBits), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
-    .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .HasEmulator(1'b1)
+    .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .NewNvm(1), .HasEmulator(1'b1)
   ) u_core (
     .media_ready(1'b1), .dram_wlast(unused_dram_wlast), .nvm_wlast(unused_nvm_wlast),
     `SHARED(s_axi_arid, probe_id), `SHARED(s_axi_araddr, probe_addr),

@@ -106,7 +106,7 @@ module core_proof
   tandem #(
     .NumPorts(1), .DataWidth(512), .IdWidth(1), .PageBytes(512), .MediaLineBytes(64),
     .DramBytes(64'h4_0000), .NvmBytes(64'h4_0000), .AutoStart(0), .Outstanding(2), .CacheEntries(8),
-    .MaxSwaps(2), .CopyWindow(1), .ScheduleWindow(4)
+    .MaxSwaps(2), .CopyWindow(1), .ScheduleWindow(4), .NewNvm(1)
   ) dut (
     .clk(clk_i), .rst, .media_ready(1'b1), .seed('0), .ready,
     .s_axi_awid(awaddr == Watched), .s_axi_awaddr(awaddr), .s_axi_awlen('0), .s_axi_awsize(3'd6),

@@ -57,7 +57,7 @@ module media_proof
     .nvm_part_i(whole_part(reqs[1])), .nvm_room_o(room[1]), .yield_o(yielding), .fetch_o(fetch),
     .port_data_i('{if_fetched(0), if_fetched(1)}),
     .port_strb_i('{4'(if_fetched(0)), 4'(if_fetched(1))}), .copy_data_i(if_fetched(SourceCopy)),
-    .wear_data_i(if_fetched(SourceWear)), .table_data_i(32'(SourceTable)),
+    .wear_data_i(if_fetched(SourceWear)), .wear_byte_i(1'b0), .table_data_i(32'(SourceTable)),
     .table_strb_i(SourceTable), .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rsp_data_o(rdata),
     .ack_valid_o(ack_valid), .ack_o(ack), .table_error_o(table_error), .copy_error_o(copy_error),
     .dram_req_ready(readies_i[0]), .dram_wdata_valid(wvalid[0]), .dram_wdata_ready(readies_i[0]),

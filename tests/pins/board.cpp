@@ -51,6 +51,7 @@ unsigned Board::try_boot(bool order_format) {
     registers.write(REG(policy), setup.policy);
     registers.write(REG(epoch.length), setup.epoch);
     registers.write(REG(schedule.mode), setup.scheduler);
+    const bool formats = order_format || device.is_unmarked();
     if (order_format) {
         device.format_ordered = true;
         registers.write(REG(command), TANDEM__COMMAND__FORMAT_bm);
@@ -62,14 +63,16 @@ unsigned Board::try_boot(bool order_format) {
         log.stopped = true;
         return fault();
     }
-    if (device.format_ordered) throw DesignFailure("the ordered format never blanked the device");
+    if (device.format_ordered) throw DesignFailure("the ordered format never took the magic away");
+    if (formats && !device.is_wiped()) throw DesignFailure("a format left earlier bytes");
+    device.foreign = false;
     observer.see_ready();
     serving_ = true;
     return 0;
 }
 
 void Board::boot(bool order_format) {
-    if (const unsigned code = try_boot(order_format)) {
+    if (const unsigned code = try_boot(order_format || device.foreign)) {
         throw DesignFailure("an undamaged device was refused with fault " + std::to_string(code));
     }
 }

@@ -20,6 +20,7 @@ public:
 
     // Programs and starts the core. Gives status.fault, which is 0 if it became ready.
     unsigned try_boot(bool order_format = false);
+    // The same, but it must become ready. Over foreign data it orders a format.
     void boot(bool order_format = false);
 
     void tick();

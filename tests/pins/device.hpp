@@ -12,9 +12,13 @@
 #include "store.hpp"
 
 struct Device {
-    Device(const Setup& with, Fill blank, Dice& dice)
-        : setup(with), nvm(with.nvm_pages * kPageBytes), ledger(with) {
-        nvm.fill(0, nvm.cells.size(), blank, dice);
+    Device(const Setup& with, Fill fill, Dice& dice)
+        : setup(with),
+          nvm(with.nvm_pages * kPageBytes),
+          ledger(with),
+          foreign(fill == Fill::Noise) {
+        nvm.fill(0, nvm.cells.size(), fill, dice);
+        ledger.zero_persistent();
     }
 
     Line block(uint64_t address) const {
@@ -27,18 +31,27 @@ struct Device {
         return NvmFormat::open([this](uint64_t address) { return block(address); });
     }
 
-    bool is_blank() const {
+    bool is_unmarked() const {
         for (const uint64_t address : kSuperblocks) {
             if (std::memcmp(&nvm.cells[address], "TANDEMNV", 8) == 0) return false;
         }
         return true;
     }
 
-    // An ordered format may drop the data, but only from the moment that the device is blank.
+    // An ordered format may drop the data, but only from the moment that the magic is gone.
     void follow_format() {
-        if (!format_ordered || !is_blank()) return;
+        if (!format_ordered || !is_unmarked()) return;
         format_ordered = false;
-        ledger.forget_persistent();
+        ledger.zero_persistent();
+    }
+
+    // Whether a format has left anything but its superblocks and records.
+    bool is_wiped() const {
+        for (uint64_t at = 0; at < nvm.cells.size(); at += kBlockBytes) {
+            const bool is_record = setup.in_rings(at) && at % kMediaLineBytes == 0;
+            if (!is_record && !is_superblock(at) && block(at) != Line{}) return false;
+        }
+        return true;
     }
 
     // Gives the addresses of the torn writes.
@@ -53,6 +66,7 @@ struct Device {
     Setup setup;
     Store nvm;
     Ledger ledger;
+    bool foreign;  // no format of it has finished, and one must be ordered
     bool format_ordered = false;
     bool lies = false;  // see Medium
 };

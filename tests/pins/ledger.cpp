@@ -87,7 +87,7 @@ void Ledger::cut() {
     volatile_.assign(volatile_.size(), {});
 }
 
-void Ledger::forget_persistent() { persistent_.assign(persistent_.size(), {}); }
+void Ledger::zero_persistent() { persistent_.assign(persistent_.size(), {{{}, kWholeWord}, {}}); }
 
 void Ledger::Entry::settle(const Beat& beat) {
     beat.write_to(known.data.data());

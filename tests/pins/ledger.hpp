@@ -2,7 +2,8 @@
 //
 // A read may return the last write that was acknowledged before it began, or any later one. A write
 // that failed, or that a power cut left unacknowledged, stays possible until its bytes are read or
-// written again. A byte that was never written may be anything once, and must then stay so.
+// written again. A volatile byte that was never written may be anything once, and must then stay
+// so. A persistent one is zero.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +29,7 @@ public:
     void end_read(uint64_t ticket);
 
     void cut();
-    void forget_persistent();
+    void zero_persistent();
 
 private:
     struct Entry {

@@ -88,6 +88,7 @@ unsigned Medium::draw_response() {
 void Medium::offer_read_word() {
     const unsigned response = draw_response();
     Word word = store_.read(reads_.front().address, log_.cycle);
+    if (words++ < asleep_for) word.fill(floats_at);
     if (response != kOkay) {
         ++log_.media_errors;
         for (uint8_t& byte : word) byte = dice_.byte();
@@ -118,6 +119,7 @@ void Medium::take_beat() {
     Beat& beat = write.beats.emplace_back(Beat{pins_.wdata.get(), pins_.wstrb.get()});
     log_.note(beat);
     if (answer.response != kOkay) beat.strobes &= dice_.roll();
+    if (words++ < asleep_for) beat.strobes = 0;
 
     const bool last = write.beats.size() == write.length;
     if (last != pins_.wlast.high()) throw DesignFailure(std::string(name_) + ": a wrong WLAST");
@@ -129,13 +131,13 @@ void Medium::take_beat() {
 }
 
 uint64_t Medium::take_address(const AddressPins& channel) {
-    const uint64_t address = channel.addr.get() - base_, words = channel.len.get() + 1;
-    log_.note(address << 8 | words);
+    const uint64_t address = channel.addr.get() - base_, length = channel.len.get() + 1;
+    log_.note(address << 8 | length);
     if (address % kWordBytes != 0 || address >= store_.cells.size() ||
-        address % kMediaLineBytes + words * kWordBytes > kMediaLineBytes ||
+        address % kMediaLineBytes + length * kWordBytes > kMediaLineBytes ||
         channel.size.get() != kWordSize || channel.burst.get() != Burst::Incr) {
-        throw DesignFailure(std::string(name_) + ": " + std::to_string(words) + " words at " +
+        throw DesignFailure(std::string(name_) + ": " + std::to_string(length) + " words at " +
                             hex(address) + " are not a run within a line of the device");
     }
-    return address;
+    return address % wraps_at;
 }

@@ -34,6 +34,14 @@ public:
 
     bool lies = false;  // it takes every write for bufferable
 
+    // A part that wakes late: until so many words have been read or written, reads give `floats_at`
+    // in every byte, and writes are answered but lost.
+    uint64_t asleep_for = 0;
+    uint8_t floats_at = 0xff;
+    uint64_t words = 0;  // read or written
+
+    uint64_t wraps_at = kNever;  // the size of a part that is smaller than the core thinks
+
 private:
     struct Read {
         uint64_t address, words, due;

@@ -16,7 +16,7 @@ public:
     explicit Observer(const Device& device) : device_(device) {}
 
     void see(const MediumEvents& events) {
-        const auto formats = [this] { return device_.format_ordered || device_.is_blank(); };
+        const auto formats = [this] { return device_.format_ordered || device_.is_unmarked(); };
         if (format_) {
             see_service(events);
         } else if (events.addressed != kNever && phase != Phase::Formatting) {

@@ -9,7 +9,18 @@
 
 constexpr uint64_t kSuperblocks[] = {0, 1024};
 constexpr uint64_t kHeadBytes = 2048;
+constexpr uint64_t kProbeByte = 960;
+constexpr uint64_t kEndBytes = 128 << 10;
 constexpr uint64_t kBlockBytes = 64;  // a superblock, or both copies of a record
+
+constexpr bool is_superblock(uint64_t address) {
+    return address == kSuperblocks[0] || address == kSuperblocks[1];
+}
+
+// status.fault
+constexpr unsigned kFaultTable = 2, kFaultCopy = 3, kFaultMove = 4, kFaultBlank = 5;
+constexpr unsigned kFaultDamaged = 6, kFaultMismatched = 8, kFaultMedium = 9;
+constexpr unsigned kFaultForeign = 10, kFaultWraps = 11;
 
 struct Setup {
     uint64_t nvm_pages = 0;

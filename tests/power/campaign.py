@@ -20,7 +20,7 @@ FORMATS = ("zeros", "ones", "noise", "used")
 
 def bench(notify: build.Notify) -> Path:
     """The bench around `tandem_axi`."""
-    return program(HERE, DEFAULTS, notify)
+    return program(HERE, DEFAULTS | {"NvmBytes": 320 << 10}, notify)  # with a middle
 
 
 def jobs(scenario: str, seeds: Iterable[int], **arguments: object) -> list[Arguments]:
@@ -42,6 +42,13 @@ def plan(seed: int, cuts: int) -> dict[str, list[Arguments]]:
         "format": [
             job for n, old in enumerate(FORMATS) for job in jobs("format", seeds(1, n), device=old)
         ],
+        "wake": [
+            job
+            for n, old in enumerate(FORMATS)
+            for job in jobs("wake", seeds(2, 2 * n), device=old)
+        ],
+        "foreign": jobs("foreign", seeds(2)),
+        "small": jobs("small", seeds(2)),
         "bytes": jobs("bytes", seeds(2)),
         # The sampled runs vary the record's place in its ring.
         "torn": [*jobs("torn", seeds(2)), *jobs("torn", seeds(40, 2), stride=200)],

@@ -12,7 +12,6 @@ namespace {
 
 // Four regions of 16 lines, with rings of 13.
 constexpr Setup kSmall{8, 3, 32};
-constexpr unsigned kFaultDamaged = 6, kFaultMismatched = 8;
 
 class Trials {
 public:

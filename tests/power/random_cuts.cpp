@@ -1,4 +1,4 @@
-// The life of one random device, from blank, with `cuts` power cuts at random cycles.
+// The life of one random device, from blank or foreign, with `cuts` power cuts at random cycles.
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -40,7 +40,9 @@ public:
     Aim(Moment moment, uint64_t delay) : moment_(moment), delay_(delay) {}
 
     static Aim at_start_up(const Device& device, bool formats, Dice& dice) {
-        if (formats && dice.percent(40)) return {Format, dice.below(4000)};
+        if (formats && dice.percent(40)) {
+            return {Format, dice.below(dice.pick({1, 4, 12}) * device.nvm.cells.size() / 16)};
+        }
         if (formats && dice.percent(50)) return {Superblock, dice.below(dice.pick({20, 200}))};
         if (dice.percent(60)) return {Repair, dice.below(dice.pick({10, 60}))};
         if (dice.percent(20)) return {Reset, dice.below(200)};
@@ -69,7 +71,7 @@ private:
             case Format:
                 return phase == Phase::Formatting;
             case Superblock:
-                return !buffered.empty() && buffered.back().address < kHeadBytes;
+                return !buffered.empty() && is_superblock(buffered.back().address);
             case Repair:
                 return phase == Phase::Repairing;
             case Move:
@@ -91,7 +93,7 @@ private:
 class Life {
 public:
     explicit Life(const Options& options)
-        : dice_(options.number("seed")), device_(blank_device(dice_)) {
+        : dice_(options.number("seed")), device_(new_device(dice_)) {
         device_.lies = options.number("lie", 0) != 0;
     }
 
@@ -146,7 +148,7 @@ public:
     }
 
 private:
-    static Device blank_device(Dice& dice) {
+    static Device new_device(Dice& dice) {
         const Setup setup = random_setup(dice);
         return Device(setup, kFills[dice.below(std::size(kFills))], dice);
     }
@@ -158,8 +160,8 @@ private:
             };
         };
 
-        ordered_ = !device_.is_blank() && dice_.percent(4);
-        const bool formats = ordered_ || device_.is_blank();
+        ordered_ = device_.foreign || (!device_.is_unmarked() && dice_.percent(4));
+        const bool formats = ordered_ || device_.is_unmarked();
         filled_ = filled_ && !formats;
         aim_at(Aim::at_start_up(device_, formats, dice_));
         board.boot(ordered_);

@@ -12,9 +12,15 @@
 void random_cuts(const Options& options);
 void sweep_move(const Options& options);
 void sweep_format(const Options& options);
+void refuse_foreign(const Options& options);
+void refuse_small(const Options& options);
+void wake_late(const Options& options);
 void damage_bytes(const Options& options);
 void damage_lines(const Options& options);
 void damage_after_tear(const Options& options);
+
+// Two regions of 16 lines, with rings of 11.
+constexpr Setup kTiny{4, 3, 32};
 
 // Powers up a new chip on the device for `body`. The caller cuts the power afterwards.
 template <typename Body>
@@ -27,6 +33,25 @@ void with_power(Device& device, Dice& dice, Body body) {
 inline void boot_and_read(Board& board) {
     board.boot();
     read_window(board);
+}
+
+// A device that has been formatted and used, and then switched off.
+inline Device used_once(const Setup& setup, Dice& dice) {
+    Device device(setup, Fill::Ones, dice);
+    with_power(device, dice, [](Board& board) {
+        board.boot();
+        fill_window(board);
+        run_traffic(board, 20'000);
+        board.finish_writing();
+    });
+    device.cut(Tear::All, dice);
+    return device;
+}
+
+// A tiny device that holds "zeros", "ones" or "noise", or is "used".
+inline Device device_named(const std::string& name, Dice& dice) {
+    if (name == "used") return used_once(kTiny, dice);
+    return {kTiny, name == "zeros" ? Fill::Zeros : name == "ones" ? Fill::Ones : Fill::Noise, dice};
 }
 
 // Names the case in a failure's message.
@@ -45,7 +70,7 @@ struct TearCounts {
         bool record = false, superblock = false;
         for (const uint64_t address : torn) {
             record |= setup.in_rings(address);
-            superblock |= address < kHeadBytes;
+            superblock |= is_superblock(address);
         }
         writes += !torn.empty();
         records += record;

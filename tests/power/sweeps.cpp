@@ -9,8 +9,6 @@
 
 namespace {
 
-// Two regions of 16 lines, with rings of 11.
-constexpr Setup kTiny{4, 3, 32};
 constexpr uint64_t kMarginCycles = 16;
 
 template <typename Check>
@@ -63,11 +61,12 @@ void sweep_move(const Options& options) {
     with_power(device, dice, [&](Board& board) {
         const auto moves = [&] { return board.observer.record(region).moves; };
         const auto step = [&] {
-            if (board.log.cycle > 10'000 * move) throw DesignFailure("hang: the gap does not move");
+            if (board.log.cycle > 10'000 * (move + 10))
+                throw DesignFailure("hang: the gap does not move");
             hammer(board, region);
         };
         board.boot();
-        read_window(board);  // the blank device's noise serves as data
+        fill_window(board);
         while (moves() < move - 1) step();
 
         const Burst line{board.observer.next_to_move(region), kLineWords, 0, {}};
@@ -95,24 +94,21 @@ void sweep_move(const Options& options) {
     });
 }
 
-// The `device` holds zeros, ones or noise. Or it is used, and the format is an ordered one.
+// The `device` holds zeros or ones. Or it holds noise or is used, and the format is an ordered one.
+// Of cycles in which nothing is on its way to the cells, only the first of a run is cut.
 void sweep_format(const Options& options) {
     Dice dice(options.number("seed"));
     const std::string& from = options.text("device");
-    const Fill blank = from == "zeros" ? Fill::Zeros : from == "ones" ? Fill::Ones : Fill::Noise;
-    Device device(kTiny, blank, dice);
-    if (from == "used") {
-        with_power(device, dice, [](Board& board) {
-            boot_and_read(board);
-            run_traffic(board, 20'000);
-            board.finish_writing();
-        });
-        device.cut(Tear::All, dice);
-    }
+    Device device = device_named(from, dice);
 
     std::vector<Device> snapshots;
     with_power(device, dice, [&](Board& board) {
-        board.after_cycle = [&] { snapshots.push_back(device); };
+        board.after_cycle = [&] {
+            if (snapshots.empty() || !device.nvm.buffered.empty() ||
+                !snapshots.back().nvm.buffered.empty()) {
+                snapshots.push_back(device);
+            }
+        };
         board.boot(from == "used");
     });
 

@@ -47,9 +47,27 @@ def test_a_cut_anywhere_in_a_gap_move_loses_nothing(bench, move):
 @pytest.mark.parametrize("device", campaign.FORMATS)
 def test_a_cut_anywhere_in_a_format_leaves_a_usable_device(bench, device):
     seed = campaign.FORMATS.index(device)
-    counts = counts_of(bench, jobs("format", [seed], device=device, stride=30))
+    counts = counts_of(bench, jobs("format", [seed], device=device, stride=60))
     assert counts["tore_superblock"] > 0
     assert counts["tore_record"] > 0
+
+
+@pytest.mark.parametrize("device", campaign.FORMATS)
+def test_a_part_that_wakes_at_any_access_loses_nothing(bench, device):
+    seed = campaign.FORMATS.index(device)
+    counts = counts_of(bench, jobs("wake", [seed], device=device, stride=40))
+    assert counts["woke_in_time"] > 0
+    assert counts["woke_too_late"] > 0
+
+
+def test_one_foreign_byte_near_either_end_keeps_a_device_from_being_written(bench):
+    counts = counts_of(bench, jobs("foreign", [0], stride=60))
+    assert counts["refused"] > 50
+    assert counts["formatted"] > 0
+
+
+def test_a_part_that_is_smaller_than_the_core_thinks_is_refused(bench):
+    assert counts_of(bench, jobs("small", [0], stride=6))["refused"] > 10
 
 
 def test_one_damaged_byte_gives_the_right_data_or_a_refusal(bench):

@@ -34,6 +34,7 @@ def thinned(*cases):
         *("DramBytes=131072", "DramBytes=1000000", "NvmBytes=0", "PersistBytes=100"),
         *("PersistBytes=1073741824", "VolatileBase=100", "PersistBase=4096", "DramBase=64"),
         *("NvmBase=64'd4294963200", "EpochCycles=16777216", "AutoStart=2", "AutoFormat=3"),
+        "NewNvm=2",
         *("GapInterval=0", "Outstanding=3", "CacheEntries=4", "StampBits=2", "CopyWindow=3"),
         *("GapInterval=65536", "ScheduleWindow=2", "Leveling=3", "RegionLines=31"),
         *("PersistBytes=50331648", "HasQos=2", "Leveling=1 HasWear=0"),

@@ -16,9 +16,6 @@ namespace {
 
 struct PowerCut {};
 
-constexpr unsigned kFaultTable = 2, kFaultCopy = 3, kFaultMove = 4;
-constexpr unsigned kFaultDamaged = 6, kFaultMedium = 9;
-
 Setup random_setup(Dice& dice) {
     const uint64_t most_dram = kDramBytes / kPageBytes, most_nvm = kNvmBytes / kPageBytes;
     Setup setup;
@@ -99,7 +96,9 @@ private:
         Dice& dice = board.dice;
         if (dice.percent(10)) cut_within(board, 5000);
         if (dice.percent(mishaps_)) board.nvm.shuffle(dice.pick({20, 300}));
-        if (const unsigned fault = board.try_boot(!board.device.is_blank() && dice.percent(3))) {
+        const bool ordered =
+            board.device.foreign || (!board.device.is_unmarked() && dice.percent(3));
+        if (const unsigned fault = board.try_boot(ordered)) {
             const bool unreadable = fault == kFaultDamaged || fault == kFaultMedium;
             if (unreadable && board.log.media_errors != 0) return;
             throw DesignFailure("an undamaged device was refused: fault " + std::to_string(fault));
