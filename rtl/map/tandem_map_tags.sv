@@ -57,7 +57,7 @@ module tandem_map_tags
 
   assign set       = SetBits'(key_i.page);
   assign write_set = SetBits'(write_entry_i.key.page);
-  assign written   = '{
+  assign written   = write_set_i ? '0 : '{
     valid: write_entry_i.valid,
     name:  name_of(write_entry_i.key),
     nvm:   write_entry_i.frame.nvm,

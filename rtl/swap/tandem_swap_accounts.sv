@@ -67,7 +67,7 @@ module tandem_swap_accounts
   always_ff @(posedge clk_i) begin
     price_q  <= wears_i && price < Wear ? Wear : price;
     amount_q <= debit ? -size : size;
-    booked_q <= NumPorts'(marked || charge_i) << (marked ? tenant_i : debtor_i);
+    booked_q <= marked ? NumPorts'(1) << tenant_i : charge_i ? NumPorts'(1) << debtor_i : '0;
     if (clear_i) booked_q <= '0;
   end
 

@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    enum : uint8_t { kWrite = 2, kRead = 3, kDisable = 4, kStatus = 5, kEnable = 6 };
+    enum : uint8_t { kWrite = 2, kRead = 3, kDisable = 4, kStatus = 5, kEnable = 6, kWake = 0xAB };
     static constexpr double kPowerUpNs = 400e3, kDeselectNs = 40, kHalfPeriodNs = 11;
 
     static void require(bool rule, const char* breach) {
@@ -65,7 +65,11 @@ private:
     void sample(bool mosi) {
         incoming_ = static_cast<uint8_t>(incoming_ << 1 | mosi);
         if (++bits_ % 8) return;
-        if (bits_ == 8) command_ = incoming_;
+        if (bits_ == 8) {
+            command_ = incoming_;
+            const bool known = command_ >= kWrite && command_ <= kEnable;
+            require(known || (command_ == kWake && !is_fram_), "the SPI part has no such command");
+        }
         if (bits_ > 8 && bits_ <= 32) address_ = address_ << 8 | incoming_;
         if (command_ == kStatus) outgoing_ = enabled_ ? 2 : 0;
         if (command_ == kRead && bits_ >= 32) outgoing_ = cells_[address_++ % kBytes];

@@ -48,6 +48,7 @@ CORE_SUITES = {
     f"{CORE}axi": "host|issue",
     f"{CORE}swapping": "swap|map",
     f"{CORE}wear": "wear|regs.sv",
+    f"{CORE}formatting": "wear_(mount|sweep|contents|codec)",
     f"{CORE}data": "host",
     "tests/power": "wear",
     "tests/sim/test_sharing.py": "qos|schedule",

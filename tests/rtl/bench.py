@@ -50,7 +50,7 @@ class Medium:
     def __init__(self, dut, prefix, base, size):
         self.base, self.cells = base, bytearray(random.randbytes(size))
         self.bad_reads = self.bad_writes = range(0)
-        self.absent = False
+        self.absent = False  # reads give all ones, and writes are dropped
         self.strays = []
         port = AxiSlave(AxiBus.from_prefix(dut, prefix), dut.clk, dut.rst, target=self)
         self.aw, self.w, self.b = (getattr(port.write_if, f"{c}_channel") for c in ("aw", "w", "b"))
@@ -68,7 +68,8 @@ class Medium:
         return slice(offset, offset + length)
 
     async def read(self, address, length):
-        return bytes(self.cells[self._place(address, length, self.bad_reads)])
+        place = self._place(address, length, self.bad_reads)
+        return b"\xff" * length if self.absent else bytes(self.cells[place])
 
     async def write(self, address, data):
         place = self._place(address, len(data), self.bad_writes)
@@ -93,9 +94,14 @@ class Bench:
         self.counts = defaultdict(lambda: [0, 0])  # lines read and written, by page address
 
     async def reset(self, settings=None):
-        """Reset, with the media not yet ready, and write these registers."""
+        """Reset, with the media not yet ready, and write these registers.
+
+        The NVM gets the format that they ask for, around the noise that stands for earlier data.
+        """
         await self._reset(settings)
         await self.read_layout()
+        for address, data in self.format.new_lines().items():
+            self.nvm.cells[address : address + len(data)] = data
 
     async def power_cycle(self, settings=None):
         """The same, for a device that has been in use: only the persistent window stays."""
@@ -154,11 +160,11 @@ class Bench:
             await self.regs.write("command", start=1)
 
     async def start(self):
-        if not P["AutoFormat"] and self.nvm.cells[:6] != b"TANDEM" != self.nvm.cells[1024:1030]:
-            await self.regs.write("command", format=1)
         await self.begin()
         if not self.dut.ready.value:
             await RisingEdge(self.dut.ready)
+        if P["AutoFormat"] == 2:
+            await self.read_layout()
 
     @classmethod
     async def running(cls, dut, policy=NONE, epoch=0, top=4, managers=True):

@@ -80,16 +80,22 @@ def run(module, top, sources, more_flags, parameters, folder):
     ]
     main = Path(cocotb_tools.config.share_dir) / "lib" / "verilator" / "verilator.cpp"
     program = build.verilate("cocotb", top, [visible, *sources, main], flags, print)
-    results = get_runner("verilator").test(
+    # Registers and RAMs start out random, so nothing can lean on an initial value.
+    plusargs = ["+verilator+rand+reset+2", "+verilator+seed+1"]
+    options = {"build_dir": program.parent, "plusargs": plusargs}
+    run_cases(get_runner("verilator"), module, top, parameters, folder, **options)
+
+
+def run_cases(runner, module, top, parameters, folder, **options):
+    """Run a module's cocotb tests on a model that has been built. All must pass."""
+    results = runner.test(
         test_module=module,
         hdl_toplevel=top,
         hdl_toplevel_lang="verilog",
-        build_dir=program.parent,
         test_dir=folder,
         seed=int(os.environ.get("SEED", "1")),
-        # Registers and RAMs start out random, so nothing can lean on an initial value.
-        plusargs=["+verilator+rand+reset+2", "+verilator+seed+1"],
         extra_env={"PARAMETERS": json.dumps(parameters), "COCOTB_LOG_LEVEL": "INFO"},
+        **options,
     )
     ran, failed = get_results(results)
     assert ran > 0 and failed == 0

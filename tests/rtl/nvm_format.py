@@ -49,6 +49,12 @@ class Format:
         first = self.base + self.data_lines + self.regions + region
         return [line * self.line for line in range(first, self.lines, self.regions)]
 
+    def new_lines(self):
+        """The first 64 bytes of each line that a format gives more than zeros, by address."""
+        rings = [address for region in range(self.regions) for address in self.ring(region)]
+        records = dict.fromkeys(rings, 2 * self.record_after(0))
+        return dict.fromkeys(SUPERBLOCKS, self.superblock()) | records
+
     def state(self, region):
         """The newest record's moves, start and gap; those of a format if there is none."""
         copies = [

@@ -58,11 +58,11 @@ def some_words(length):
 
 
 @case
-@cocotb.parametrize(fram=[False, True])
-async def a_write_is_in_the_cells_when_it_is_answered(dut, fram):
-    part = await power_on(dut, fram=fram, asleep=not fram)
+@cocotb.parametrize(fram=[False, True], asleep=[False, True])
+async def a_write_is_in_the_cells_when_it_is_answered(dut, fram, asleep):
+    part = await power_on(dut, fram=fram, asleep=asleep)
     expected = bytearray(part.cells)
-    for _ in range(8):
+    for _ in range(4):
         length = random.randint(1, 4)
         address = random.randrange(0, SIZE, 256) + random.randint(0, 256 // WORD - length) * WORD
         words = some_words(length)

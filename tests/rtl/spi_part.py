@@ -9,7 +9,10 @@ SIZE = 512 << 10
 
 
 class Part:
-    """An MR25H40, or with `fram` an MB85RS4MT, which clears its latch after each write."""
+    """An MR25H40, or with `fram` an MB85RS4MT, which clears its latch after each write.
+
+    The MRAM sleeps until it gets WAKE. The FRAM has no such command, and wakes on being selected.
+    """
 
     def __init__(self, half_period, wake_cycles, fram=False, asleep=False):
         self.half_period, self.wake_cycles = half_period, wake_cycles
@@ -31,10 +34,11 @@ class Part:
         return self.protection << 2 | self.latch << 1 if command == STATUS else 0xFF
 
     def _deselect(self, frame):
-        assert frame[0] in (WRITE, READ, DISABLE, STATUS, ENABLE, WAKE)
-        if frame == [WAKE]:
+        known = (WRITE, READ, DISABLE, STATUS, ENABLE) + (() if self.fram else (WAKE,))
+        assert frame[0] in known, f"the part has no command {frame[0]:#x}"
+        if self.asleep if self.fram else frame == [WAKE]:
             self.asleep, self.busy = False, self.wake_cycles
-        if frame in ([ENABLE], [DISABLE]) or (frame[0] == WRITE and self.fram):
+        elif frame in ([ENABLE], [DISABLE]) or (frame[0] == WRITE and self.fram):
             self.latch = frame == [ENABLE] and not self.asleep
 
     async def run(self, clk, cs_n, sck, mosi, miso):

@@ -21,8 +21,9 @@ def test_native_ports(width, port, lanes, tmp_path):
     run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("width", "half_period"), [(32, 1), (128, 3)])
+@pytest.mark.parametrize(
+    ("width", "half_period"), [(32, 1), pytest.param(128, 3, marks=pytest.mark.slow)]
+)
 def test_spi(width, half_period, tmp_path):
     parameters = {"DataWidth": width, "HalfPeriod": half_period, "WakeCycles": 150}
     run_on_block("spi_cases", "tandem_media_spi", parameters, tmp_path)
@@ -32,7 +33,7 @@ def test_spi(width, half_period, tmp_path):
 def test_back_ends(tmp_path):
     parameters = {"NumPorts": 1, "DataWidth": 32, "PageBytes": 4096, "CacheEntries": 8, "Lanes": 1}
     parameters |= {"HasSwap": 0, "HasWear": 0, "HasQos": 0}
-    parameters |= {"SpiNvm": 1, "SpiHalfPeriod": 1, "SpiWakeCycles": 150}
+    parameters |= {"NewNvm": 1, "SpiNvm": 1, "SpiHalfPeriod": 1, "SpiWakeCycles": 150}
     wide = {"DramBase": 0x3000, "DramBytes": 0x4_0000, "NvmBase": 0x5_1000, "NvmBytes": 0x4_0000}
     wide["PersistBase"] = 0x4000_0000
     run_on_block("back_end_cases", "tandem_litedram", parameters | wide, tmp_path)

@@ -83,6 +83,12 @@ def test_wear(build, tmp_path):
     run_on_core("wear_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
+@on("4x32", "4x128")
+def test_formatting(build, tmp_path):
+    run_on_core("format_cases", BUILDS[build], tmp_path)
+
+
 @pytest.mark.variant
 @pytest.mark.parametrize("absent", ["HasSwap", "HasWear", "HasQos", "HasSwap HasWear HasQos"])
 def test_a_build_without_features(absent, tmp_path):

@@ -1,64 +1,27 @@
-"""Formatting, gap moves and recovery, held against the documented format."""
+"""Gap moves and recovery, held against the documented format."""
 
 import random
 
 import cocotb
 from cocotbext.axi import AxiResp
 
-from bench import MEDIA_LINE, PAGE, Bench, P, case, together
+from bench import MEDIA_LINE, Bench, P, case, together
 from manager import Burst
 from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS
-
-MOVE, BLANK, DAMAGED, NEWER, MISMATCH, MEDIUM = range(4, 10)
-PERSISTENT = [P["PersistBase"] + page * PAGE for page in range(P["PersistBytes"] // PAGE)]
-TINY = {"size.nvm": 256 * MEDIA_LINE // PAGE, "wear.region_lines": 64}
-
-
-async def tiny(dut, interval=1, **settings):
-    """A device so small that its gaps and rings wrap around within a test."""
-    bench = Bench(dut)
-    await bench.reset(TINY | {"wear.interval": interval} | settings)
-    await bench.start()
-    return bench
-
-
-async def hammer(bench, writes, address=PERSISTENT[0]):
-    for _ in range(writes):
-        await bench.write(bench.line(address).fill())
-
-
-async def read_persistent(bench):
-    starts = [page + offset for page in PERSISTENT for offset in range(0, PAGE, 256)]
-    word = P["DataWidth"] // 8
-    await together(bench.read(Burst(start, 256 // word, word)) for start in starts)
-
-
-async def expect_refusal(bench, fault, settings=None):
-    await bench.power_cycle(settings)
-    before = bytes(bench.nvm.cells)
-    await bench.begin()
-    await bench.dut.irq.rising_edge
-    await bench.expect_fail_stop(fault)
-    assert bench.nvm.cells == before
-
-
-def moves_on_medium(bench):
-    return [bench.format.state(region)[0] for region in range(bench.format.regions)]
-
-
-@case
-async def a_blank_device_gets_the_documented_format_with_keys_from_the_seed(dut):
-    bench = await Bench.running(dut)
-    layout, cells = bench.format, bench.nvm.cells
-    assert (await bench.regs.fields("status"))["formatted"]
-    assert await bench.regs.value("wear.regions") == layout.regions > 1
-    assert await bench.regs.value("size.nvm_frames") == layout.frames
-    for address in SUPERBLOCKS:
-        assert cells[address : address + 64] == layout.superblock()
-    for region in range(layout.regions):
-        for address in layout.ring(region):
-            assert cells[address : address + 64] == 2 * layout.record_after(0)
-
+from wear import (
+    DAMAGED,
+    MEDIUM,
+    MISMATCH,
+    MOVE,
+    NEWER,
+    PERSISTENT,
+    TINY,
+    expect_refusal,
+    hammer,
+    moves_on_medium,
+    read_persistent,
+    tiny,
+)
 
 # These are long, so the build that `make test` runs has one of them, and the narrow build all.
 GAP_CASES = [(RANDOMIZED, 3)]
@@ -111,7 +74,7 @@ async def start_returns_to_zero_after_a_whole_turn_of_the_region(dut):
 @case
 @cocotb.parametrize(interval=[1, 2, 7])
 async def a_gap_moves_once_for_each_interval_of_writes_however_fast_they_come(dut, interval):
-    bench = await tiny(dut, interval)
+    bench = await tiny(dut, interval, new=True)
     await together(hammer(bench, 6, PERSISTENT[0] + 64 * (n % 4)) for n in range(8))
     await bench.drain()
     assert sum(moves_on_medium(bench)) == 48 // interval
@@ -127,7 +90,7 @@ async def with_leveling_off_nothing_moves(dut):
 
 @case
 async def a_system_that_writes_once_each_time_it_is_on_is_leveled_too(dut):
-    bench = await tiny(dut, interval=100)
+    bench = await tiny(dut, interval=100, new=True)
     for boots in range(3):
         await hammer(bench, 1)
         await bench.drain()
@@ -252,19 +215,6 @@ async def a_device_formatted_with_other_settings_is_refused(dut, name, value):
 
 
 @case
-async def a_format_can_be_ordered_before_the_start_but_not_while_running(dut):
-    bench = await tiny(dut)
-    await hammer(bench, 3)
-    await bench.regs.write("command", format=1)
-    await bench.check_media()
-    assert any(moves_on_medium(bench))
-    await bench.power_cycle()
-    await bench.regs.write("command", format=1)
-    await bench.start()
-    assert not any(moves_on_medium(bench))
-
-
-@case
 @cocotb.parametrize(copy=[0, 1])
 async def an_unreadable_superblock_stops_neither_a_recovery_nor_a_format(dut, copy):
     bench = await tiny(dut)
@@ -283,62 +233,6 @@ async def a_medium_that_answers_every_read_with_an_error_is_not_called_damaged(d
     bench = Bench(dut)
     bench.nvm.bad_reads = range(1 << 30)
     await expect_refusal(bench, MEDIUM)
-
-
-@case
-async def a_drain_does_not_finish_in_the_middle_of_a_format(dut):
-    bench = Bench(dut)
-    await bench.reset(TINY | {"control": 1})
-    await bench.regs.write("command", format=1)
-    await bench.begin()
-    while not (await bench.regs.fields("irq_status"))["drained"]:
-        pass
-    assert dut.ready.value
-
-
-@cocotb.skipif(P["AutoFormat"])
-@case
-async def without_auto_format_a_blank_device_is_refused(dut):
-    await expect_refusal(Bench(dut), BLANK)
-
-
-@case
-@cocotb.parametrize(fault=["absent", "bad_reads", "bad_writes"])
-async def a_medium_that_fails_at_start_up_is_refused(dut, fault):
-    bench = Bench(dut)
-    await bench.reset()
-    if fault == "absent":
-        bench.nvm.cells[:], bench.nvm.absent = b"\xff" * len(bench.nvm.cells), True
-    else:
-        first = bench.format.ring(0)[0]
-        setattr(bench.nvm, fault, range(first, first + 1))
-    await bench.regs.write("command", format=1)
-    await bench.begin()
-    await dut.irq.rising_edge
-    await bench.expect_fail_stop(MEDIUM)
-
-
-class NthAccess:
-    """For a medium's `bad_writes`: only this access to either superblock fails."""
-
-    def __init__(self, number):
-        self.left = number + 1
-
-    def __contains__(self, address):
-        self.left -= address in SUPERBLOCKS
-        return address in SUPERBLOCKS and self.left == 0
-
-
-@case
-@cocotb.parametrize(write=range(6))
-async def one_failed_write_of_a_superblock_fails_a_format(dut, write):
-    bench = Bench(dut)
-    await bench.reset(TINY)
-    bench.nvm.bad_writes = NthAccess(write)
-    await bench.regs.write("command", format=1)
-    await bench.begin()
-    await dut.irq.rising_edge
-    assert (await bench.regs.fields("status"))["fault"] == MEDIUM and not dut.ready.value
 
 
 @case

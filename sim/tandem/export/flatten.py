@@ -53,10 +53,13 @@ def _showcase(top: str) -> str:
 def _script(top: str, parameters: Mapping[str, int], name: str) -> str:
     overrides = " ".join(f"-G {key}=64'd{value}" for key, value in sorted(parameters.items()))
     read = f"read_slang -j 1 {overrides} -F rtl/tandem.f"
-    # RAMs stay arrays, with their read registers, so that each vendor's tool can map them.
+    # RAMs stay arrays, with their read registers, so that each vendor's tool can map them. Their
+    # no_rw_check is off meanwhile, or a read of the word being written would be spelt out as X.
     return f"""
         {read} --top {top}
+        setattr -unset no_rw_check
         opt; wreduce; memory -nomap -nowiden; opt; bmuxmap; bwmuxmap; demuxmap; opt_clean -purge
+        setattr -set no_rw_check 1 a:ram_style=block
         rename {top} {name}
         attrmap -remove src -remove hdlname -remove unused_bits
         attrmap -modattr -remove src -remove top
