@@ -10,9 +10,10 @@ SMALL = {"size.dram": 5, "size.nvm": 16, "size.persistent": 1, "wear.interval": 
 
 
 async def read_every_register(bench):
-    for node in address_map().descendants(unroll=True):
+    """Of an array, the first."""
+    for node in address_map().descendants():
         if isinstance(node, RegNode):
-            await bench.regs.bus.read_dword(node.absolute_address)
+            await bench.regs.bus.read_dword(node.raw_absolute_address)
 
 
 @case
