@@ -4,30 +4,34 @@
 //   eager   each goes as soon as the port has room
 #pragma once
 
-#include <deque>
+#include <algorithm>
+#include <list>
 #include <string>
 
 #include "source.hpp"
 
 class Player final : public Source {
 public:
-    Player(Spool trace, Tenant& tenant, const std::string& pacing, bool repeat, uint64_t pause)
+    // The trace begins at cycle `delay`.
+    Player(Spool trace, Tenant& tenant, const std::string& pacing, bool repeat, uint64_t delay,
+           uint64_t pause)
         : Source(std::move(trace), repeat, pause),
           tenant_(tenant),
           open_(pacing == "open"),
-          closed_(pacing == "closed") {}
+          closed_(pacing == "closed"),
+          origin_(delay) {}
 
     void run(uint64_t cycle, uint64_t) override {
-        for (; !in_flight_.empty() && in_flight_.front(); in_flight_.pop_front()) {
-            ++completed_;
-            if (closed_) origin_ = cycle;
-        }
+        const size_t before = in_flight_.size();
+        in_flight_.remove(true);
+        if (closed_ && in_flight_.size() != before) origin_ = cycle;
         // One a cycle is all that a port takes, and leaves room for others who use the same one.
         if (!miss_ || cycle < origin_ + miss_->gap || (closed_ && !in_flight_.empty())) return;
         if (!(miss_->read ? tenant_.can_read() : tenant_.can_write(*miss_->writeback))) return;
 
         origin_ += miss_->gap;
-        bool* done = &in_flight_.emplace_back(false);  // a deque keeps that address
+        ++sent_;
+        bool* done = &in_flight_.emplace_back(false);
         const uint64_t due = open_ ? origin_ : kNever;
         if (miss_->read) {
             tenant_.read(*miss_->read, 1, done, due);
@@ -38,14 +42,18 @@ public:
     }
 
     const char* unit() const override { return "requests"; }
-    uint64_t progress() const override { return completed_; }
+    // A request counts in the cycle of its answer, as it does in the tenant's reads and writes.
+    uint64_t progress() const override {
+        const auto waiting = std::count(in_flight_.begin(), in_flight_.end(), false);
+        return sent_ - static_cast<uint64_t>(waiting);
+    }
     bool finished() const override { return !miss_ && in_flight_.empty(); }
 
 private:
     Tenant& tenant_;
     bool open_;
     bool closed_;
-    uint64_t origin_ = 0;  // of the next request's gap
-    std::deque<bool> in_flight_;
-    uint64_t completed_ = 0;  // counted in the trace's order
+    uint64_t origin_;            // of the next request's gap
+    std::list<bool> in_flight_;  // the tenant sets each when its answer has come
+    uint64_t sent_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <chrono>
+#include <deque>
 #include <memory>
 
 #include "core.hpp"
@@ -39,9 +40,9 @@ public:
                         options.has("persistent." + n) ? kPersistentLine : 0);
             Tenant& port = system_.tenant(i);
             if (options.has("pacing." + n)) {
-                cores_.push_back(
-                    {std::make_unique<Player>(std::move(trace), port, options.text("pacing." + n),
-                                              repeat, options.number("pause." + n))});
+                cores_.push_back({std::make_unique<Player>(
+                    std::move(trace), port, options.text("pacing." + n), repeat,
+                    options.number("delay." + n, 0), options.number("pause." + n))});
             } else {
                 cores_.push_back(
                     {std::make_unique<Core>(std::move(trace), port, options, access, repeat)});
