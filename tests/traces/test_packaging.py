@@ -11,7 +11,7 @@ import pytest
 
 from tandem import paths
 from tandem.errors import TandemError
-from tandem.traces.source import zstd
+from tandem.traces.packing import zstd
 from trace_reading import played, read
 from trace_writers import WRITERS, champsim_record, sample
 
@@ -64,7 +64,8 @@ BROKEN = {
     r"damaged or cut short \(Compressed file ended before the": zstd.compress(CLEAN)[:-3],
     r"damaged or cut short \(CRC": gzip.compress(tar(("a", CLEAN)))[:-8] + bytes(8),
     r"damaged or cut short \(unexpected": tar(("a", CLEAN * 100))[:1024],
-    r"a header is larger than 1 MiB": gzip.compress(tar(("a" * 2**21, CLEAN))),
+    r"over 16 MiB beside its trace": zstd.compress(tar(("a" * 2**25, CLEAN))),
+    r"holds over 16 MiB beside": zstd.compress(tar(("a", CLEAN)) + bytes(2**25)),
     r"one trace, not both 'a' and 'b'": tar(("a", CLEAN), ("b", CLEAN)),
     r"too many layers": gzip.compress(gzip.compress(tar(("a", tar(("a", gzip.compress(CLEAN))))))),
     r"zip files cannot be read": b"PK\3\4" + bytes(30),
@@ -89,6 +90,17 @@ def test_a_line_of_ten_gigabytes_is_refused_at_its_start():
     bomb = gzip.compress(b"1 2\n") + gzip.compress(b"7" * 10**7) * 1000
     with pytest.raises(TandemError, match="t:2: the line is longer than 65,536"):
         read(bomb)
+
+
+def test_an_archive_may_hold_a_trace_larger_than_the_limit_of_what_is_beside_it():
+    record = champsim_record(0x400000, [4096])
+    assert read(zstd.compress(tar(("a", record * 300_000))))[0].reads == 300_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_packed_utf16_reads_across_buffers(encoding):
+    text = "\ufeff" + "3 4096 # \U0001f600\n" * 40_000
+    assert read(gzip.compress(text.encode(encoding)))[0].reads == 40_000
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdin"])

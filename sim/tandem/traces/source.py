@@ -3,120 +3,45 @@
 The packaging is told from the contents, not the name. Memory use does not depend on the size.
 """
 
-import bz2
-import codecs
-import gzip
 import hashlib
 import io
-import lzma
 import os
-import re
-import sys
 import tarfile
-import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, cast
+
+import webencodings
 
 from tandem.errors import TandemError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from tandem.traces import packing
 
 STANDARD_INPUT = Path("-")
 _CHUNK_BYTES = 1 << 18
 _HEAD_BYTES = 512
 _DEEPEST = 4
-_LARGEST_TAR_HEADER = 1 << 20
-_XZ_MEMORY = 2 << 30
-_ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+_MOST_BESIDE_MIB = 16
 
 
-class _Streams(io.RawIOBase):
-    """Compressed streams, end to end. LZMAFile and BZ2File would silently stop at a damaged one."""
+class _Watched(io.RawIOBase):
+    """A stream that shows `watch` whatever is read from it."""
 
-    def __init__(self, stream: IO[bytes], decompressor: Callable[[], Any]) -> None:
-        self._stream, self._new, self._current = stream, decompressor, decompressor()
+    def __init__(self, stream: IO[bytes], watch: Callable[[bytes], None]) -> None:
+        self._stream, self._watch = stream, watch
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = b""
-        while not data:
-            packed = b""
-            if self._current.eof:
-                packed = self._current.unused_data.lstrip(b"\0")  # padding
-                while not packed and (more := self._stream.read(_CHUNK_BYTES)):
-                    packed = more.lstrip(b"\0")
-                if not packed:
-                    return 0
-                self._current = self._new()
-            elif self._current.needs_input and not (packed := self._stream.read(1 << 16)):
-                raise EOFError("Compressed file ended before the end of its stream")
-            data = self._current.decompress(packed, len(buffer))
+        data = self._stream.read(len(buffer))
+        self._watch(data)
         buffer[: len(data)] = data
         return len(data)
 
 
-def _each_stream(decompressor: Callable[[], Any]) -> Callable[[IO[bytes]], Any]:
-    return lambda stream: io.BufferedReader(_Streams(stream, decompressor))
-
-
-# The magics are taken at length, because a ChampSim trace may begin with any few bytes.
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b\x08[\x00-\x1f]": lambda stream: gzip.GzipFile(fileobj=stream),
-    rb"\xfd7zXZ\x00": _each_stream(lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ, _XZ_MEMORY)),
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _each_stream(
-        lambda: zstd.ZstdDecompressor(options=_ZSTD_OPTIONS)
-    ),
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": _each_stream(bz2.BZ2Decompressor),
-}
-_REFUSED = {b"PK\x03\x04": "zip", b"7z\xbc\xaf\x27\x1c": "7z", b"\x04\x22\x4d\x18": "lz4"}
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarError, RecursionError)
-
-
-class _Stream(io.RawIOBase):
-    """A stream with the bytes that were read to identify it put back, so that pipes work."""
-
-    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
-        self._head, self._read = head, read
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._head[: len(buffer)] or self._read(len(buffer))
-        self._head = self._head[len(data) :]
-        buffer[: len(data)] = data
-        return len(data)
-
-
-class _Member(tarfile.TarInfo):
-    """tarfile would read a long name or an extended header into memory, whatever its size."""
-
-    @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
-        stream: Any = archive.fileobj
-        read = stream.read
-
-        def bounded(size: int) -> Any:
-            if size > _LARGEST_TAR_HEADER:
-                raise tarfile.ReadError("a header is larger than 1 MiB")
-            return read(size)
-
-        stream.read = bounded
-        try:
-            return super().fromtarfile(archive)
-        finally:
-            stream.read = read
-
-
-def _is_utf16(head: bytes) -> bool:
-    marked = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return marked and "\0" not in head.decode("utf-16", errors="replace")
+def _chunks(stream: IO[bytes] | io.RawIOBase) -> Iterator[bytes]:
+    return iter(partial(cast(IO[bytes], stream).read, _CHUNK_BYTES), b"")
 
 
 class Source:
@@ -132,18 +57,9 @@ class Source:
         """The unpacked bytes. Text in UTF-16 comes as UTF-8."""
         try:
             with self._open() as file:
-
-                def read(size: int) -> bytes:
-                    data = file.read(size)
-                    self._digest.update(data)
-                    return data
-
-                stored = io.BufferedReader(_Stream(b"", read), _CHUNK_BYTES)
-                yield from self._unpacked(stored, 0)
-                while stored.read(_CHUNK_BYTES):
-                    pass
+                yield from self._unpacked(_Watched(file, self._digest.update), 0)
                 self._whole = True
-        except (*_DAMAGE, OSError, ValueError) as error:
+        except packing.DAMAGE as error:
             if isinstance(error, OSError) and error.strerror:
                 raise TandemError(f"{self.path}: {error.strerror}") from None
             raise TandemError(f"{self.path}: the file is damaged or cut short ({error})") from None
@@ -156,36 +72,45 @@ class Source:
 
     def _open(self) -> IO[bytes]:
         if self.path != STANDARD_INPUT:
-            return self.path.open("rb", buffering=0)
+            return self.path.open("rb")
         if os.isatty(0):
             raise TandemError("-: standard input is a terminal; pipe a trace into it")
-        return os.fdopen(0, "rb", buffering=0, closefd=False)
+        return os.fdopen(0, "rb", closefd=False)
 
-    def _unpacked(self, stream: IO[bytes], depth: int) -> Iterator[bytes]:
+    def _unpacked(self, layer: IO[bytes] | io.RawIOBase, depth: int) -> Iterator[bytes]:
         if depth > _DEEPEST:
             raise TandemError(f"{self.path}: too many layers of compression")
-        head = stream.read(_HEAD_BYTES)
-        for magic, name in _REFUSED.items():
-            if head.startswith(magic):
-                raise TandemError(f"{self.path}: {name} files cannot be read; unpack it first")
-        rewound = io.BufferedReader(_Stream(head, stream.read), _CHUNK_BYTES)
-        if head[257:262] == b"ustar":
-            yield from self._only_member(rewound, depth)
-        elif unpack := next((v for k, v in _UNPACKERS.items() if re.match(k, head)), None):
-            yield from self._unpacked(unpack(rewound), depth + 1)
-        elif _is_utf16(head):
-            text = io.TextIOWrapper(rewound, "utf-16", errors="replace", newline="")
-            yield from iter(lambda: text.read(_CHUNK_BYTES).encode(), b"")
+        stream = io.BufferedReader(cast(io.RawIOBase, layer), _CHUNK_BYTES)
+        head = stream.peek()[:_HEAD_BYTES]
+        kind = packing.kind_of(head)
+        text, encoding = webencodings.decode(head, "utf-8")
+        if kind == "tar":
+            yield from self._only_member(stream, depth)
+        elif kind in packing.UNPACKERS:
+            yield from self._unpacked(packing.UNPACKERS[kind](stream), depth + 1)
+        elif kind:
+            raise TandemError(f"{self.path}: {kind} files cannot be read; unpack it first")
+        elif encoding is webencodings.UTF8 or "\0" in text:  # records can begin like a BOM
+            yield from _chunks(stream)
         else:
-            yield head
-            yield from iter(lambda: stream.read(_CHUNK_BYTES), b"")
+            pieces, _ = webencodings.iter_decode(_chunks(stream), encoding)
+            yield from map(str.encode, pieces)
 
     def _only_member(self, stream: IO[bytes], depth: int) -> Iterator[bytes]:
-        seen = None
-        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Member) as archive:
-            while member := archive.next():
-                cast(Any, archive).members.clear()
-                # macOS adds a ._ file for each real one.
+        seen, beside = None, 0
+
+        def count(data: bytes) -> None:  # tarfile would keep headers of any size and number
+            nonlocal beside
+            beside += len(data)
+            if beside > _MOST_BESIDE_MIB << 20:
+                raise TandemError(
+                    f"{self.path}: the archive holds over {_MOST_BESIDE_MIB} MiB beside its trace"
+                )
+
+        counted = _Watched(stream, count)
+        with tarfile.open(fileobj=counted, mode="r|") as archive:
+            for member in archive:
+                # macOS adds a hidden file for each real one.
                 if not member.isfile() or PurePosixPath(member.name).name.startswith("._"):
                     continue
                 if seen is not None:
@@ -193,10 +118,10 @@ class Source:
                         f"{self.path}: an archive must hold one trace, "
                         f"not both {seen!r} and {member.name!r}"
                     )
-                seen = member.name
+                seen, beside = member.name, beside - member.size
                 self.names.append(seen)
                 yield from self._unpacked(cast(IO[bytes], archive.extractfile(member)), depth + 1)
-        while stream.read(_CHUNK_BYTES):  # a checksum is checked only at the very end
+        for _ in _chunks(counted):  # a checksum is checked only at the very end
             pass
 
 
