@@ -24,7 +24,14 @@ from tandem import api, paths
 from trace_writers import WRITERS, Access
 
 MISSES = 20_000
-UNFILTERED = {"ramulator-unfiltered", "lackey", "champsim", "champsim-cloudsuite"}
+UNFILTERED = {
+    "ramulator-unfiltered",
+    "lackey",
+    "pin",
+    "dynamorio",
+    "champsim",
+    "champsim-cloudsuite",
+}
 # Through a small launcher, because a process inherits its parent's peak.
 PEAK_OF = """
 import resource, subprocess, sys

@@ -78,7 +78,7 @@ std::string champsim_format_of(std::string_view head) {
 
 void read_champsim(Input& input, const std::string& format, Spooler& spooler) {
     const Layout& layout = kLayouts[format == kLayouts[1].name];
-    spooler.begin(layout.name, Pace::kInstructions, true);
+    spooler.begin(layout.name, Pace::kInstructions, Spooler::kUsualCacheBytes);
     uint64_t number = 1;
     try {
         for (; !spooler.full(); ++number, input.take(layout.bytes)) {

@@ -2,47 +2,46 @@
 #include "dialect.hpp"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
+
+#include "evidence.hpp"
 
 namespace {
 
 constexpr uint64_t kLinesTried = 200;  // and more while several formats fit them all
-constexpr size_t kDecimalEvidence = 16;
 constexpr uint64_t kLongestHexGap = 0xffff;
 
 struct Candidate {
     Dialect dialect;
     bool in_order = true;
     uint64_t fitted = 0;
-    bool foreign_words = false;
+    bool unusual = false;
     std::optional<BadTrace> first_error = std::nullopt;
-    bool seen_hex = false;
-    std::set<uint64_t> addresses = {};
+    Evidence evidence = {};
+    const char* doubt = nullptr;  // about its gaps and addresses
+    bool odd_times = false;
 
-    auto merit() const { return std::make_tuple(fitted, in_order, !foreign_words); }
+    auto merit() const { return std::make_tuple(fitted, !doubt && !odd_times, in_order, !unusual); }
 
     void attempt(std::string_view line, const Lines& lines) {
         try {
             const std::optional<Request> request = dialect.parse(line);
             if (!request) return;
             ++fitted;
-            foreign_words |= request->foreign_word;
-            seen_hex |= dialect.last_address().find_first_not_of("0123456789") != line.npos;
-            if (addresses.size() < kDecimalEvidence) addresses.insert(request->address);
+            unusual |= request->unusual;
+            evidence.add(*request, line, dialect.last_address());
         } catch (const BadTrace& error) {
             if (!first_error) first_error.emplace(error.what(), lines.place());
         }
     }
 };
 
-bool is_nvmain_header(std::string_view line) {
-    if (line.empty() || digit_of(line[0]) < 10) return false;
-    const std::string_view word = trimmed(line.substr(0, line.find_first_of(",;")));
-    return is_word(word, "nvmv0") || is_word(word, "nvmv1");
-}
-
-void refuse_coordinates(std::string_view line, const Lines& lines) {
+// Files that are often taken for traces are refused by their names.
+void refuse_lookalike(const Lines& lines, std::string_view line) {
+    if (lines.begins_with("version https://git-lfs")) {
+        lines.refuse(
+            "this is a Git LFS pointer, not the trace itself; fetch that with `git lfs pull`");
+    }
     line = trimmed(line);
     if (line.size() > 2 && std::strchr("RWrw", line[0]) && is_blank(line[1]) &&
         line.find(',') != line.npos && line.find_first_not_of("0123456789,- \t", 1) == line.npos) {
@@ -71,9 +70,19 @@ void try_all(std::vector<Candidate>& candidates, Lines lines) {
     }
 }
 
+// A table whose columns have no names is often saved with 0, 1, 2 in their place.
+bool numbers_its_columns(std::string_view line) {
+    Fields fields;
+    split(line, separator_of(line), fields);
+    for (size_t n = 0; n < fields.count; ++n) {
+        if (fields.at[n] != std::to_string(n)) return false;
+    }
+    return fields.count > 1 && separator_of(line) != kBlanks;
+}
+
 std::optional<Header> take_header(Lines& lines, std::string_view line) {
     try {
-        if (trimmed(line) == "0,1,2" || trimmed(line) == "0,1") {
+        if (numbers_its_columns(line)) {
             throw BadTrace("this looks like the numbers of columns; remove it, or name them");
         }
         std::optional<Header> header = Header::parse(line, false);
@@ -98,17 +107,26 @@ std::vector<Candidate> candidates_for(const std::optional<Header>& header,
                                       const Lines& lines) {
     std::vector<Candidate> candidates;
     for (const TextFormat& format : text_formats()) {
-        if ((wanted.empty() || wanted == format.name) && (!header || header->fits(format))) {
+        const bool detectable = !format.is(TextFormat::kNeverDetected) &&
+                                !(header && format.is(TextFormat::kNotByHeader));
+        if ((wanted.empty() ? detectable : wanted == format.name) &&
+            (!header || header->fits(format))) {
             candidates.push_back(
                 {Dialect(format, header, options), !header || header->in_order_of(format)});
         }
     }
     try_all(candidates, lines.preview());
+    // Whoever names the format or the columns has said what the numbers are.
+    if (!wanted.empty() || header) return candidates;
+    for (Candidate& each : candidates) {
+        if (each.dialect.format().has(kGap)) each.doubt = each.evidence.against_gaps();
+        each.odd_times = !options.has("times") && each.evidence.times_look_like_gaps();
+    }
     return candidates;
 }
 
 bool mean_the_same(const TextFormat& a, const TextFormat& b) {
-    return a.pace == b.pace && a.unfiltered == b.unfiltered && a.radix == b.radix;
+    return a.pace == b.pace && a.cache_bytes == b.cache_bytes && a.radix == b.radix;
 }
 
 // Spelling settles a doubt only where the columns are in the format's own order.
@@ -141,16 +159,18 @@ Dialect::Dialect(const TextFormat& format, const std::optional<Header>& header,
 Dialect Dialect::of(Lines& lines, const Options& options) {
     std::string wanted = options.has("format") ? options.text("format") : "";
     std::optional<std::string_view> line = lines.front();
-    if (line && is_nvmain_header(*line) && (wanted.empty() || wanted == "nvmain")) {
-        wanted = "nvmain";
-        lines.pop();
-        line = lines.front();
+    for (const TextFormat& each : text_formats()) {
+        if (line && each.is_signed_by(*line) && (wanted.empty() || wanted == each.name)) {
+            wanted = each.name;
+            lines.pop();
+            line = lines.front();
+        }
     }
     const std::string header_place = lines.place();
     const std::optional<Header> header = line ? take_header(lines, *line) : std::nullopt;
     line = lines.front();
     if (!line) throw BadTrace("the trace holds no requests");
-    if (!header) refuse_coordinates(*line, lines);
+    if (!header) refuse_lookalike(lines, *line);
     const std::string first = quoted(trimmed(*line));
 
     std::vector<Candidate> candidates;
@@ -169,8 +189,15 @@ Dialect Dialect::of(Lines& lines, const Options& options) {
     if (best.fitted == 0 && !header && wanted.empty()) {
         lines.refuse(first + " is a line of no known format; with --format, Tandem says why not");
     }
-    if (best.dialect.radix_ == 16 && !options.has("radix") && !best.seen_hex &&
-        best.addresses.size() == kDecimalEvidence) {
+    const bool radix_in_doubt = best.dialect.radix_ == 16 && !options.has("radix") &&
+                                best.evidence.addresses_look_decimal();
+    // A line that does not fit says more than a doubt.
+    if (best.first_error && (best.doubt || radix_in_doubt)) throw *best.first_error;
+    if (best.doubt) {
+        throw BadTrace("this would be " + name + ", but " + best.doubt +
+                       "; name the columns in a header, or give --format");
+    }
+    if (radix_in_doubt) {
         throw BadTrace("this looks like " + name +
                        ", but its addresses have no 0x and no letter; " +
                        "give --set trace.radix=10 if they are decimal, or 16 if not");
@@ -180,12 +207,13 @@ Dialect Dialect::of(Lines& lines, const Options& options) {
 
 std::optional<Request> Dialect::parse(std::string_view line) {
     if (header_ && header_->repeated_by(line)) return std::nullopt;
-    if (format_->pace == Pace::kCpuClock && is_nvmain_header(line)) return std::nullopt;
+    if (format_->is_signed_by(line)) return std::nullopt;
     split(line, header_ ? header_->separator(line) : separator_of(line), fields_);
     row_ = {};
     if (header_) {
         header_->by_name(fields_, row_);
     } else {
+        if (format_->is(TextFormat::kPunctuated)) split_further(fields_);
         format_->by_position(line, fields_, row_);
     }
     const Request request = format_->interpret(row_, radix_);

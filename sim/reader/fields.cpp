@@ -8,19 +8,17 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// What a spreadsheet leaves in a cell must not pass for a comment.
+// A cell such as #DIV/0! or #### stands where a number failed, and must not pass for a comment.
+// It is a word without small letters, in a cell of its own or with a mark that no name has.
 bool is_error_cell(std::string_view line, size_t at) {
-    const std::string_view text = line.substr(at);
-    const size_t before = line.find_last_not_of('#', at);
-    if (before != line.npos && (line[before] == ',' || line[before] == ';') &&
-        line.substr(before + 1, 3) == "###") {
-        return true;
-    }
-    for (const std::string_view error :
-         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
-        if (text.substr(0, error.size()) == error) return true;
-    }
-    return false;
+    const std::string_view cell = line.substr(at, line.find_first_of(" \t,;\"", at) - at);
+    const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+    if (cell.size() < 3 || std::any_of(cell.begin(), cell.end(), is_small)) return false;
+    if (at != 0 && (line[at - 1] == ',' || line[at - 1] == ';')) return true;
+    const bool marked = cell[1] >= 'A' && cell[1] <= 'Z' && cell.find_first_of("/!?") != cell.npos;
+    const std::string_view after = trimmed(line.substr(at + cell.size()));
+    return marked && (after.empty() || after.find_first_of("0123456789") != after.npos ||
+                      after.find_first_of(",;") == 0 || after.size() == 1);
 }
 
 [[noreturn]] void refuse(const char* what, std::string_view field, const std::string& why) {
@@ -41,7 +39,7 @@ uint64_t magnitude(std::string_view field, size_t from, unsigned radix, const ch
     const bool prefixed = has_hex_prefix(field.substr(from));
     std::string_view digits = field.substr(from + (prefixed ? 2 : 0));
     const unsigned base = prefixed ? 16 : radix;
-    // pandas writes 64.0 in a column that has empty cells. Up to 15 digits, a double is exact.
+    // 64.0 is a whole number that has been a double, which is exact up to 15 digits.
     const size_t whole = digits.size() - 2;
     if (base == 10 && whole <= 15 && digits.substr(whole) == ".0") digits.remove_suffix(2);
     uint64_t value = 0;
@@ -78,9 +76,13 @@ std::string_view content_of(std::string_view line) {
     if (line.substr(0, kByteOrderMark.size()) == kByteOrderMark) {
         line.remove_prefix(kByteOrderMark.size());
     }
+    // Tools set their own messages and rules apart with a doubled mark, as valgrind's ==7== is.
+    if (line.size() > 1 && line[0] == line[1] && (line[0] == '=' || line[0] == '-')) {
+        return {};
+    }
     for (size_t n = 0; n < line.size(); ++n) {
-        if ((line[n] == '#' && !is_error_cell(line, n)) ||
-            (line[n] == '/' && line.substr(n, 2) == "//")) {
+        if (line[n] == '#' && is_error_cell(line, n)) break;
+        if (line[n] == '#' || (line[n] == '/' && line.substr(n, 2) == "//")) {
             return line.substr(0, n);
         }
     }
@@ -88,8 +90,13 @@ std::string_view content_of(std::string_view line) {
 }
 
 char separator_of(std::string_view line) {
-    for (const char c : line) {
-        if (c == ',' || c == ';') return c;
+    size_t words = 0;
+    for (size_t n = 0; n < line.size(); ++n) {
+        if (line[n] == ',' || line[n] == ';') {
+            const bool in_a_number = words > 2 && digit_of(line[n - 1]) < 10;
+            return in_a_number ? kBlanks : line[n];
+        }
+        words += !is_blank(line[n]) && (n == 0 || is_blank(line[n - 1]));
     }
     return kBlanks;
 }
@@ -111,9 +118,36 @@ void split(std::string_view line, char separator, Fields& fields) {
     }
 }
 
+void split_further(Fields& fields) {
+    const Fields cells = fields;
+    Fields words;
+    size_t index = 0;
+    for (size_t n = 0; n < cells.count; ++n) {
+        split(cells.at[n], kBlanks, words);
+        if (words.count == 0) add(fields, index++, {});
+        for (size_t k = 0; k < words.count; ++k) add(fields, index++, words.at[k]);
+    }
+}
+
 uint64_t parse_number(std::string_view field, unsigned radix, const char* what, uint64_t most) {
     if (field.substr(0, 1) == "-") return magnitude(field, 1, radix, what, 0);
     return magnitude(field, 0, radix, what, most);
+}
+
+uint64_t parse_decimal(std::string_view field, uint64_t scale, const char* what) {
+    const size_t point = std::min(field.find('.'), field.size());
+    std::string whole(field.substr(0, point));
+    // Only a point shows that the commas before it set thousands apart.
+    for (size_t end = point; point < field.size() && end > 4 && whole[end - 4] == ','; end -= 4) {
+        whole.erase(end - 4, 1);
+    }
+    uint64_t value = scale * parse_number(whole, 10, what, UINT64_MAX / scale - 1);
+    for (size_t n = point + 1; n < field.size(); ++n) {
+        if (digit_of(field[n]) >= 10) refuse(what, field, "is not a decimal number");
+        scale /= 10;
+        value += scale * digit_of(field[n]);
+    }
+    return value;
 }
 
 uint64_t parse_address(std::string_view field, unsigned radix, const char* what) {

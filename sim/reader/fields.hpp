@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-constexpr char kBlanks = ' ';  // as a separator: any run of spaces and tabs
+constexpr char kBlanks = ' ';             // as a separator: any run of spaces and tabs
+constexpr size_t kLongestHexNumber = 18;  // characters, with its 0x
 
 struct Fields {
     static constexpr size_t kMost = 16;
@@ -19,14 +20,18 @@ struct Fields {
 std::string_view content_of(std::string_view line);
 std::string_view trimmed(std::string_view text);
 
-// A comma or a semicolon if the line has one, and otherwise kBlanks. A line is never split at both,
-// so that `10 4,096` is an error and not three numbers.
+// A comma or a semicolon if the line has one, and otherwise kBlanks. A line is not split at both,
+// so that `10 4,096` is an error and not three numbers. After three words, one is part of a number.
 char separator_of(std::string_view line);
 void split(std::string_view line, char separator, Fields& fields);
+// Splits each field again at its blanks.
+void split_further(Fields& fields);
 
 // `radix` applies unless the field begins with 0x. `what` names it in errors.
 uint64_t parse_number(std::string_view field, unsigned radix, const char* what,
                       uint64_t most = UINT64_MAX);
+// A number that may have a fraction, times `scale`, which is a power of ten.
+uint64_t parse_decimal(std::string_view field, uint64_t scale, const char* what);
 // Some tracers print addresses as signed numbers.
 uint64_t parse_address(std::string_view field, unsigned radix, const char* what);
 

@@ -2,6 +2,7 @@
 // length.
 #include <array>
 
+#include "gem5_commands.hpp"
 #include "readers.hpp"
 
 namespace {
@@ -45,47 +46,34 @@ Message decode(std::string_view bytes) {
     return message;
 }
 
+// Takes one message off the front of `bytes`.
+Message take_message(std::string_view& bytes) {
+    const uint64_t size = take_varint(bytes);
+    if (size > kLongestMessage) throw BadTrace("it is longer than 65,536 bytes");
+    if (size > bytes.size()) throw BadTrace("the file ends inside it");
+    const Message message = decode(bytes.substr(0, size));
+    bytes.remove_prefix(size);
+    return message;
+}
+
 std::optional<Message> take_message(Input& input) {
     const std::string_view buffered = input.peek(kLongestMessage + kLongestVarint);
     if (buffered.empty()) return std::nullopt;
     std::string_view rest = buffered;
-    const uint64_t size = take_varint(rest);
-    if (size > kLongestMessage) throw BadTrace("it is longer than 65,536 bytes");
-    if (size > rest.size()) throw BadTrace("the file ends inside it");
-    input.take(buffered.size() - rest.size() + size);
-    return decode(rest.substr(0, size));
+    const Message message = take_message(rest);
+    input.take(buffered.size() - rest.size());
+    return message;
 }
 
-struct Effect {
-    bool reads;
-    bool writes;
-};
-
-// The numbers are those of MemCmd::Command since gem5 22. Before 20.1 there was no command 6, nor
-// were there 30 to 33.
-Effect effect_of(uint64_t command, bool old) {
-    // clang-format off
-    switch (command + (!old || command < 6 ? 0 : command < 29 ? 1 : 5)) {
-        case 1:                              // ReadReq
-        case 11: case 12: case 13:           // prefetches
-        case 20: case 22: case 24: case 25:  // a cache's fills
-        case 26: case 30:                    // LoadLockedReq, LockedRMWReadReq
-            return {true, false};
-        case 4: case 16:                     // WriteReq, WriteLineReq
-        case 7: case 8: case 9:              // WritebackDirty, WritebackClean, WriteClean
-        case 27: case 32:                    // StoreCondReq, LockedRMWWriteReq
-            return {false, true};
-        case 34:                             // SwapReq
-            return {true, true};
-        case 10: case 17: case 18: case 28:  // CleanEvict, upgrades, a failed conditional store
-        case 38: case 39: case 42: case 44:  // fences and cleaning
-        case 52: case 53: case 54:           // PrintReq, FlushReq, InvalidateReq
-            return {false, false};
-        default:
-            throw BadTrace("command " + std::to_string(command) + " is no request" +
-                           (old ? "" : "; for a trace of gem5 19 or 20.0, give --format gem5-19"));
+// The packets that follow may have a command that only some releases have.
+void look_ahead(Input& input, Gem5Commands& commands) {
+    try {
+        for (std::string_view rest = input.peek(Input::kCapacity); !rest.empty();) {
+            commands.note(take_message(rest)[kCommand].value_or(0));
+        }
+    } catch (const BadTrace&) {
+        return;  // the buffer ends here, or it is reported in its turn
     }
-    // clang-format on
 }
 
 }  // namespace
@@ -93,12 +81,12 @@ Effect effect_of(uint64_t command, bool old) {
 void read_gem5(Input& input, const std::string& format, Spooler& spooler) {
     if (input.peek(4).substr(0, 4) != "gem5") throw BadTrace("it does not begin with `gem5`");
     input.take(4);
-    const bool old = format == "gem5-19";
+    Gem5Commands commands(format);
     uint64_t number = 0;
     try {
         const uint64_t ticks = take_message(input).value_or(Message{})[kTicksASecond].value_or(0);
         if (ticks == 0) throw BadTrace("it gives no ticks a second");
-        spooler.begin(format, Pace::kTicks, false, ticks);
+        spooler.begin(format, Pace::kStated, 0, ticks);
 
         for (++number; !spooler.full(); ++number) {
             const std::optional<Message> taken = take_message(input);
@@ -108,12 +96,16 @@ void read_gem5(Input& input, const std::string& format, Spooler& spooler) {
                 throw BadTrace(
                     "it lacks a tick, command, address or size; is it a MemTraceProbe's?");
             }
-            const Effect effect = effect_of(*packet[kCommand], old);
-            if (!effect.reads && !effect.writes) continue;
+            commands.note(*packet[kCommand]);
+            if (commands.is_in_doubt(*packet[kCommand])) look_ahead(input, commands);
+            const Gem5Commands::Effect effect = commands.effect_of(*packet[kCommand]);
+            if (effect == Gem5Commands::kNoData) continue;
             spooler.advance();
             spooler.at(*packet[kTick]);
-            if (effect.reads) spooler.access(*packet[kAddr], *packet[kSize], false);
-            if (effect.writes) spooler.access(*packet[kAddr], *packet[kSize], true);
+            if (effect & Gem5Commands::kReads)
+                spooler.access(*packet[kAddr], *packet[kSize], false);
+            if (effect & Gem5Commands::kWrites)
+                spooler.access(*packet[kAddr], *packet[kSize], true);
         }
     } catch (const BadTrace& error) {
         throw BadTrace(error.what(),

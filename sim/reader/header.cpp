@@ -5,11 +5,34 @@
 
 namespace {
 
-// The names that each column goes by, without case and punctuation.
+// Without case and punctuation.
+std::string name_in(std::string_view field) {
+    std::string name;
+    for (const char c : field) {
+        const char lower = lowered(c);
+        if ((lower >= 'a' && lower <= 'z') || digit_of(c) < 10 || (c & 0x80)) name += lower;
+    }
+    if (name.size() >= 4 && name.substr(name.size() - 4) == "addr") name += "ess";
+    return name;
+}
+
+// Of a time that is not in cycles, such as `Time (ns)`.
+std::string_view unit_in(std::string_view field) {
+    const std::string name = name_in(field);
+    if (name == "tick" || name == "ticks") return kTickUnit;
+    for (const std::string_view unit : {"ps", "ns", "us"}) {
+        for (const std::string stem : {"", "time", "timestamp", "tick"}) {
+            if (name == stem + std::string(unit)) return unit;
+        }
+    }
+    return {};
+}
+
+// The names that each column goes by.
 std::optional<Column> column_named(std::string_view field) {
     static const std::map<Column, std::string> names = {
         {kGap, " gap bubble bubbles bubblecount instructions insts numcpuinst nonmem nonmemops "},
-        {kTime, " cycle cycles time timestamp clock clk tick ticks "},
+        {kTime, " cycle cycles time timestamp clock clk "},
         {kOperation, " op operation type rw readwrite cmd command kind access accesstype "},
         {kAddress, " address read load hex hexaddress readaddress loadaddress rdaddress "},
         {kWriteback, " writeback wb writebackaddress wbaddress writeaddress storeaddress "},
@@ -18,12 +41,8 @@ std::optional<Column> column_named(std::string_view field) {
         {kData, " data "},
         {kOther, "  index id unnamed0 olddata thread threadid tid note notes comment remarks "},
     };
-    std::string name;
-    for (const char c : field) {
-        const char lower = lowered(c);
-        if ((lower >= 'a' && lower <= 'z') || digit_of(c) < 10 || (c & 0x80)) name += lower;
-    }
-    if (name.size() >= 4 && name.substr(name.size() - 4) == "addr") name += "ess";
+    if (!unit_in(field).empty()) return kTime;
+    const std::string name = name_in(field);
     for (const auto& [column, known] : names) {
         if (known.find(" " + name + " ") != std::string::npos) return column;
     }
@@ -61,6 +80,7 @@ std::optional<Header> Header::parse(std::string_view line, bool commented) {
         if (*column != kOther && header.has(*column)) {
             throw BadTrace("the header's column " + quoted(*field) + " means the same as another");
         }
+        if (*column == kTime) header.unit_ = unit_in(*field);
         header.columns_.push_back(*column);
     }
     return header;
@@ -97,4 +117,5 @@ void Header::by_name(const Fields& fields, Row& row) const {
                        std::to_string(columns_.size()));
     }
     for (size_t n = 0; n < fields.count; ++n) row[columns_[n]] = fields.at[n];
+    row[kUnit] = unit_;
 }

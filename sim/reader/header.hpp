@@ -27,4 +27,5 @@ private:
     std::string text_;
     char separator_ = kBlanks;
     std::vector<Column> columns_;
+    std::string_view unit_;  // of the time
 };

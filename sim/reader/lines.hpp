@@ -22,7 +22,7 @@ public:
 
     // The next line, without its comment. It stays the next one until `pop`.
     std::optional<std::string_view> front() {
-        for (;; pop()) {
+        for (;; pass_over()) {
             const std::string_view rest = unread();
             if (rest.empty()) return std::nullopt;
             size_t end = 0;
@@ -40,6 +40,18 @@ public:
 
     void pop() { pop(length_); }
 
+    // For a line that holds no request. A small archive can hold more of them than anyone can wait
+    // for, so they may be a fixed amount, and a page for each line that does hold one.
+    void pass_over() {
+        constexpr uint64_t kAllowed = 16 << 20, kForEachRequest = 4096;
+        passed_bytes_ += length_;
+        ++passed_lines_;
+        if (passed_bytes_ > kAllowed + kForEachRequest * (number_ - passed_lines_)) {
+            refuse("by here over 16 MiB are blank lines and comments, with hardly a request");
+        }
+        pop();
+    }
+
     // For a caller that finds a line's end by itself.
     std::string_view unread() { return input_.peek(previewing_ ? 0 : kLongest + 3).substr(ahead_); }
     void pop(size_t length) {
@@ -51,21 +63,22 @@ public:
         ++number_;
     }
 
+    // Whether the next line does, with its comment.
+    bool begins_with(std::string_view text) const {
+        return input_.peek(0).substr(ahead_, text.size()) == text;
+    }
+
     // Of those that have a line to themselves.
     const std::string& last_comment() const { return last_comment_; }
     std::string place() const { return ":" + std::to_string(number_); }
     [[noreturn]] void refuse(const std::string& cause) const { throw BadTrace(cause, place()); }
 
 private:
-    // Also a spreadsheet's empty row and its `sep=` line, and valgrind's own messages.
+    // Also a row of empty cells, and the line that names a CSV file's separator.
     static bool is_empty(std::string_view line) {
         if (!line.empty() && digit_of(line[0]) < 10) return false;
-        if (line.find_first_not_of(" \t,;\"") == line.npos) return true;
-        if (line.size() == 5 && is_word(line.substr(0, 4), "sep=")) return true;
-        const std::string_view mark = line.substr(0, 2);
-        const size_t after = line.find_first_not_of("0123456789:. ", 2);
-        return (mark == "==" || mark == "--") && after > 2 && after != line.npos &&
-               line.substr(after, 2) == mark;
+        return line.find_first_not_of(" \t,;\"") == line.npos ||
+               (line.size() == 5 && is_word(line.substr(0, 4), "sep="));
     }
 
     Input& input_;
@@ -74,4 +87,6 @@ private:
     size_t ahead_ = 0;
     size_t length_ = 0;  // of the next line, with its ending
     uint64_t number_ = 1;
+    uint64_t passed_lines_ = 0;
+    uint64_t passed_bytes_ = 0;
 };

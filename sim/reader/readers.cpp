@@ -20,7 +20,7 @@ void read_trace(Input& input, const Options& options, Spooler& spooler) {
     const std::string format = options.has("format")
                                    ? options.text("format")
                                    : binary_format_of(input.peek(Input::kCapacity));
-    if (format.rfind("gem5", 0) == 0) {
+    if (format.rfind("gem5", 0) == 0 && format != "gem5-text") {
         read_gem5(input, format, spooler);
     } else if (format.rfind("champsim", 0) == 0) {
         read_champsim(input, format, spooler);

@@ -24,16 +24,16 @@ Spooler::Spooler(const Options& options, std::FILE* spool)
       most_records_(options.number("records", kNever)),
       cycles_a_second_(options.number("controller.hz")) {}
 
-void Spooler::begin(const std::string& format, Pace pace, bool unfiltered,
-                    uint64_t ticks_a_second) {
+void Spooler::begin(const std::string& format, Pace pace, uint64_t cache_bytes,
+                    uint64_t stated_hz) {
     format_ = format;
     pace_ = pace;
     ticks_a_second_ = pace == Pace::kMemoryClock ? options_.number("memory.hz")
                       : pace == Pace::kCpuClock  ? options_.number("cpu.hz")
-                                                 : ticks_a_second;
-    if (unfiltered && options_.number("cache.bytes") != 0) {
-        cache_.emplace(options_.number("cache.bytes") / kLine, options_.number("cache.ways"));
-    }
+                      : pace == Pace::kTicks     ? options_.number("ticks.hz", kPicoseconds)
+                                                 : stated_hz;
+    cache_bytes_ = options_.number("cache.bytes", cache_bytes);
+    if (cache_bytes_ != 0) cache_.emplace(cache_bytes_ / kLine, options_.number("cache.ways"));
 }
 
 // Time counts from the first request. One that is out of order is due with the one before it.
@@ -55,22 +55,33 @@ void Spooler::access(uint64_t address, uint64_t bytes, bool write) {
     }
     if (counted()) ++(write ? writes_ : reads_);
     const uint64_t lines = (address % kLine + bytes + kLine - 1) / kLine;
-    for (uint64_t n = 0; n < lines; ++n) {
-        const uint64_t line = (address / kLine + n) & kLineMask;
-        if (cache_) {
-            const Cache::Answer answer = cache_->access(line, write);
-            if (!answer.hit && counted()) emit(line, answer.writeback);
-        } else if (counted()) {
-            write ? emit(std::nullopt, line) : emit(line, std::nullopt);
-        }
-    }
+    for (uint64_t n = 0; n < lines; ++n) touch((address / kLine + n) & kLineMask, write);
 }
 
 void Spooler::miss(uint64_t address, std::optional<uint64_t> writeback) {
-    if (!counted()) return;
-    ++reads_;
-    writes_ += writeback.has_value();
-    emit(address / kLine, writeback ? std::optional(*writeback / kLine) : std::nullopt);
+    if (counted()) {
+        ++reads_;
+        writes_ += writeback.has_value();
+    }
+    if (cache_) {
+        touch(address / kLine, false);
+        if (writeback) touch(*writeback / kLine, true);
+    } else if (counted()) {
+        emit(address / kLine, writeback ? std::optional(*writeback / kLine) : std::nullopt);
+    }
+}
+
+void Spooler::touch(uint64_t line, bool write) {
+    if (!cache_) {
+        if (counted()) write ? emit(std::nullopt, line) : emit(line, std::nullopt);
+        return;
+    }
+    const Cache::Answer answer = cache_->access(line, write);
+    if (answer.hit || !counted()) return;
+    if (pace_ == Pace::kInstructions) return emit(line, answer.writeback);
+    // Without instructions, a record is one request.
+    emit(line, std::nullopt);
+    if (answer.writeback) emit(std::nullopt, answer.writeback);
 }
 
 uint64_t Spooler::length() const { return std::max(std::min(position_, last_), skip_) - skip_; }
@@ -130,7 +141,7 @@ void Spooler::flush() {
 }
 
 std::string Spooler::summary() const {
-    const bool timed = pace_ != Pace::kInstructions && pace_ != Pace::kNone;
+    const bool timed = has_times(pace_);
     std::string text = "{\"format\": \"" + format_ + "\"";
     const auto add = [&text](const char* key, uint64_t value, bool applies = true) {
         text += std::string(", \"") + key + "\": " + (applies ? std::to_string(value) : "null");
@@ -142,5 +153,11 @@ std::string Spooler::summary() const {
     add("instructions", length(), pace_ == Pace::kInstructions);
     add("cycles", cycle_, timed);
     add("out_of_order", out_of_order_);
+    add("cache_bytes", cache_bytes_);
+    add("clock_hz", ticks_a_second_, timed);
+    add("first_time", first_time_.value_or(0));
+    add("last_cycle", timed ? spooled_ : 0);
+    text +=
+        std::string(", \"clock_assumed\": ") + (timed && pace_ != Pace::kStated ? "true" : "false");
     return text + "}";
 }

@@ -13,13 +13,17 @@
 #include "program.hpp"
 #include "spool_record.hpp"
 
-// What spaces a format's requests.
-enum class Pace { kInstructions, kMemoryClock, kCpuClock, kTicks, kNone };
+// What spaces a format's requests. A tick is taken for gem5's; a stated unit is the file's own.
+enum class Pace { kInstructions, kMemoryClock, kCpuClock, kTicks, kStated, kNone };
+
+inline bool has_times(Pace pace) { return pace != Pace::kInstructions && pace != Pace::kNone; }
 
 class Spooler {
 public:
     static constexpr uint64_t kMaxGap = 1'000'000'000'000;
     static constexpr uint64_t kMaxRequestBytes = 65536;
+    static constexpr uint64_t kUsualCacheBytes = 512 << 10;
+    static constexpr uint64_t kPicoseconds = 1'000'000'000'000;  // in a second
 
     struct Page {
         uint64_t number;
@@ -29,7 +33,9 @@ public:
     // Without a `spool` it only counts.
     Spooler(const Options& options, std::FILE* spool);
 
-    void begin(const std::string& format, Pace pace, bool unfiltered, uint64_t ticks_a_second = 0);
+    // The format's own `cache_bytes` hold unless the user has given a size.
+    void begin(const std::string& format, Pace pace, uint64_t cache_bytes,
+               uint64_t stated_hz = kPicoseconds);
 
     // Moves on by instructions, of which the last makes the accesses that follow; or, in a trace
     // that has none, by one request.
@@ -48,6 +54,7 @@ public:
 private:
     bool counted() const { return position_ > skip_ && !full(); }
     uint64_t length() const;
+    void touch(uint64_t line, bool write);
     void emit(std::optional<uint64_t> read, std::optional<uint64_t> write);
     uint32_t renumber(std::optional<uint64_t> line);
     void flush();
@@ -63,6 +70,7 @@ private:
     Pace pace_ = Pace::kNone;
     uint64_t ticks_a_second_ = 0;
     uint64_t cycles_a_second_;
+    uint64_t cache_bytes_ = 0;
     std::optional<Cache> cache_;
 
     uint64_t position_ = 0;

@@ -1,16 +1,10 @@
 #include "dialect.hpp"
 #include "readers.hpp"
+#include "trend.hpp"
 
 namespace {
 
 constexpr uint64_t kTimesTried = 10'000;
-
-// Only its name says whether a DRAMSys trace's cycles are relative.
-std::string times_of(const TextFormat& format, const Options& options) {
-    if (format.name != std::string("dramsys")) return "absolute";
-    if (options.has("times")) return options.text("times");
-    return options.has("times.by_name") ? options.text("times.by_name") : "";
-}
 
 class TextReader {
 public:
@@ -19,21 +13,22 @@ public:
           dialect_(Dialect::of(lines_, options)),
           format_(dialect_.format()),
           spooler_(spooler),
-          lackey_(format_.name == std::string("lackey")),
-          relative_(times_of(format_, options) == "relative"),
-          in_doubt_(times_of(format_, options).empty()) {
-        spooler.begin(format_.name, format_.pace, format_.unfiltered);
-    }
+          relative_(options.has("times") && options.text("times") == "relative"),
+          in_doubt_(!options.has("times")) {}
 
     void run() {
         try {
-            const bool shortcut = lackey_ && dialect_.is_plain();
+            const bool shortcut = format_.name == std::string("lackey") && dialect_.is_plain();
             while (!spooler_.full()) {
                 if (shortcut && take_usual_lackey_line()) continue;
                 const std::optional<std::string_view> line = lines_.front();
                 if (!line) break;
-                if (const auto request = dialect_.parse(*line)) take(*request);
-                lines_.pop();
+                if (const std::optional<Request> request = parse(*line)) {
+                    take(*request);
+                    lines_.pop();
+                } else {
+                    lines_.pass_over();
+                }
             }
         } catch (const BadTrace& error) {
             lines_.refuse(error.what());
@@ -42,17 +37,28 @@ public:
     }
 
 private:
+    std::optional<Request> parse(std::string_view line) {
+        try {
+            const std::optional<Request> request = dialect_.parse(line);
+            if (request && request->kind == Request::kUntold) {
+                throw BadTrace("the line does not say whether it reads or writes");
+            }
+            return request && request->kind == Request::kNothing ? std::nullopt : request;
+        } catch (const BadTrace& error) {
+            throw BadTrace(error.what() + std::string(format_.advice));
+        }
+    }
+
     void take(const Request& request) {
-        if (lackey_) {
-            // Some traces have had their instructions taken out.
-            seen_fetch_ |= request.kind == Request::kFetch;
-            if (request.kind == Request::kFetch || !seen_fetch_) spooler_.advance();
-        } else {
-            spooler_.advance(request.gap + 1);
+        if (pace_ != request.pace) {
+            if (pace_) throw BadTrace("some times have a unit, and some have none");
+            pace_ = request.pace;
+            spooler_.begin(format_.name, request.pace, format_.cache_bytes);
         }
-        if (format_.pace == Pace::kMemoryClock || format_.pace == Pace::kCpuClock) {
-            spooler_.at(absolute(request.time));
-        }
+        // Where instructions have lines of their own, the accesses belong to the last of them.
+        seen_fetch_ |= request.kind == Request::kFetch;
+        if (request.kind == Request::kFetch || !seen_fetch_) spooler_.advance(request.gap + 1);
+        if (has_times(request.pace)) spooler_.at(absolute(request.time));
         if (format_.words.empty()) {
             spooler_.miss(request.address, request.writeback);
         } else if (request.kind != Request::kFetch) {
@@ -62,20 +68,20 @@ private:
         }
     }
 
-    // Absolute cycles mostly rise. Relative ones often fall, or are the same but for the first.
+    // A format whose times are absolute by its own description gets the benefit of a short doubt.
     void settle_doubt() {
-        const bool constant = rises_ + falls_ <= (timed_ > 3) && timed_ > 1 && time_ != 0;
-        if (std::exchange(in_doubt_, false) && (constant || 4 * falls_ > rises_)) {
-            throw BadTrace(
-                "the cycles may be absolute or relative; name the file .stl or .rstl, "
-                "or give --set trace.times=absolute or relative");
+        const bool either = format_.is(TextFormat::kEitherTimes);
+        const bool enough = either || times_.count() >= Trend::kEvidence;
+        if (std::exchange(in_doubt_, false) && enough && times_.is_like_gaps()) {
+            throw BadTrace(std::string("the cycles may be absolute or relative; ") +
+                           (either ? "name the file .stl or .rstl, or " : "") +
+                           "give --set trace.times=absolute or relative");
         }
     }
 
     uint64_t absolute(uint64_t time) {
-        rises_ += timed_ != 0 && time > time_;
-        falls_ += time < time_;
-        if (++timed_ == kTimesTried) settle_doubt();
+        times_.add(time);
+        if (times_.count() == kTimesTried) settle_doubt();
         if (relative_ && __builtin_add_overflow(time, time_, &time)) {
             throw BadTrace("the cycles add up to more than 64 bits");
         }
@@ -88,6 +94,7 @@ private:
         const std::string_view text = lines_.unread();
         if (text.size() < kLongest || text[2] != ' ') return false;
         Request request;
+        request.pace = format_.pace;
         if (text[0] == 'I' && text[1] == ' ') {
             request.kind = Request::kFetch;
         } else if (text[0] == ' ' && (text[1] == 'L' || text[1] == 'S')) {
@@ -112,14 +119,12 @@ private:
     Dialect dialect_;
     const TextFormat& format_;
     Spooler& spooler_;
-    bool lackey_;
     bool relative_;
     bool in_doubt_;
     bool seen_fetch_ = false;
     uint64_t time_ = 0;
-    uint64_t timed_ = 0;
-    uint64_t rises_ = 0;
-    uint64_t falls_ = 0;
+    Trend times_;
+    std::optional<Pace> pace_;  // once the first request has come
 };
 
 }  // namespace

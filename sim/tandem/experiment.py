@@ -67,7 +67,7 @@ class Experiment:
             )
         if self.settings.wear.until_worn and self.cycles is None:
             raise TandemError("wear.until_worn needs --cycles, in case that no line ever wears out")
-        self.settings.trace.of(0, len(self.traces))
+        self.settings.reading(0, len(self.traces))
         owners = self.settings.trace.spaces(len(self.traces))
         for trace, owner in zip(self.traces, owners, strict=True):
             if owners.count(owner) > 1 and not isinstance(trace, Path):

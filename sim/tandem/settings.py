@@ -145,7 +145,7 @@ class Assignment:
     @classmethod
     def of(cls, key: str, value: object, where: str) -> "Assignment":
         """From a value of TOML's or Python's."""
-        is_list = isinstance(value, list | tuple) and key.startswith("trace.")
+        is_list = isinstance(value, list | tuple) and key.startswith(("trace.", "cache."))
         return cls(key, ",".join(map(str, cast(Any, value))) if is_list else str(value), where)
 
     @classmethod
@@ -199,6 +199,10 @@ class Settings:
         groups[group] = validate(type(groups[group]), values, lambda _: assignment.where)
         tenants = tuple(groups.pop(f"tenant.{n}") for n in range(TENANTS))
         return Settings(**groups, tenants=tenants, parameters=self.parameters)
+
+    def reading(self, trace: int, traces: int) -> dict[str, str | None]:
+        """The reader's options that may differ from one trace to the next."""
+        return self.trace.of(trace, traces) | self.cache.of(trace, traces)
 
     def unlimited(self) -> "Settings":
         """The same, with nobody limited, paused, weighted or confined."""

@@ -10,6 +10,7 @@ from trace_writers import WRITERS, sample
 
 HEADED = [b"gap,read address,writeback\n1,64,\n", b'sep=;\n"op";"addr";"cycle"\nR;0x40;1\n']
 HEADED += [b"NVMV1\n1 R 40\n", b"0: (128) write 0x40 0xab\n", b"op\taddress\tsize\nL\t40\t8\n"]
+HEADED += [b"0x40 READ 1.5 ns\n", b"tick,op,addr\n5,R,0x40\n", b"SB 40\n L 40,1\n"]
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from tandem.errors import TandemError
 from trace_reading import played, read
 from trace_writers import WRITERS, sample
 
-UNFILTERED = ["ramulator-unfiltered", "lackey", "champsim", "champsim-cloudsuite"]
+UNFILTERED = ["ramulator-unfiltered", "lackey", "dynamorio", "champsim", "champsim-cloudsuite"]
 
 
 def misses(accesses, size, ways, skip=0):
@@ -52,6 +52,34 @@ def test_skip_and_limit_count_instructions_or_else_requests():
     assert played(b"0x40\n0x80\n0xc0\n", "trace.skip=1", "trace.limit=1") == [(0, 128, None)]
     with pytest.raises(TandemError, match="no request reaches memory within trace"):
         played(text, "trace.skip=20")
+
+
+@pytest.mark.parametrize("name", ["ramulator-dram", "op-address", "dramsim", "usimm", "gem5"])
+def test_a_given_size_puts_any_trace_through_the_cache(name):
+    accesses = sample(2000, pages=12)
+    summary, records = read(WRITERS[name](accesses), "cache.size=8KiB")
+    expected = misses(accesses, 8192, 8)
+    for column in (1, 2):
+        lines = ([each[column] for each in some if each[column]] for some in (records, expected))
+        assert next(lines) == next(lines)
+    assert summary.cache_bytes == 8192
+    assert summary.instructions or all(None in each for each in records)  # one request a record
+    assert read(WRITERS[name](accesses))[0].lines_read == summary.reads
+
+
+def test_simpleo3_traces_go_through_two_mebibytes():
+    def twice_over(size, *changes):
+        text = b"".join(b"3 %d\n" % (2**30 + n) for n in range(0, size, 64)) * 2
+        return read(text, "trace.format=ramulator2-simpleo3", *changes)[0].lines_read * 64 / size
+
+    assert (twice_over(2 << 20), twice_over(3 << 20)) == (1, 2)
+    assert twice_over(2 << 20, "cache.size=1MiB") == 2
+
+
+def test_a_writeback_dirties_its_line_in_the_cache():
+    text = b"2 4096 8192\n2 12288\n"
+    records = played(text, "cache.size=64", "cache.ways=1")
+    assert records == [(2, 4096, None), (0, 8192, None), (1, 12288, 8192)]
 
 
 def test_a_cache_must_be_whole_sets():

@@ -21,7 +21,7 @@ def accesses_of(records):
 
 
 def test_every_format_has_a_writer():
-    assert {*WRITERS, "gem5-19"} == set(FORMATS)
+    assert {*WRITERS, "gem5-19", "gem5-21", "gem5-22", "ramulator2-simpleo3"} == set(FORMATS)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -130,6 +130,38 @@ MEANINGS = {  # text: its format, and its records; a controller's cycle is 4 of 
     "# gap address\n1 64 128": ("ramulator-cpu", [(1, 64, 128)]),
     "0x40 W 0\n0x80 R 8": ("dramsim", [(0, None, 64), (2, 128, None)]),
     "==00:00:01.000 12== Lackey\n L 40,1": ("lackey", [(0, 64, None)]),
+    "3 4096\n2 8192 W": ("ramulator-unfiltered", [(3, 4096, None), (2, None, 8192)]),
+    "0 1 4096\n8 0 8192": ("hybridsim", [(0, None, 4096), (2, 8192, None)]),
+    "0 0 4096": ("hybridsim", [(0, 4096, None)]),
+    "read 0x40\nW c0": ("op-address", [(0, 64, None), (0, None, 192)]),
+    f"0x40 write {DATA}\n0x80 read": ("ramulator-dram", [(0, None, 64), (0, 128, None)]),
+    "0x40 P_MEM_WR 2.500 ns\n0x80 P_MEM_RD 1.0025 us": (
+        "dramsim",
+        [(0, None, 64), (300, 128, None)],
+    ),
+    "0x40 P_FETCH 990.000 ns\n0x80 BOFF 1,000.000 ns\n0xc0 P_FETCH 1,001,000.000 ns": (
+        "dramsim",
+        [(0, 64, None), (3, None, 128), (300_000, 192, None)],
+    ),
+    "NVMV1\n0 W 0x40   0\n32 R 0x80   1": ("nvmain", [(0, None, 64), (3, 128, None)]),
+    "==3== Lackey\nSB 400\nI  400,3\n L 40,1\nSB 403\nI  403,3\n S 80,1": (
+        "lackey",
+        [(0, 64, None), (0, None, 128)],
+    ),
+    "0x400abc: W 0x7c  8 0x1\n0x400abf: R 0x100\n#eof": (
+        "pin",
+        [(0, None, 64), (0, None, 128), (0, 256, None)],
+    ),
+    "0x400:  3, add\n0x403:  2, rep movs\n0x40:  8, r\n0x80:  8, w": (
+        "dynamorio",
+        [(1, 64, None), (0, None, 128)],
+    ),
+    "r,64,8,500\nw,128,8,10500": ("gem5-text", [(0, 64, None), (3, None, 128)]),
+    "0,r,64,8,2,500\n0,w,128,8,2,10500": ("gem5-text", [(0, 64, None), (3, None, 128)]),
+    "7,r,64,8,2,500,4196\n8,w,128,8,2,10500": ("gem5-text", [(0, 64, None), (3, None, 128)]),
+    "tick,cmd,addr\n0,R,0x40\n10000,W,0x80": ("nvmain", [(0, 64, None), (3, None, 128)]),
+    "Time (ns),op,addr\n0,R,0x40\n10.0,W,0x80": ("nvmain", [(0, 64, None), (3, None, 128)]),
+    "pc,op,address\n0x400,W,0x40": ("ramulator-dram", [(0, None, 64)]),
     "gap,address,op\n7,64,W": ("ramulator-unfiltered", [(7, None, 64)]),
     "op,address\nW,0x40": ("ramulator-dram", [(0, None, 64)]),
     "op,address\nST,64": ("ramulator2-ls", [(0, None, 64)]),
@@ -175,7 +207,93 @@ def test_gem5s_commands():
         assert effect(fill) == [(300, 128, None)]
     assert effect(10) == effect(17) == effect(9, "trace.format=gem5-19") == []
     assert effect(6, "trace.format=gem5-19") == [(300, None, 128)]
-    assert effect(34) == effect(29, "trace.format=gem5-19") == [(300, 128, None), (0, None, 128)]
+    for release, swap in ((19, 29), (21, 30), (22, 34)):
+        assert effect(swap, f"trace.format=gem5-{release}") == [(300, 128, None), (0, None, 128)]
+    assert effect(45, "trace.format=gem5-19") == []  # InvalidateReq
+    for without_data in (40, 48, 51, 56, 59):  # of 21, 21, 22.0 and twice of 22.1
+        assert effect(without_data) == []
+
+
+def test_gem5s_release_is_told_by_any_command_that_only_it_has():
+    def counts(*commands):
+        summary, _ = read(gem5_file((n, each, 64, 8) for n, each in enumerate(commands)))
+        return summary.reads, summary.writes
+
+    assert counts(30, 32) == (1, 1)  # the halves of a locked access, since 22.0
+    assert counts(30, 30, 35) == counts(35, 30, 30) == (2, 2)  # swaps, and 21's MemSyncReq
+
+
+def lines_of(form, count=40):
+    """With a rising `time`, a `gap` that varies, a `flag` and an `address`."""
+    return "".join(
+        form.format(
+            time=900 + 32 * n, gap=n * 7 % 10, flag=n % 3 // 2, address=2**32 + n * 37 % 64 * 64
+        )
+        + "\n"
+        for n in range(count)
+    ).encode()
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        ("{time} R {address:#x}   0", "nvmain"),
+        ("{time} W {address:#x}", "nvmain"),
+        ("{gap} R {address:#x} 0", "usimm"),
+        ("{gap} W {address:#x}", "usimm"),
+        ("{gap} {address}", "ramulator-cpu"),
+        ("0 {address}", "ramulator-cpu"),
+        ("{gap} 0", "ramulator-cpu"),
+    ],
+)
+def test_whether_numbers_rise_tells_times_from_gaps(form, name):
+    assert read(lines_of(form))[0].format == name
+
+
+@pytest.mark.parametrize(
+    ("form", "doubt"),
+    [
+        ("{time} {address}", "gaps keep rising"),
+        ("{time} {address} R", "gaps keep rising"),
+        ("{address} {flag}", "addresses look like flags or sizes"),
+        ("{address} 64", "addresses look like flags or sizes"),
+        ("{gap} 8 {address}", "addresses look like flags or sizes"),
+        ("{gap} {flag} {address}", "addresses look like flags or sizes"),
+        ("{gap} {address} {flag}", "writebacks look like flags or sizes"),
+        ("{flag} {address}", "gaps are only 0 and 1"),
+        ("419430{gap}0 {address}", "gaps look like addresses"),
+    ],
+)
+def test_numbers_that_cannot_be_ramulators_lead_to_a_question(form, doubt):
+    with pytest.raises(TandemError, match=f"would be ramulator-.*, but its {doubt}.* --format"):
+        read(lines_of(form))
+    name = "ramulator-unfiltered" if "R" in form else "ramulator-cpu"
+    assert read(lines_of(form), f"trace.format={name}")[0].reads == 40
+
+
+@pytest.mark.parametrize("form", ["{address:#x} READ {gap}", "{address:#x} READ 4"])
+def test_times_that_do_not_rise_lead_to_a_question(form):
+    with pytest.raises(TandemError, match=r"absolute or relative; give --set trace\.times"):
+        read(lines_of(form))
+    gaps = [int(line.split()[2]) for line in lines_of(form).splitlines()]
+    assert read(lines_of(form), "trace.times=relative")[0].cycles == sum(gaps[1:]) // 4
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "mhz", "assumed"),
+    [
+        (b"0x0 READ 8", [], 1200, True),
+        (b"NVMV1\n8 R 0x0", [], 3200, True),
+        (b"r,64,8,500", [], 10**6, True),
+        (b"r,64,8,500", ["trace.mhz=1000"], 1000, False),
+        (b"0x0 READ 8 ns", [], 10**6, False),
+        (b"0x0 READ", [], None, False),
+    ],
+)
+def test_a_clock_that_was_assumed_is_named(capsys, text, changes, mhz, assumed):
+    assert read(text, *changes)[0].facts()["clock_mhz"] == mhz
+    said = re.findall(r"a clock of ([\d,]+) MHz; trace.mhz", capsys.readouterr().out)
+    assert said == ([f"{mhz:,}"] if assumed else [])
 
 
 def test_champsim_loads_before_it_stores_and_keeps_address_spaces_apart():
@@ -226,7 +344,18 @@ BROKEN = {
     r":1: '0x10044c80,64' is a line of no known": b"0x10044c80,64\n",
     r":1: '0x400abc 0x7f00' is a line of no known": b"0x400abc 0x7f00\n",
     r":1: this looks like the numbers of columns": b"0,1,2\n" + CPU,
-    r":2: the PC '0' looks like NVMain's thread": b"1 R 0x40 0\n2 W 0x40 0\n",
+    r": this could be nvmain or usimm;": b"1 R 0x40 0\n2 W 0x40 0\n",
+    r":1: this is a Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\nsize 9\n",
+    r":3: expected `I\|L.* 'total: 7 of 9'; .* --log-file": b"I  400,3\n L 40,1\ntotal: 7 of 9\n",
+    r":2: the line does not say whether .* binary trace": b"r,64,8,0,5\nu,64,8,0,9\n",
+    r":2: the time '1,010' is not": b"0x0 READ 1 ns\n0x0 READ 1,010 ns\n",
+    r":2: some times have a unit": b"0x0 READ 1 ns\n0x0 READ 2\n",
+    r":2: the unit 'ms' is none of ps": b"0x0 READ 1 ns\n0x0 READ 2 ms\n",
+    r":2: expected `<hex address> <operation> <cycle>": b"0x0 READ 1\n0x0 READ\n0x0 READ 9\n",
+    r":4: the gap '#WERT!'": CPU + b"#WERT!;64\n",
+    r": packet 1: what command 30 does depends on gem5's release": gem5_file([(0, 30, 64, 8)]),
+    r": packet 1: command 45 is no request; .* gem5-19": gem5_file([(0, 45, 64, 8)]),
+    r": packet 1: command 5000 is no request$": gem5_file([(0, 5000, 64, 8)]),
     r":4: a writeback of -1 may mean none": CPU + b"1 64 -1\n",
     r":4: the writeback address '#####'": CPU + b"1,64,#####\n",
     r": the trace holds no requests": b"# nothing\ngap,address\n",

@@ -92,6 +92,20 @@ def test_a_line_of_ten_gigabytes_is_refused_at_its_start():
         read(bomb)
 
 
+@pytest.mark.parametrize(
+    "filler",
+    [b"\n", b"# a comment\n", b"gap,address\n", b" " * 999 + b"\n" * 9000 + b"1,64\n"],
+    ids=len,
+)
+def test_gigabytes_that_hold_hardly_a_request_are_refused_at_their_start(filler):
+    bomb = (
+        zstd.compress(b"gap,address\n1,64\n")
+        + zstd.compress(filler * (2**24 // len(filler))) * 1024
+    )
+    with pytest.raises(TandemError, match=r"t:\d+: by here over 16 MiB are blank lines"):
+        read(bomb)
+
+
 def test_an_archive_may_hold_a_trace_larger_than_the_limit_of_what_is_beside_it():
     record = champsim_record(0x400000, [4096])
     assert read(zstd.compress(tar(("a", record * 300_000))))[0].reads == 300_000
@@ -116,6 +130,8 @@ def test_info_counts_what_a_pipe_holds(tandem, name):
         "lines_read": 3,
         "lines_written": 1,
         "out_of_order": 0,
+        "cache_bytes": 0,
+        "clock_mhz": None,
         "sha256": hashlib.sha256(packed).hexdigest(),
     }
 

@@ -73,6 +73,14 @@ def _lackey(accesses: Accesses) -> bytes:
     return _text(lines)
 
 
+def _dynamorio(accesses: Accesses) -> bytes:
+    lines = ["Format: <data address>: <data size>, <(r)ead/(w)rite/opcode>"]
+    for pc, a in _instructions(accesses):
+        lines += [f"{pc:#018x}:  4, {'mov' if pc % 32 else 'rep stos'}"]
+        lines += [f"{a.address:#018x}:  8, {'rw'[a.write]}"] if a else []
+    return _text(lines)
+
+
 def champsim_record(
     pc: int, loads: Sequence[int] = (), stores: Sequence[int] = (), space: int | None = None
 ) -> bytes:
@@ -126,5 +134,10 @@ TEXT: dict[str, Writer] = {
     "dramsys": _lines("{time}:\t{op}\t{address:#x}", "read write"),
     "usimm": _usimm,
     "lackey": _lackey,
+    "op-address": _lines("{op} {address:#x}"),
+    "hybridsim": _lines("{time}\t{op}\t{address}", "0 1"),
+    "pin": _lines("0x400abc: {op} {address:#x}"),
+    "dynamorio": _dynamorio,
+    "gem5-text": _lines("9,{op},{address},64,258,{time}000", "r w"),
 }
 WRITERS = TEXT | {"champsim": _champsim(None), "champsim-cloudsuite": _champsim(0), "gem5": _gem5}

@@ -34,9 +34,9 @@ def info(
         print(json.dumps(facts))
         return
     rows = [
-        (key.replace("_", " "), f"{value:,}")
+        (key.replace("_", " ").replace("mhz", "MHz"), f"{value:,}".removesuffix(".0"))
         for key, value in facts.items()
-        if isinstance(value, int) and (value or key != "out_of_order")
+        if isinstance(value, int | float) and (value or key not in ("out_of_order", "cache_bytes"))
     ]
     tables.show(["format", facts["format"]], rows, numeric=True)
 

@@ -85,7 +85,7 @@ def capture(
         raise TandemError(f"valgrind is not on PATH: {VALGRIND_HINT}")
     if not (program := shutil.which(command[0])):
         raise TandemError(f"{command[0]}: no such program, or it may not be run")
-    if not chosen.cache.size:
+    if chosen.cache.size == 0:
         raise TandemError("a capture holds a cache's misses, so cache.size cannot be 0")
     if target.exists() and target.samefile(program):
         raise TandemError(f"--out {target} is the program itself")
@@ -93,7 +93,12 @@ def capture(
         raise TandemError(f"--out {target}: a capture is plain, or gzipped if it is named .gz")
     build.trace_reader(notify)
     with tempfile.NamedTemporaryFile(prefix="tandem-") as records, paths.draft_of(target) as draft:
-        options = {"format": "lackey", "spool": records.name, "records": misses}
+        options = {
+            **chosen.cache.of(0, 1),
+            "format": "lackey",
+            "spool": records.name,
+            "records": misses,
+        }
         lackey = _Lackey(command)
         try:
             counts = spool.parse("valgrind's output", lackey.chunks(), chosen, options, notify)

@@ -45,6 +45,11 @@ class Summary:
     page_numbers: Sequence[int] = ()  # in a file's own address space
     cycles: int | None = None  # from the first request to the last, if it has times
     out_of_order: int = 0
+    cache_bytes: int = 0
+    clock_hz: int | None = None  # of its times
+    clock_assumed: bool = False
+    first_time: int = 0  # by that clock
+    last_cycle: int = 0  # of the last request that reaches memory, from the first
     sha256: str | None = None
     persistent: bool = False
     access: int = 1  # lines of each request
@@ -59,10 +64,22 @@ class Summary:
         """In instructions, or else in lines."""
         return self.instructions or self.lines_read + self.lines_written
 
+    @property
+    def clock_mhz(self) -> float | None:
+        """What its times count."""
+        return None if self.clock_hz is None else self.clock_hz / 1e6
+
+    def __str__(self) -> str:
+        cache = (
+            f", through a cache of {self.cache_bytes / 1024:,.10g} KiB" if self.cache_bytes else ""
+        )
+        return f"{self.format}: {self.reads:,} reads, {self.writes:,} writes{cache}"
+
     def facts(self) -> dict[str, Any]:
         """What results and `tandem trace info` say of it."""
         keys = ["format", "reads", "writes", "pages", "instructions", "cycles"]
-        keys += ["lines_read", "lines_written", "out_of_order", "sha256"]
+        keys += ["lines_read", "lines_written", "out_of_order", "cache_bytes", "clock_mhz"]
+        keys += ["sha256"]
         return {key: getattr(self, key) for key in keys}
 
 
@@ -83,12 +100,15 @@ def scan(
     chunks = source.chunks()
     first = next(chunks, b"")  # which also finds a missing file before any build
     names = {part for name in source.names for part in name.lower().split(".")[1:]}
-    options = {
-        **settings.trace.of(core, cores),
-        "times.by_name": "relative" if "rstl" in names else "absolute" if "stl" in names else None,
-        "spool": spool,
-    }
+    options: dict[str, object] = {**settings.reading(core, cores), "spool": spool}
+    by_name = "relative" if "rstl" in names else "absolute" if "stl" in names else None
+    options["times"] = options["times"] or by_name
     found = parse(str(trace), chain([first], chunks), settings, options, notify)
+    if found["clock_assumed"] and not settings.trace.mhz:
+        notify(
+            f"{trace}: its times are taken to count a clock of {found['clock_hz'] / 1e6:,.0f} MHz; "
+            "trace.mhz sets another"
+        )
     if found["out_of_order"]:
         notify(
             f"{trace}: {found['out_of_order']:,} requests have an earlier time than one before "
@@ -112,9 +132,9 @@ def parse(
             "controller.hz": devices.CONTROLLER_MHZ * 10**6,
             "memory.hz": round((reading.mhz or MEMORY_MHZ) * 1e6),
             "cpu.hz": round((reading.mhz or settings.core.mhz) * 1e6),
-            "cache.bytes": settings.cache.size,
+            "ticks.hz": reading.mhz and round(reading.mhz * 1e6),
             "cache.ways": settings.cache.ways,
-            **reading.model_dump(include={"skip", "limit", "times"}),
+            **reading.model_dump(include={"skip", "limit"}),
             "pages": pages.name,
             **options,
         }
@@ -157,6 +177,13 @@ def records(spool: Path) -> Iterator[tuple[int, int | None, int | None]]:
                 )
 
 
+def record(gap: int, read: int | None, written: int | None) -> bytes:
+    """One of what `records` gives, as a spool has it."""
+    return _RECORD.pack(
+        gap, _NO_LINE if read is None else read, _NO_LINE if written is None else written
+    )
+
+
 def _scan_workload(
     workload: workloads.Workload, page_bytes: int, spool: Path | None, seed: str
 ) -> Summary:
@@ -168,8 +195,8 @@ def _scan_workload(
             page = line * LINE_BYTES // page_bytes
             first_use[page] = min(first_use[page], number * (pattern.gap + 1))
             writes += write
-            lines = (_NO_LINE, line) if write else (line, _NO_LINE)
-            stream.write(_RECORD.pack(pattern.gap, *lines))
+            lines = (None, line) if write else (line, None)
+            stream.write(record(pattern.gap, *lines))
     reads, access = pattern.requests - writes, pattern.access // LINE_BYTES
     return Summary(
         *(workloads.FORMAT, reads, writes, reads * access, writes * access),
