@@ -276,6 +276,10 @@ private:
 }  // namespace
 
 void replay(const Options& options) {
+    if (options.has("sizes_only")) {
+        const System sized(options);  // which throws if the core refuses them
+        return;
+    }
     Replay job(options);
     job.run();
     if (options.has("accesses")) job.save_accesses(options.text("accesses"));

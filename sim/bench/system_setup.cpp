@@ -41,6 +41,7 @@ void System::configure(const Options& options) {
     const uint64_t frames = options.number("dram_frames");
     const uint64_t nvm_pages = size_nvm(options);
     const uint64_t dram_pages = size_dram(options);
+    if (options.has("sizes_only")) return;
 
     // Each page starts in its home frame. The table's place is left full of other lines' data.
     dram_.cells().install(dram_pages * lines_per_page_,

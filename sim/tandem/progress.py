@@ -1,6 +1,7 @@
 """Progress on standard error: bars on a terminal, and a few plain lines anywhere else."""
 
 import sys
+import time
 from collections.abc import Callable
 
 import rich.progress
@@ -9,6 +10,15 @@ from rich.console import Console
 from tandem.output import for_drawing, in_one_line, printable
 
 _PLAIN_STEPS = 4
+_SECONDS_TO_JUDGE = 10
+
+
+def in_words(seconds: float) -> str:
+    """A time that is only an estimate."""
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"
 
 
 class Progress:
@@ -51,14 +61,19 @@ class Progress:
         """Start a bar. The function returned takes the share that is done."""
         label = in_one_line(label)
         task = self._bars.add_task(label, total=1.0)
-        announced = 0
+        announced, judged, started = 0, False, time.monotonic()
 
         def advance(share: float) -> None:
-            nonlocal announced
+            nonlocal announced, judged
             self._bars.update(task, completed=share)
-            step = int(share * _PLAIN_STEPS)
-            if step > announced and not self._console.is_terminal:
+            if self._console.is_terminal:
+                return
+            step, spent = int(share * _PLAIN_STEPS), time.monotonic() - started
+            if step > announced:
                 announced = step
                 self.say(f"{label}: {step / _PLAIN_STEPS:.0%}")
+            if not judged and spent > _SECONDS_TO_JUDGE and 0 < share < 1 / _PLAIN_STEPS:
+                judged = True
+                self.say(f"{label}: about {in_words(spent / share - spent)} to go")
 
         return advance

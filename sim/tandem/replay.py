@@ -15,14 +15,18 @@ from tandem.errors import DesignError, TandemError
 from tandem.experiment import Experiment
 from tandem.firmware import console
 from tandem.firmware.program import Program, check_parameters
+from tandem.forecast import Forecast
 from tandem.image_saving import Destination
 from tandem.placement import Placement, place
 from tandem.policies import Policy
 from tandem.progress import Progress
 from tandem.tenants import TENANTS
 from tandem.testbench import Figures, Launcher, Outcome, system_arguments
-from tandem.traces import spool, workloads
+from tandem.traces import spool, timing, workloads
 from tandem.traces.spaces import Spaces
+from tandem.traces.timing import Played
+
+_SLOW_TO_PLACE = 1 << 18  # pages
 
 
 @dataclass(frozen=True)
@@ -61,37 +65,65 @@ def firmware_of(
     return programs
 
 
-def _read(
-    experiment: Experiment, scratch: Path, progress: Progress
-) -> list[tuple[Path, spool.Summary]]:
-    """Each core's spool and its summary. A file is read once, however many cores play it."""
+def _check_sizes(experiment: Experiment, launcher: Launcher, progress: Progress) -> None:
+    """Workloads state their sizes, so the core can refuse large ones before they are made."""
+    settings, owned = experiment.settings, {"volatile": 0, "persistent": 0}
+    for trace in experiment.traces:
+        if isinstance(trace, workloads.Workload):
+            owned[trace.pattern.window] += settings.map.pages(trace.pattern.size)
+    if sum(owned.values()) < _SLOW_TO_PLACE:
+        return
+    persistent_pages = experiment.persistent_pages(owned["persistent"])
+    program = build.simulator(settings.map.parameters(), False, progress.say)
+    for policy in experiment.runs():
+        arguments = _system(experiment, policy, owned["volatile"], persistent_pages)
+        launcher.run(program, arguments | {"sizes_only": True})
+
+
+def _system(
+    experiment: Experiment, policy: Policy, pages: int, persistent_pages: int
+) -> dict[str, object]:
+    dram_pages = experiment.dram_pages(pages)
+    arguments = system_arguments(
+        experiment.settings, policy, experiment.epoch, pages, dram_pages, experiment.seed
+    )
+    return arguments | {
+        "dram_asked_by": policy.name if policy.all_dram else experiment.dram_option(),
+        "persistent_pages": persistent_pages,
+    }
+
+
+def _read(experiment: Experiment, scratch: Path, progress: Progress) -> list[Played]:
+    """Each core's trace. A file is read once, however many cores play it."""
     settings, count = experiment.settings, len(experiment.traces)
-    scanned: dict[object, tuple[Path, spool.Summary]] = {}
+    scanned: dict[object, Played] = {}
     cores = []
     for core, trace in enumerate(experiment.traces):
         is_file = isinstance(trace, Path)  # workloads differ from core to core
-        key = (trace, *settings.trace.of(core, count).values()) if is_file else core
+        key = (trace, *settings.reading(core, count).values()) if is_file else core
         if key not in scanned:
             progress.say(f"Reading {trace}")
             path = scratch / f"{core}.trace"
             found = spool.scan(trace, settings, progress.say, path, core, count, experiment.seed)
             if is_file:
-                progress.say(f"  {found.format}: {found.reads:,} reads, {found.writes:,} writes")
-            scanned[key] = path, found
+                progress.say(f"  {found}")
+            scanned[key] = Played(path, found)
         cores.append(scanned[key])
-    formats = {found.format for _, found in cores} - {workloads.FORMAT}
+    formats = {each.summary.format for each in cores} - {workloads.FORMAT}
     if settings.trace.radix in ("10", "16") and len(formats) > 1:
         raise TandemError("the traces' formats differ, so give a trace.radix for each: auto,10")
-    return cores
+    timed = {each.summary.format for each in cores if each.summary.clock_hz}
+    if settings.trace.times == "relative" and len(timed) > 1:
+        raise TandemError("the traces' formats differ, so give trace.times for each: auto,relative")
+    return timing.schedule(cores, settings, scratch)
 
 
 class _Replay:
     def __init__(self, experiment: Experiment, scratch: Path, progress: Progress) -> None:
         self.experiment, self.scratch, self.progress = experiment, scratch, progress
         self.firmware = firmware_of(experiment, scratch, progress)  # first, for its errors' sake
-        cores = _read(experiment, scratch, progress)
-        self.spools = [path for path, _ in cores]
-        self.summaries = [summary for _, summary in cores]
+        self.cores = cores = _read(experiment, scratch, progress)
+        self.summaries = [each.summary for each in cores]
         self.spaces = Spaces(self.summaries, experiment.settings.trace.spaces(len(cores)))
         self.pages = self.spaces.pages
         self.dram_pages = experiment.dram_pages(self.pages)
@@ -130,19 +162,10 @@ class _Replay:
     ) -> Outcome:
         """One run. A tenant that runs by itself has no limits."""
         experiment, core = self.experiment, self.experiment.settings.core
-        arguments = system_arguments(
-            experiment.settings,
-            policy,
-            experiment.epoch,
-            self.pages,
-            self.dram_pages,
-            experiment.seed,
-        )
+        arguments = _system(experiment, policy, self.pages, self.persistent_pages)
         settings = experiment.settings.unlimited() if "only_tenant" in more else experiment.settings
         arguments |= sharing.arguments(settings, self.costs)
         arguments |= {
-            "dram_asked_by": policy.name if policy.all_dram else experiment.dram_option(),
-            "persistent_pages": self.persistent_pages,
             "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
             "endurance": experiment.settings.nvm.endurance,
             "until_worn": experiment.settings.wear.until_worn or None,
@@ -150,21 +173,21 @@ class _Replay:
             "core.mhz": core.mhz,
             "core.width": core.width,
             "core.window": core.window,
-            "cores": len(self.spools),
+            "cores": len(self.cores),
             "cycles": experiment.cycles,
             "instructions": experiment.instructions,
             "warmup": experiment.warmup,
             "shared": settings.trace.shared,
         }
-        for index, path in enumerate(self.spools):
-            arguments[f"trace.{index}"] = path
+        for index, each in enumerate(self.cores):
+            arguments[f"trace.{index}"] = each.spool
             arguments[f"placement.{index}"] = self.scratch / f"{index}.placement"
-            arguments[f"persistent.{index}"] = self.summaries[index].persistent or None
-            arguments[f"access.{index}"] = self.summaries[index].access
-            if (each := self.summaries[index]).instructions is None:
-                timed = each.cycles is not None
+            arguments[f"persistent.{index}"] = each.summary.persistent or None
+            arguments[f"access.{index}"] = each.summary.access
+            if each.summary.instructions is None:
+                timed = each.summary.cycles is not None
                 arguments[f"pacing.{index}"] = settings.trace.loop if timed else "eager"
-                arguments[f"pause.{index}"] = (each.cycles or 0) // max(each.length - 1, 1)
+                arguments[f"delay.{index}"], arguments[f"pause.{index}"] = each.delay, each.pause
         arguments |= more
         advance = self.progress.task(label)
         firmware = (
@@ -188,13 +211,17 @@ class _Replay:
         experiment = self.experiment
         if experiment.cycles:
             return float(figures["cycles"][0] / (experiment.cycles + experiment.warmup))
-        running = (s for n, s in enumerate(self.summaries) if only_tenant in (None, n % TENANTS))
-        return float(
-            min(
-                min(done / (experiment.instructions or each.length), 1)
-                for done, each in zip(figures["cores"], running, strict=True)
-            )
-        )
+        running = [s for n, s in enumerate(self.cores) if only_tenant in (None, n % TENANTS)]
+        shares = [
+            done / (experiment.instructions or each.summary.length)
+            for done, each in zip(figures["cores"], running, strict=True)
+        ]
+        # Requests say little of the time to come, if there are long gaps between them.
+        last_due = max(each.delay + each.span for each in running)
+        if last_due and not experiment.instructions:
+            by_clock = figures["cycles"][0] / last_due
+            shares = [by_clock] if by_clock < 1 else shares
+        return float(min(*shares, 1))
 
 
 def waves_file(folder: Path, policy: Policy, runs: Sequence[Policy]) -> Path:
@@ -214,13 +241,14 @@ def replay(
 ) -> Replayed:
     """Run every policy. With `waves`, each run leaves an FST file in that folder. With `image`,
     the last policy's run leaves its NVM in its draft. At most `jobs` run at once."""
-    settings = experiment.settings
+    settings, at_once = experiment.settings, jobs or paths.cpu_count()
     # Left in reverse order: the processes end first, so the pool has no one to wait for.
     with (
         tempfile.TemporaryDirectory(prefix="tandem-") as scratch,
-        ThreadPoolExecutor(jobs or paths.cpu_count()) as pool,
+        ThreadPoolExecutor(at_once) as pool,
         Launcher() as launcher,
     ):
+        _check_sizes(experiment, launcher, progress)
         job = _Replay(experiment, Path(scratch), progress)
         if image:
             in_nvm = max(job.pages - job.dram_pages, 0) + job.persistent_pages
@@ -230,6 +258,9 @@ def replay(
             return build.simulator(settings.map.parameters(), traced, progress.say)
 
         oracle = experiment.placement is Placement.ORACLE
+        each_policy = 1 + experiment.compares_alone() * len(experiment.tenants())
+        runs = len(experiment.runs()) * each_policy + oracle
+        progress.say(Forecast.of(experiment, job.cores).announcement(runs, at_once))
         job.place(experiment.placement, job.profile(launcher, program(False)) if oracle else ())
 
         simulator = program(waves is not None)
