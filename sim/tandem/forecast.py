@@ -10,7 +10,7 @@ from tandem.progress import in_words
 from tandem.traces.timing import Played
 
 _CYCLES_A_SECOND = 230_000  # as docs/performance.md has it
-_CYCLES_A_LINE = 6  # of a busy memory, roughly
+_CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
 _IDLE_CYCLES_A_LINE = 1000
 _WORTH_SHORTENING = 60 * _CYCLES_A_SECOND
 
