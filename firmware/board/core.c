@@ -2,10 +2,11 @@
 #include "board.h"
 
 #define PATIENCE (1u << 20)        // cycles
-#define START_PATIENCE (1u << 28)  // a format writes every ring line
+#define START_PATIENCE (1u << 28)  // without progress; the rings are written with none to show
 #define SPI_PAGES 128              // both parts have 512 KiB
 #define REGION_LINES 50000         // as in the core by default
 #define FIRST_REFUSAL 5            // of status.fault
+#define FAULT_WRAPS 11
 
 static bool on_spi;
 
@@ -19,7 +20,9 @@ static const char* const faults[] = {
     "the NVM's format is damaged; 'format erase' gives up its data",
     "the NVM's format is newer than this core",
     "the NVM was formatted with other size.* or wear.* settings; set those, or 'format erase'",
-    "the NVM gives errors, or does not keep what is written",
+    "the NVM does not answer, gives errors, or does not keep what is written",
+    "the NVM holds data that is not Tandem's; 'format erase' overwrites it",
+    "the NVM is smaller than size.nvm; set that and size.persistent, and 'format erase'",
 };
 
 void pause_for(uint32_t cycles) {
@@ -81,17 +84,36 @@ bool core_healthy(void) {
     return FIELD(status, STATUS__READY) || fail("Tandem has not been started; try restart");
 }
 
+// A format takes as long as the NVM is large, so only one that stands still is given up.
+static bool await_start(bool aloud) {
+    const uint32_t pages = READ(size.nvm);
+    uint32_t wiped = 0, tenths = 0, since = SUPERVISOR->now;
+    for (;;) {
+        const bool settled = READ(status) & (TANDEM__STATUS__READY_bm | TANDEM__STATUS__FAULT_bm);
+        if (READ(wear.wiped) != wiped) {
+            wiped = READ(wear.wiped);
+            since = SUPERVISOR->now;
+            if (aloud && wiped * 10 / pages != tenths) {
+                tenths = wiped * 10 / pages;
+                say("erased %lu%%\n", (unsigned long)tenths * 10);
+            }
+        }
+        if (settled) return true;
+        if (terminal_cancelled()) return fail("interrupted");
+        if (SUPERVISOR->now - since > START_PATIENCE) return fail("start-up does not finish");
+    }
+}
+
 bool core_start(nvm_use_t use) {
-    const uint32_t settled = TANDEM__STATUS__READY_bm | TANDEM__STATUS__FAULT_bm;
     if (on_spi && READ(size.nvm) > SPI_PAGES) return fail("the SPI part has %u pages", SPI_PAGES);
-    if (use == NVM_FORMAT) WRITE(command, TANDEM__COMMAND__FORMAT_bm);
+    if (use == NVM_FORMAT || use == NVM_FORMAT_ALOUD) WRITE(command, TANDEM__COMMAND__FORMAT_bm);
     WRITE(command, TANDEM__COMMAND__START_bm);
-    if (!await(settled, true, START_PATIENCE, "start-up")) return false;
+    if (!await_start(use == NVM_FORMAT_ALOUD)) return false;
     if (use == NVM_KEEP_IF_VALID && FIELD(READ(status), STATUS__FAULT) >= FIRST_REFUSAL) {
         say("Formatting the emulated NVM.\n");
         WRITE(command, TANDEM__COMMAND__FORMAT_bm);
         pause_for(16);
-        if (!await(settled, true, START_PATIENCE, "the format")) return false;
+        if (!await_start(false)) return false;
     }
     forget_data();
     return core_healthy();
@@ -100,6 +122,25 @@ bool core_start(nvm_use_t use) {
 bool core_restart(nvm_use_t use) {
     core_reset(options.spi);
     return settings_write_sizes() && settings_write_rest() && core_start(use);
+}
+
+// A format overwrites only size.nvm. If that is set to less, one of the whole part comes first: of
+// the largest size at which its addresses do not wrap.
+bool core_erase(void) {
+    core_reset(options.spi);
+    const uint32_t most = READ(size.nvm);
+    if (!settings_write_sizes()) return false;
+    for (uint32_t pages = most, wanted = READ(size.nvm); pages > wanted; pages /= 2) {
+        core_reset(options.spi);
+        WRITE(size.nvm, pages);
+        WRITE(size.persistent, 0);
+        WRITE(command, TANDEM__COMMAND__FORMAT_bm);
+        WRITE(command, TANDEM__COMMAND__START_bm);
+        if (!await_start(true)) return false;
+        if (FIELD(READ(status), STATUS__FAULT) == FAULT_WRAPS) continue;
+        return core_healthy() && core_restart(NVM_FORMAT);
+    }
+    return core_restart(NVM_FORMAT_ALOUD);
 }
 
 bool core_query(uint32_t page) {

@@ -39,7 +39,7 @@ static bool command_restart(char** words) {
 
 static bool command_format(char** words) {
     if (strcmp(words[0], "erase")) return fail("this loses all in the NVM: type 'format erase'");
-    return core_restart(NVM_FORMAT);
+    return core_erase();
 }
 
 static bool command_defaults(char** words) {
@@ -116,7 +116,7 @@ static const struct {
     {"wear", "", "the leveler's gap moves, by region", 0, 0, command_wear},
     {"bench", "[CYCLES]", "restart, and measure the traffic generators", 0, 1, command_bench},
     {"restart", "", "start Tandem anew, with the settings", 0, 0, command_restart},
-    {"format", "erase", "restart, and lose all that the NVM holds", 1, 1, command_format},
+    {"format", "erase", "overwrite the whole NVM, and restart", 1, 1, command_format},
     {"peek", "ADDRESS", "read a word", 1, 1, command_peek},
     {"poke", "ADDRESS VALUE", "write a word", 2, 2, command_poke},
     {"load", "ADDRESS BYTES CRC", "take a block from the serial line", 3, 3, command_load},

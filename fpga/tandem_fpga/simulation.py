@@ -51,8 +51,8 @@ def _open_part(path: Path) -> int:
         raise TandemError(f"{path}: another simulation has this part") from None
     except OSError as error:
         raise TandemError(f"{path}: {error.strerror}") from None
-    if os.fstat(descriptor).st_size != PART_BYTES:
-        raise TandemError(f"{path}: an SPI part's file has {PART_BYTES:,} bytes")
+    if os.fstat(descriptor).st_size not in (PART_BYTES >> n for n in range(5)):
+        raise TandemError(f"{path}: an SPI part's file has 32, 64, 128, 256 or 512 KiB")
     os.set_inheritable(descriptor, True)
     return descriptor
 

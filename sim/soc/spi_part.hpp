@@ -1,25 +1,25 @@
 // An MR25H40 or an MB85RS4MT at its pins, with its cells in a file that outlives the process. The
-// file is the part's 512 KiB, which is also the format of an NVM image.
+// file is as large as the part, which is also the format of an NVM image.
 #pragma once
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <stdexcept>
 
 class SpiPart {
 public:
-    static constexpr uint32_t kBytes = 512 << 10;
-
     // The FRAM is taken to clear its write enable latch after a write; the MRAM keeps it.
     SpiPart(int descriptor, bool is_fram, double cycle_ns)
-        : cells_(static_cast<uint8_t*>(
-              mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0))),
+        : bytes_(static_cast<uint32_t>(lseek(descriptor, 0, SEEK_END))),
+          cells_(static_cast<uint8_t*>(
+              mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0))),
           is_fram_(is_fram),
           cycle_ns_(cycle_ns) {
         if (cells_ == MAP_FAILED) throw std::runtime_error("cannot map the SPI part's file");
     }
-    ~SpiPart() { munmap(cells_, kBytes); }
+    ~SpiPart() { munmap(cells_, bytes_); }
     SpiPart(const SpiPart&) = delete;
     SpiPart& operator=(const SpiPart&) = delete;
 
@@ -72,10 +72,11 @@ private:
         }
         if (bits_ > 8 && bits_ <= 32) address_ = address_ << 8 | incoming_;
         if (command_ == kStatus) outgoing_ = enabled_ ? 2 : 0;
-        if (command_ == kRead && bits_ >= 32) outgoing_ = cells_[address_++ % kBytes];
-        if (command_ == kWrite && bits_ > 32 && enabled_) cells_[address_++ % kBytes] = incoming_;
+        if (command_ == kRead && bits_ >= 32) outgoing_ = cells_[address_++ % bytes_];
+        if (command_ == kWrite && bits_ > 32 && enabled_) cells_[address_++ % bytes_] = incoming_;
     }
 
+    uint32_t bytes_;
     uint8_t* cells_;
     bool is_fram_, cs_n_ = true, sck_ = false, miso_ = true, enabled_ = false;
     double cycle_ns_, now_ns_ = 0, clocked_ns_ = 0, deselected_ns_ = 0;

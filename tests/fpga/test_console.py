@@ -1,9 +1,12 @@
 """The simulated SoC's console, its self-test and its SPI part."""
 
+import random
 import re
 
 import pytest
 import serial
+
+from nvm_format import Format
 
 STAGES = ["DRAM", "NVM", "map", "swap", "wear", "throttle"]
 VOLATILE, PERSISTENT = 0x6000_0000, 0x7000_0000
@@ -80,14 +83,23 @@ def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):
         assert b"FAILED: interrupted" in terminal.read_until(b"tandem> ")
 
 
+def formatted(pages, persistent):
+    """The cells of a part that the console would accept."""
+    cells = bytearray(pages * 4096)
+    settings = {"line": 256, "page": 4096, "leveling": 2, "interval": 100, "limit": 50_000}
+    made = Format(cells, pages=pages, persistent=persistent, seed=1, **settings)
+    for address, start in made.new_lines().items():
+        cells[address : address + len(start)] = start
+    return cells
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.variant)])
 def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
+    (tmp_path / "cells").write_bytes(formatted(128, 64))
     options = ("--nvm", "spi", "--spi", tmp_path / "cells", "--part", part)
     words = {PERSISTENT + 0x1234 * n: f"{0x9E3779B9 * n % 2**32:#010x}" for n in range(1, 13)}
     first = power_on(*options)
-    assert "holds no format" in first.console("stats", status=2).stderr
-    first.console("format erase")
     first.console(*(f"poke {address:#x} {word}" for address, word in words.items()))
     assert "has 128 pages" in first.console("set size.nvm 256", "format erase", status=2).stderr
     first.cut_power()
@@ -96,6 +108,40 @@ def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
     assert second.console(*(f"peek {at:#x}" for at in words)).stdout.split() == [*words.values()]
     assert "selftest passed" in second.console("selftest").stdout
     assert second.console(*(f"peek {at:#x}" for at in words)).stdout.split() == [*words.values()]
+
+
+def test_format_erase_forgets_a_word_and_shows_its_progress(soc):
+    peek = f"peek {PERSISTENT:#x}"
+    result = soc.console(f"poke {PERSISTENT:#x} 0x1234", "restart", peek, "format erase", peek)
+    progress = [f"erased {share}%" for share in range(10, 101, 10)]
+    assert result.stdout.splitlines() == ["0x00001234", *progress, "0x00000000"]
+    assert "Erasing: 100%" in result.stderr
+
+
+@pytest.mark.slow
+def test_format_erase_overwrites_all_of_a_part_whatever_size_is_set(power_on, tmp_path):
+    """The part has 32 KiB, of which a format takes the first 16."""
+    cells = tmp_path / "cells"
+    cells.write_bytes(formatted(4, 1) + random.Random(1).randbytes(16 << 10))
+    soc, peek = power_on("--nvm", "spi", "--spi", cells), f"peek {PERSISTENT:#x}"
+    sizes = ("set size.nvm 4", "set size.persistent 1")
+    soc.console(*sizes, "restart", f"poke {PERSISTENT:#x} 0x64726f77")
+    assert b"word" in cells.read_bytes()
+
+    assert soc.console("format erase", peek).stdout.endswith("erased 100%\n0x00000000\n")
+    wiped = cells.read_bytes()
+    assert wiped[2048:] == (formatted(4, 1) + formatted(8, 0)[16 << 10 :])[2048:]  # past the keys
+    assert "smaller than size.nvm" in soc.console("defaults", "format erase", status=2).stderr
+
+
+def test_a_part_with_foreign_data_is_named_and_left_untouched(power_on, tmp_path):
+    cells, foreign = tmp_path / "cells", random.Random(1).randbytes(512 << 10)
+    cells.write_bytes(foreign)
+    soc = power_on("--nvm", "spi", "--spi", cells)
+    for command in ("stats", "restart", "bench 20000"):
+        assert "holds data that is not Tandem's" in soc.console(command, status=2).stderr
+    assert "was refused" in soc.console(f"poke {PERSISTENT:#x} 1", status=2).stderr
+    assert cells.read_bytes() == foreign
 
 
 def test_an_absent_spi_part_is_named(power_on):

@@ -1,7 +1,9 @@
 """The board's console, as Python calls."""
 
+import re
 import zlib
 from collections.abc import Mapping
+from functools import cache
 
 from tandem.board.link import Link, Reply
 from tandem.errors import TandemError
@@ -29,7 +31,13 @@ class Console:
 
     def __init__(self, link: Link, progress: Progress) -> None:
         self.link, self._progress = link, progress
+        self._erasing = cache(lambda: progress.task("Erasing"))
+        link.watch = self._show_erasing
         self._greet()
+
+    def _show_erasing(self, reply: bytes) -> None:
+        if reply.startswith(b"erased ") and (shares := re.findall(rb"erased (\d+)%", reply)):
+            self._erasing()(int(shares[-1]) / 100)
 
     def _greet(self) -> None:
         info = fields(self.link.greet().text)

@@ -7,7 +7,7 @@ import re
 import secrets
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -43,6 +43,7 @@ class Link:
     def __init__(self, device: str, baud: int, timeout: float) -> None:
         self.device, self._baud, self._timeout = device, baud, timeout
         self._buffer, self._earlier = b"", list[int]()
+        self.watch: Callable[[bytes], None] = lambda _: None  # sees a reply grow, unchecked
         try:
             self._port = serial.Serial(
                 device, baud, timeout=0.05, write_timeout=timeout, exclusive=True
@@ -128,6 +129,7 @@ class Link:
             if heard := self._listen():
                 alive = max(alive, time.monotonic())
                 self._buffer += heard.replace(SYN, b"")
+                self.watch(self._buffer)
         body, self._buffer = self._buffer[: ending.start()], self._buffer[ending.end() :]
         return body, ending[1], int(ending[2], 16)
 
