@@ -104,8 +104,9 @@ uint64_t System::size_nvm(const Options& options) {
     uint64_t pages = options.number("nvm.pages", std::max(wanted, kSmallestNvm / page_bytes));
     for (;;) {
         if (pages > limit) {
+            const std::string window = "a persistent window of " + mib_up(persistent * page_bytes);
             throw std::invalid_argument(
-                "a persistent window of " + mib_up(persistent * page_bytes) + " and " +
+                (persistent != 0 ? window + " and " : "") +
                 mib_up(options.number("nvm_frames") * page_bytes) +
                 " of volatile pages do not fit the 64 GiB of simulated NVM beside its metadata");
         }

@@ -214,11 +214,13 @@ async def a_flood_of_dram_reads_does_not_shut_out_nvm(dut):
 @cocotb.skipif(not P["EmulateNvm"])
 @case
 async def the_emulator_writes_cells_on_eviction_and_before_it_answers_a_persistent_write(dut):
-    bench = await Bench.running(dut)
+    bench = Bench(dut)
+    await bench.reset({"wear.leveling": 0, "policy": 0})  # so that only these requests write
+    await bench.start()
     await bench.regs.write("emulator.banks", 0)
     await bench.regs.write("emulator.write", 1000)
     first, second = bench.nvm_address(), bench.nvm_address(0, MEDIA_LINE)
-    (total,) = await bench.regs.counters("cell_writes")  # the format's
+    total = 0
     for address, write, cell_writes in [
         (first, True, 0),
         (first + 64, True, 0),  # joins the dirty buffer
