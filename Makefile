@@ -72,6 +72,7 @@ lint-python: setup
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
+	$(VENV)/lint-imports --no-cache --no-logo
 
 C_SOURCES := $(wildcard sim/*/*.[ch]pp tests/*/*.[ch]pp)
 FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c))

@@ -15,7 +15,7 @@ from speed import simulator_speed
 from speedups import benchmark, conditions
 from targets import Target, conclude
 
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 from tandem_fpga import synth
 
 

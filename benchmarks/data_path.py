@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from runs import table
 from targets import Target
 
-from tandem.progress import Progress
-from tandem.streams import Measured, Stream, beside_swaps, on_litedram, on_tandem
+from tandem.lib.progress import Progress
+from tandem.run.streams import Measured, Stream, beside_swaps, on_litedram, on_tandem
 
 
 def against_bare(progress: Progress) -> list[Target]:

@@ -12,10 +12,9 @@ from statistics import geometric_mean
 from runs import Run, measure, table
 from targets import CYCLES, MIXES, Target, conclude
 
-from tandem import devices, settings, tables
-from tandem.errors import TandemError
-from tandem.results import Result
-from tandem.wear import SECONDS_A_YEAR
+from tandem.config import devices, settings
+from tandem.lib.errors import TandemError
+from tandem.results import SECONDS_A_YEAR, Result, tables
 
 OFF, PLAIN = "wear.leveling=off", "wear.leveling=plain"
 HERTZ = devices.CONTROLLER_MHZ * 1e6

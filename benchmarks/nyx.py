@@ -10,7 +10,7 @@ from dataclasses import replace
 from runs import Run, measure, table
 from targets import Target, conclude
 
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 from tandem.results import Result
 
 CYCLES = 1_500_000

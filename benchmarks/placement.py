@@ -8,8 +8,8 @@ from statistics import fmean, geometric_mean
 from runs import Run, measure, speedup, table
 from targets import CYCLES, MIXES, Target, conclude, mixes_in
 
-from tandem import devices
-from tandem.errors import TandemError
+from tandem.config import devices
+from tandem.lib.errors import TandemError
 from tandem.results import Result
 
 HALF = 20_000_000  # of a run under kevlar

@@ -20,7 +20,8 @@ from pathlib import Path
 from runs import table
 from targets import CYCLES, MIXES, Target, conclude
 
-from tandem import api, paths
+from tandem import api
+from tandem.lib import paths
 from trace_writers import WRITERS, Access
 
 MISSES = 20_000

@@ -5,13 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from tandem import devices, paths, policies, results, settings, tables, traces
-from tandem.errors import DesignError
-from tandem.experiment import Experiment
-from tandem.placement import Placement
-from tandem.progress import Progress
-from tandem.replay import Replayed, replay
-from tandem.results import Result
+from tandem.config import devices, policies, settings, traces
+from tandem.config.experiment import Experiment
+from tandem.config.placement import Placement
+from tandem.lib import paths
+from tandem.lib.errors import DesignError
+from tandem.lib.progress import Progress
+from tandem.results import Result, tables
+from tandem.run import collect
+from tandem.run.replay import Replayed, replay
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def replayed(run: Run) -> Replayed:
         baseline=False,
     )
     done = replay(experiment, Progress())
-    if failure := results.assemble(done)["runs"][0]["failure"] or "\n".join(results.faults(done)):
+    if failure := collect.assemble(done)["runs"][0]["failure"] or "\n".join(collect.faults(done)):
         raise DesignError(f"{run}: {failure}")
     return done
 
@@ -56,7 +58,7 @@ def replayed(run: Run) -> Replayed:
 def measure(runs: Iterable[Run]) -> list[Result]:
     """The runs' results, from all cores at once."""
     with ThreadPoolExecutor(paths.cpu_count()) as pool:
-        return [results.assemble(done)["runs"][0] for done in pool.map(replayed, runs)]
+        return [collect.assemble(done)["runs"][0] for done in pool.map(replayed, runs)]
 
 
 def speedup(run: Result, baseline: Result) -> float:

@@ -7,8 +7,8 @@ from functools import partial
 from runs import Run, measure, table
 from targets import Target, conclude
 
-from tandem import devices
-from tandem.errors import TandemError
+from tandem.config import devices
+from tandem.lib.errors import TandemError
 from tandem.results import Result
 
 CYCLES = 400_000

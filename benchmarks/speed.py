@@ -7,9 +7,9 @@ from statistics import fmean
 from runs import Run, replayed, table
 from targets import CYCLES, Target, mixes_in
 
-from tandem import paths
-from tandem.progress import Progress
-from tandem.streams import Stream, on_litedram
+from tandem.lib import paths
+from tandem.lib.progress import Progress
+from tandem.run.streams import Stream, on_litedram
 
 
 def simulator_speed(folder: Path) -> list[Target]:

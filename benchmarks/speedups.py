@@ -8,8 +8,8 @@ from statistics import fmean, geometric_mean
 from runs import Run, measure, speedup, table
 from targets import CYCLES, Target, mixes_in
 
-from tandem import paths
-from tandem.placement import Placement
+from tandem.config.placement import Placement
+from tandem.lib import paths
 
 IN_RTL = ["top:10", "top:100", "top:300", "top:500", "queue"]
 RIVALS = [*IN_RTL, "rapp"]

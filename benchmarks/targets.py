@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem import tables
+from tandem.results import tables
 
 MIXES = {
     "A": ["grep-reduce0.tar.gz", "456.hmmer.gz", "tpch6.gz", "435.gromacs.gz"],

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from pathlib import Path
 
-from tandem import paths
+from tandem.lib import paths
 
 MISSES = 110_000
 WORD_COUNT = "$n{$_}++ for split"

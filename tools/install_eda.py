@@ -7,8 +7,9 @@ environment that runs this script, and are linked under their usual names.
 import sys
 from pathlib import Path
 
-from tandem import paths, tools
-from tandem.errors import TandemError
+from tandem.build import tools
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 FOR_TESTS = ["cppcheck=2", "iverilog"]
 CONDA_TOOLS = [

@@ -4,8 +4,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tandem import paths
 from tandem.firmware import for_board, toolchain
+from tandem.lib import paths
 
 
 def main() -> None:

@@ -5,7 +5,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from tandem import build, paths, settings
+from tandem import build
+from tandem.config import settings
+from tandem.lib import paths
 from tandem_fpga import simulation
 
 

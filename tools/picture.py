@@ -3,7 +3,8 @@
 import tempfile
 
 import browser
-from tandem import api, paths
+from tandem import api
+from tandem.lib import paths
 
 
 def main() -> None:

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from tandem import paths
-from tandem.errors import TandemError
-from tandem.progress import Progress
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
+from tandem.lib.progress import Progress
 from tandem_fpga import boards, ecp5, soc, xilinx
 
 BITSTREAM = "soc.bit"

@@ -9,10 +9,10 @@ from litex.build.tools import write_to_file
 from litex.soc.integration.soc import SoCRegion
 from migen.fhdl.tools import list_targets
 
-from tandem import paths
-from tandem.errors import TandemError
+from tandem.config.validation import suggestion
 from tandem.export.flatten import parameter_names
-from tandem.validation import suggestion
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem_fpga import layout
 from tandem_fpga.bus import Bypass, Errors
 from tandem_fpga.control import RESET_CYCLES

@@ -8,8 +8,8 @@ import subprocess
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from tandem import paths
-from tandem.errors import TandemError
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 COMPARE = Path(__file__).with_name("compare.v")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from litex.soc.integration.soc import SoCRegion
 
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 
 LEAST_ROOM = 256 << 20  # each window has at least these addresses
 REGISTER_BYTES = 1 << 16

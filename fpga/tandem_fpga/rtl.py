@@ -7,7 +7,7 @@ from typing import Any
 from migen import Constant, Instance
 
 from tandem.export.flatten import flatten
-from tandem.progress import Progress
+from tandem.lib.progress import Progress
 
 
 def instance(platform: Any, top: str, parameters: Mapping[str, int], name: str, **pins: Any) -> Any:

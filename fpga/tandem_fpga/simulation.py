@@ -10,10 +10,11 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from tandem import build, paths
-from tandem.errors import TandemError
-from tandem.progress import Progress
-from tandem.validation import parse_size
+from tandem import build
+from tandem.config.validation import parse_size
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
+from tandem.lib.progress import Progress
 from tandem_fpga import virtual_board
 
 FAULTS = ("dram", "nvm", "map", "swap", "wear", "throttle")

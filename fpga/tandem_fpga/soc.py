@@ -10,9 +10,9 @@ from typing import Any
 from litex.soc.integration.builder import Builder
 
 from tandem import build
-from tandem.errors import TandemError
 from tandem.firmware import for_board
 from tandem.firmware.for_board import MAP
+from tandem.lib.errors import TandemError
 from tandem_fpga.core import add_tandem, spi_pads
 from tandem_fpga.peripherals import Supervisor, Traffic
 

@@ -11,8 +11,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tandem import paths
-from tandem.errors import TandemError
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem_fpga import ecp5
 
 PART = ["--85k", "--speed", "8", "--package", "CABGA554"]

@@ -1,4 +1,4 @@
-// Reads an unpacked trace of any format from standard input, for tandem/traces/reader.py. It prints
+// Reads an unpacked trace of any format from standard input, for tandem/traces/spool.py. It prints
 // the counts as JSON, and writes the files `spool`, if that is given, and `pages`. A fault of the
 // trace goes to standard error, in a form that follows the file's name.
 #include <memory>

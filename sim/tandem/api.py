@@ -10,16 +10,18 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from tandem import devices, images, loaded_latency, report, results, tables
-from tandem import traces as trace_names
-from tandem.errors import DesignError, TandemError
-from tandem.experiment import DEFAULT_EPOCH
-from tandem.progress import Progress
-from tandem.replay import replay
-from tandem.report import spreadsheet
-from tandem.report.spreadsheet import Row
-from tandem.request import Request
-from tandem.settings import Assignment, resolve
+from tandem import results
+from tandem.config import devices, images
+from tandem.config import traces as trace_names
+from tandem.config.experiment import DEFAULT_EPOCH
+from tandem.config.request import Request
+from tandem.config.settings import Assignment, resolve
+from tandem.lib.errors import DesignError, TandemError
+from tandem.lib.progress import Progress
+from tandem.results import files, spreadsheet, tables
+from tandem.results.spreadsheet import Row
+from tandem.run import collect, loaded_latency
+from tandem.run.replay import replay
 from tandem.sweep import driver
 from tandem.traces import spool
 
@@ -67,7 +69,7 @@ class Result:
     def save(self, folder: Name) -> Path:
         """Write the result files and the report, whose path is returned."""
         Path(folder).mkdir(parents=True, exist_ok=True)
-        return report.save(self.data, Path(folder))
+        return files.save(self.data, Path(folder))
 
     def _repr_html_(self) -> str:
         headings, rows = tables.by_policy(self.data)
@@ -134,14 +136,14 @@ def run(
             assignments=_assignments(settings),
         ).experiment()
         replayed = replay(experiment, progress)
-    result = results.assemble(replayed)
-    results.check(result, results.faults(replayed))
+    result = collect.assemble(replayed)
+    results.check(result, collect.faults(replayed))
     return Result(result)
 
 
 def load(path: Name) -> Result:
     """A results.json, or one of a sweep's points."""
-    return Result(report.load(Path(path)))
+    return Result(files.load(Path(path)))
 
 
 def sweep(

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from tandem import paths
+from tandem.lib import paths
 
 HERE = Path(__file__).resolve().parent
 BINS = HERE / "bins.sv"

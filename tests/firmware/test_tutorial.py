@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofs import Bug, Proof
-from tandem import paths
+from tandem.lib import paths
 
 HERE = Path(__file__).parent
 PARTS = sorted((HERE / "parts").glob("*.sv"), key=lambda path: "_pkg" not in path.name)

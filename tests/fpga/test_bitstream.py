@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tandem import paths
-from tandem.errors import TandemError
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem_fpga import bitstream, ecp5
 
 

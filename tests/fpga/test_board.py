@@ -2,7 +2,7 @@
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 EXAMPLES = paths.FIRMWARE / "examples"
 QUICK = ("--cycles", 150_000, "--epoch", 20_000)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 SMALL = ("NumPorts=3", "DataWidth=32", "DramBytes=1MiB", "PersistBase=0x40000000")
 

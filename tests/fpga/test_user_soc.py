@@ -15,8 +15,9 @@ from litex_boards.targets import lambdaconcept_ecpix5, radiona_ulx3s
 
 import harness
 from nvm_format import Format
-from tandem import build, paths
-from tandem.errors import TandemError
+from tandem import build
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem_fpga import add_tandem, virtual_board
 
 KIB, MIB = 1 << 10, 1 << 20

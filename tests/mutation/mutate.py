@@ -21,7 +21,7 @@ from pathlib import Path
 import prover
 from mutants import Mutant, sample, with_switches
 from proofs import PROOFS
-from tandem import paths
+from tandem.lib import paths
 
 HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"

@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tandem import build, paths
-from tandem.testbench import Arguments, Launcher
+from tandem import build
+from tandem.build.arguments import Arguments
+from tandem.lib import paths
+from tandem.run.testbench import Launcher
 
 HERE = Path(__file__).resolve().parent
 

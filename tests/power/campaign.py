@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pin_bench import DEFAULTS, program, run, show
 from tandem import build
-from tandem.errors import TandemError
-from tandem.testbench import Arguments
+from tandem.build.arguments import Arguments
+from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 PROCESSES = 2

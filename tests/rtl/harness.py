@@ -8,7 +8,8 @@ import cocotb_tools.config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from tandem import build, paths
+from tandem import build
+from tandem.lib import paths
 
 STREAM_RULES = paths.ROOT / "tests" / "formal" / "parts" / "stream_rules.sv"
 

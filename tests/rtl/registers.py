@@ -6,7 +6,7 @@ from cocotb.utils import get_sim_time
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster
 from systemrdl.compiler import RDLCompiler
 
-from tandem import paths
+from tandem.lib import paths
 
 PATIENCE = 30_000  # cycles
 

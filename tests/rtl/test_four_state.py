@@ -4,8 +4,8 @@ import pytest
 from cocotb_tools.runner import get_runner
 
 from harness import run_cases
-from tandem import paths
 from tandem.export.files import export
+from tandem.lib import paths
 from test_core import BASE
 
 SHAPES = [

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from harness import run
-from tandem import build, paths
+from tandem import build
 from tandem.export.files import export
+from tandem.lib import paths
 from tandem_fpga import ecp5
 from test_core import BASE
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 
 def lint(*parameters, top="tandem_axi"):

@@ -2,10 +2,12 @@
 
 import pytest
 
-from tandem import devices, paths
-from tandem.errors import TandemError
-from tandem.placement import Placement, place
-from tandem.validation import parse_size
+from tandem.config import devices
+from tandem.config.placement import Placement
+from tandem.config.validation import parse_size
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
+from tandem.run.placement import place
 
 PROFILE = "version = 1\nbanks = 8\nopen_cycles = 30\nwrite_cycles = 90\nlink_cycles = 20\n"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tandem.streams import Stream, beside_swaps, on_litedram, on_tandem
+from tandem.run.streams import Stream, beside_swaps, on_litedram, on_tandem
 
 IDLE = Stream(requests=300, lines=4096, outstanding=1, spacing=101)
 GB_PER_S = 64 * 0.3  # of one line a cycle

@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 
-from tandem.wear import SECONDS_A_YEAR
+from tandem.results import SECONDS_A_YEAR
 
 NONE = ("--policy", "none")
 HAMMER = "hammer:window=persistent"

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tandem import traces
-from tandem.traces import workloads
+from tandem.config import traces, workloads
 
 
 def lines(text, seed="1"):

@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pin_bench
-from tandem import build, paths
-from tandem.errors import TandemError
+from tandem import build
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 RUN_REQUESTS = 250_000  # a failure replays from the start of its run

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from tandem import paths
+from tandem.lib import paths
 from trace_writers import WRITERS, sample
 
 HEADED = [b"gap,read address,writeback\n1,64,\n", b'sep=;\n"op";"addr";"cycle"\nR;0x40;1\n']

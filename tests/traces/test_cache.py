@@ -4,7 +4,7 @@ from collections import OrderedDict, defaultdict
 
 import pytest
 
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 from trace_reading import played, read
 from trace_writers import WRITERS, sample
 

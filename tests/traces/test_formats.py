@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tandem.errors import TandemError
-from tandem.traces.reading import FORMATS
+from tandem.config.reading import FORMATS
+from tandem.lib.errors import TandemError
 from trace_reading import played, read
 from trace_writers import DATA, TEXT, WRITERS, Access, champsim_record, gem5_file, sample
 

@@ -9,8 +9,8 @@ import tarfile
 
 import pytest
 
-from tandem import paths
-from tandem.errors import TandemError
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem.traces.packing import zstd
 from trace_reading import played, read
 from trace_writers import WRITERS, champsim_record, sample

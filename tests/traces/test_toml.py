@@ -2,8 +2,8 @@
 
 import pytest
 
-from tandem.errors import TandemError
-from tandem.tomlfile import TomlFile
+from tandem.config.tomlfile import TomlFile
+from tandem.lib.errors import TandemError
 
 NESTINGS = {
     "dotted key": lambda n: "a." * n + "b = 1",

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from tandem import devices, settings
+from tandem.config import devices, settings
 from tandem.traces import spool
 
 Record = tuple[int, int | None, int | None]

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 PAGES = {each.name: each for each in [paths.ROOT / "README.md", *paths.ROOT.glob("docs/*.md")]}
 ELSEWHERE = {"tutorial.md"}  # tests/firmware/test_tutorial.py

@@ -9,7 +9,9 @@ import zipfile
 
 import pytest
 
-from tandem import paths, provenance, tools
+from tandem.build import tools
+from tandem.lib import paths
+from tandem.results import provenance
 
 EXPERIMENT = ["zipf:size=1MiB,requests=4000", "--policy=mine.c", "--epoch=5000", "--cycles=20000"]
 
@@ -29,11 +31,11 @@ def as_a_new_user(home):
 def test_a_wheel_holds_all_sources_and_its_doctor_says_what_to_fetch(tandem, tmp_path):
     zipfile.ZipFile(build_wheel(tmp_path)).extractall(tmp_path / "site")
     variables = as_a_new_user(tmp_path) | {"PYTHONPATH": str(tmp_path / "site")}
-    script = "from tandem import provenance; print(provenance.sources_sha256())"
+    script = "from tandem.results import provenance; print(provenance.sources_sha256())"
     digest = subprocess.check_output([sys.executable, "-c", script], env=variables, text=True)
     assert digest.strip() == provenance.sources_sha256()
     assert len(list(tmp_path.glob("site/*.dist-info/licenses/LICENSE"))) == 1
-    assert (tmp_path / "site/tandem/report/templates/page.html").exists()
+    assert (tmp_path / "site/tandem/results/templates/page.html").exists()
 
     lines = tandem("doctor", env=variables, status=2).stdout.splitlines()
     assert lines[0].endswith(str(tmp_path / "site/tandem/share"))
@@ -74,7 +76,7 @@ def first_use_of_the_tools(folder, last_act):
     text = INSTALLER.format(version=tools.VERSIONS["verilator"], last_act=last_act)
     (folder / "rattler.py").write_text(text)
     variables = os.environ | {"PYTHONPATH": str(folder), "TANDEM_TOOLS": str(folder / "tools")}
-    script = "from tandem import tools; assert tools.require('verilator', print)"
+    script = "from tandem.build import tools; assert tools.require('verilator', print)"
     command = [sys.executable, "-B", "-c", script]
     result = subprocess.run(command, env=variables, cwd=folder, capture_output=True, text=True)
     return result.stderr.splitlines()[-1] if result.returncode else None

@@ -20,9 +20,9 @@ def at(kind, ending):
     sys.addaudithook(hook)
 """
 MOMENTS = {
-    "its first import": "at('import', 'tandem.errors')",
+    "its first import": "at('import', 'tandem.lib.errors')",
     "a library's import": "at('import', 'pydantic')",
-    "its last import": "at('import', 'tandem.commands.trace')",
+    "its last import": "at('import', 'tandem.cli.trace')",
     "the simulator's start": "at('subprocess.Popen', 'tandem_sim')",
     "its exit": "atexit.register(interrupt)",
 }

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import pytest
 
-from tandem import paths
+from tandem.lib import paths
 
 SHORT = ["zipf:size=64KiB,requests=200", "--policy", "none"]
 NAME = "a\x1b]0;title\x07\x1b[2J\r\x08\x7f\x9b\u202eb"

@@ -11,7 +11,8 @@ import statistics
 import pytest
 
 import browser
-from tandem import api, paths
+from tandem import api
+from tandem.lib import paths
 
 HTML = "<img src=x onerror=console.error(1)><b>&amp;"
 FORMULA = "=1+1;@SUM(A1)"

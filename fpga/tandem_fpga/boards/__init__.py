@@ -3,8 +3,8 @@
 import importlib
 import pkgutil
 
-from tandem.errors import TandemError
-from tandem.validation import suggestion
+from tandem.config.validation import suggestion
+from tandem.lib.errors import TandemError
 from tandem_fpga.soc import Board
 
 

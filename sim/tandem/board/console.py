@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from tandem.board.link import Link, Reply
-from tandem.errors import TandemError
 from tandem.firmware.for_board import MAP
-from tandem.output import printable
-from tandem.progress import Progress
+from tandem.lib.errors import TandemError
+from tandem.lib.output import printable
+from tandem.lib.progress import Progress
 
 _BLOCK_BYTES = 4096
 _ATTEMPTS = 3

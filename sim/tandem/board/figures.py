@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from tandem.board.console import fields
-from tandem.testbench import Outcome
+from tandem.run.testbench import Outcome
 
 _PERCENTILES = {"p50": 0.5, "p99": 0.99, "p999": 0.999}
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 
 import serial
 
-from tandem.errors import TandemError
-from tandem.output import printable
+from tandem.lib.errors import TandemError
+from tandem.lib.output import printable
 
 STX, ETX, CTRL_C, ACK, NAK, SYN = (bytes([code]) for code in (2, 3, 3, 6, 21, 22))
 _ENDING = re.compile(rb"\x03([+-])([0-9a-f]{8})\n")

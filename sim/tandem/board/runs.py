@@ -5,16 +5,16 @@ from pathlib import Path
 
 from tandem.board import figures, translate
 from tandem.board.console import Console, fields, reason
-from tandem.errors import TandemError
-from tandem.experiment import Experiment
+from tandem.config.experiment import Experiment
+from tandem.config.policies import Policy
 from tandem.firmware import console as records
 from tandem.firmware import for_board
 from tandem.firmware.for_board import MAP
 from tandem.firmware.program import Program, check_parameters
-from tandem.policies import Policy
-from tandem.progress import Progress
-from tandem.replay import Replayed
-from tandem.testbench import Outcome
+from tandem.lib.errors import TandemError
+from tandem.lib.progress import Progress
+from tandem.run.replay import Replayed
+from tandem.run.testbench import Outcome
 
 
 def firmware_for(

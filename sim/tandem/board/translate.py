@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from tandem import devices, policies, sharing
-from tandem.errors import TandemError
-from tandem.experiment import Experiment
+from tandem.build.arguments import system_arguments
+from tandem.config import devices, policies
+from tandem.config.experiment import Experiment
+from tandem.config.policies import Policy
+from tandem.config.settings import Assignment, Settings
+from tandem.config.traces import Trace
+from tandem.config.workloads import Workload
 from tandem.firmware.for_board import MAP
-from tandem.policies import Policy
-from tandem.settings import Assignment, Settings
-from tandem.testbench import system_arguments
-from tandem.traces import Trace
-from tandem.traces.workloads import Workload
+from tandem.lib.errors import TandemError
+from tandem.run import sharing
 
 SPI = "spi"  # as a --device
 PAGE_BYTES = 4096

@@ -8,11 +8,12 @@ from pathlib import Path
 from pygments.lexers.hdl import SystemVerilogLexer
 from pygments.token import Name
 
-from tandem import __version__, build, paths
-from tandem.errors import TandemError
+from tandem import __version__, build
+from tandem.config.settings import Assignment
+from tandem.config.validation import parse_size, suggestion
 from tandem.export.flatten import Flat, Port, flatten, parameter_names
-from tandem.settings import Assignment
-from tandem.validation import parse_size, suggestion
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 TOP = "tandem_axi"
 DEFAULT_NAME = "tandem_core"

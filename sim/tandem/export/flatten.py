@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tandem import build, paths, processes, tools
-from tandem.errors import TandemError
+from tandem import build
+from tandem.build import tools
+from tandem.lib import paths, processes
+from tandem.lib.errors import TandemError
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from tandem import build, paths
-from tandem.errors import TandemError
+from tandem import build
 from tandem.firmware import toolchain
 from tandem.firmware.image import Image
 from tandem.firmware.program import read_source
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 MAP = {
     name: int(value, 0)

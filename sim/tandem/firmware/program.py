@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tandem import build, devices
-from tandem.errors import TandemError
+from tandem import build
+from tandem.config import devices
+from tandem.config.settings import Assignment, Settings
+from tandem.config.tenants import TENANTS
+from tandem.config.validation import suggestion
 from tandem.firmware import image, toolchain
 from tandem.firmware.image import Parameter
-from tandem.settings import Assignment, Settings
-from tandem.tenants import TENANTS
-from tandem.validation import suggestion
+from tandem.lib.errors import TandemError
 
 PREFIXES = {"placement": "policy", "sharing": "sharing"}  # of their parameters' keys
 MAX_SOURCE_BYTES = 16 << 20

@@ -12,8 +12,9 @@ from pathlib import Path
 import pythondata_software_picolibc
 import ziglang
 
-from tandem import build, paths, processes
-from tandem.errors import TandemError
+from tandem import build
+from tandem.lib import paths, processes
+from tandem.lib.errors import TandemError
 
 _NEWLIB = Path(pythondata_software_picolibc.data_location) / "newlib"
 _LIBC = {

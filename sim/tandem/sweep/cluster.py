@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem.build import Notify
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 from tandem.sweep import worker
 from tandem.sweep.grid import Point
 

@@ -10,10 +10,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tandem import build, paths, replay, report, tomlfile
-from tandem.errors import DesignError, TandemError
-from tandem.progress import Progress
-from tandem.results import Result
+from tandem import build
+from tandem.config import tomlfile
+from tandem.lib import paths
+from tandem.lib.errors import DesignError, TandemError
+from tandem.lib.progress import Progress
+from tandem.results import Result, files
+from tandem.run import replay
 from tandem.sweep import cluster, grid, local
 from tandem.sweep.grid import Point
 from tandem.sweep.summary import Summary
@@ -25,7 +28,7 @@ _OWNER = ".experiment"
 def default_folder(experiment: Path) -> Path:
     """The same at every start, so that a second one resumes, but not that of a namesake."""
     own = os.fsencode(experiment.resolve())
-    folders = (report.parent_folder() / f"{experiment.stem}{f'-{n}' * (n > 1)}" for n in count(1))
+    folders = (files.parent_folder() / f"{experiment.stem}{f'-{n}' * (n > 1)}" for n in count(1))
     return next(x for x in folders if not (x / _OWNER).exists() or (x / _OWNER).read_bytes() == own)
 
 

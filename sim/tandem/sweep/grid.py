@@ -9,12 +9,12 @@ from itertools import product
 from math import prod
 from pathlib import Path
 
-from tandem import provenance
-from tandem.errors import TandemError
-from tandem.experiment import Experiment
-from tandem.experiment_file import Axis, ExperimentFile
+from tandem.config.experiment import Experiment
+from tandem.config.experiment_file import Axis, ExperimentFile
+from tandem.config.request import Request
 from tandem.firmware.program import read_source
-from tandem.request import Request
+from tandem.lib.errors import TandemError
+from tandem.results import provenance
 from tandem.traces.source import sha256_of
 
 MAX_POINTS = 100_000

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from tandem import __version__, paths, provenance, results
-from tandem.report import PAGE, page, spreadsheet
-from tandem.report.spreadsheet import Row
-from tandem.results import Result
+from tandem import __version__, results
+from tandem.lib import paths
+from tandem.results import Result, page, provenance, spreadsheet
+from tandem.results.files import PAGE
+from tandem.results.spreadsheet import Row
+from tandem.results.tables import Rows
 from tandem.sweep.grid import Point, describe
 from tandem.sweep.statistics import estimate
-from tandem.tables import Rows
 
 SCHEMA = 1
 FIGURES = {  # by their keys: their names and formats

@@ -11,10 +11,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem import processes, results
-from tandem.errors import TandemError, in_words
-from tandem.progress import Progress
-from tandem.replay import replay
+from tandem import results
+from tandem.lib import processes
+from tandem.lib.errors import TandemError, in_words
+from tandem.lib.progress import Progress
+from tandem.run import collect
+from tandem.run.replay import replay
 from tandem.sweep.grid import Point, key_of
 
 _POLL_S = 0.1
@@ -58,9 +60,9 @@ def _result(point: Point, jobs: int) -> str:
             "its files have changed since the sweep began, or the worker has another Tandem"
         )
     replayed = replay(experiment, Progress(quiet=True), jobs=jobs)
-    result = results.assemble(replayed)
+    result = collect.assemble(replayed)
     if not results.failures(result):  # the design's failure is a result, and is kept
-        results.check(result, results.faults(replayed))
+        results.check(result, collect.faults(replayed))
     return results.to_json(result) + "\n"
 
 

@@ -13,11 +13,13 @@ from select import select
 
 import psutil
 
-from tandem import build, paths
-from tandem.errors import TandemError
-from tandem.settings import Settings
+from tandem import build
+from tandem.config.devices import LINE_BYTES
+from tandem.config.settings import Settings
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
 from tandem.traces import spool
-from tandem.traces.spool import LINE_BYTES, Summary
+from tandem.traces.spool import Summary
 
 VALGRIND_HINT = "install your system's package, such as with `apt install valgrind`"
 

@@ -14,7 +14,7 @@ from typing import IO, cast
 
 import webencodings
 
-from tandem.errors import TandemError
+from tandem.lib.errors import TandemError
 from tandem.traces import packing
 
 STANDARD_INPUT = Path("-")

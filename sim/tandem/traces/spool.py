@@ -19,14 +19,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from tandem import build, devices, processes
-from tandem.errors import TandemError
-from tandem.settings import Settings
-from tandem.traces import Trace, workloads
-from tandem.traces.reading import MEMORY_MHZ
+from tandem import build
+from tandem.config import devices, workloads
+from tandem.config.devices import LINE_BYTES
+from tandem.config.reading import MEMORY_MHZ
+from tandem.config.settings import Settings
+from tandem.config.traces import Trace
+from tandem.lib import processes
+from tandem.lib.errors import TandemError
 from tandem.traces.source import Source
 
-LINE_BYTES = 64
 _RECORD = struct.Struct("=QII")
 _NO_LINE = 2**32 - 1
 

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tandem import devices
-from tandem.errors import TandemError
-from tandem.settings import MAX_CYCLES, Settings
+from tandem.config import devices
+from tandem.config.settings import MAX_CYCLES, Settings
+from tandem.lib.errors import TandemError
 from tandem.traces import spool
 from tandem.traces.spool import Summary
 
@@ -78,7 +78,10 @@ def _due(member: int, played: Played) -> Iterator[tuple[int, int, int | None, in
 
 def _shortened(group: Sequence[Played], settings: Settings, paths: Sequence[Path]) -> list[Played]:
     """Only time in which none of them has a request is cut. A delay becomes a first gap."""
-    longest, page_lines = settings.trace.max_idle or 0, settings.map.page_bytes // spool.LINE_BYTES
+    longest, page_lines = (
+        settings.trace.max_idle or 0,
+        settings.map.page_bytes // devices.LINE_BYTES,
+    )
     latest, first_uses = [0] * len(group), [array("Q") for _ in group]
     before = now = 0
     with ExitStack() as stack:

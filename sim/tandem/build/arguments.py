@@ -1,0 +1,44 @@
+"""The simulator's arguments that configure the design."""
+
+import random
+from collections.abc import Mapping
+
+from tandem.config import devices
+from tandem.config.policies import Policy
+from tandem.config.settings import LEVELINGS, SCHEDULERS, Settings
+
+Arguments = Mapping[str, object]
+
+
+def system_arguments(
+    settings: Settings, policy: Policy, epoch: int, pages: int, dram_pages: int, seed: int = 1
+) -> dict[str, object]:
+    """The arguments that configure the design, for `pages` used pages of the volatile window."""
+    nvm, wear = settings.nvm, settings.wear
+    return {
+        "pages": pages,
+        "dram_frames": pages if policy.all_dram else dram_pages,
+        "nvm_frames": max(pages - dram_pages, 0),
+        "persistent_pages": settings.map.pages(settings.size.persistent or 0),
+        "nvm.pages": settings.size.nvm and settings.map.pages(settings.size.nvm),
+        "seed": random.Random(f"keys {seed}").getrandbits(64),
+        "wear.leveling": LEVELINGS.index(wear.leveling),
+        "wear.interval": wear.interval,
+        "wear.region_lines": wear.region_lines,
+        "policy.write_shift": settings.swap.write_weight.bit_length() - 1,
+        "policy.kind": policy.kind,
+        "policy.top": policy.top,
+        "epoch": epoch,
+        "nvm.bank_bits": nvm.banks.bit_length() - 1,
+        "nvm.open": nvm.open_cycles,
+        "nvm.write": nvm.write_cycles,
+        "nvm.link": nvm.link_cycles,
+        "nvm.read_line": devices.line_cost(nvm.read_gb_per_s),
+        "nvm.write_line": devices.line_cost(nvm.write_gb_per_s),
+        "schedule.mode": SCHEDULERS.index(nvm.scheduler),
+        "schedule.depth": nvm.bank_depth,
+        "schedule.deadline": nvm.write_deadline_cycles,
+        "watchdog": settings.check.watchdog_cycles,
+        "inject.corrupt": settings.check.corrupt_nvm_at,
+        "inject.stall": settings.check.stall_nvm_at,
+    }

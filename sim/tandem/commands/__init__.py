@@ -1,1 +1,0 @@
-"""The commands of `tandem`, which only turn options into calls and print."""

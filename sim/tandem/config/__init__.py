@@ -1,0 +1,1 @@
+"""What to run: experiments, settings, device profiles, policies and workloads."""

@@ -1,0 +1,130 @@
+"""What to simulate: traces, policies and everything that the runs share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem.config import policies
+from tandem.config.images import Image
+from tandem.config.placement import Placement
+from tandem.config.policies import Policy
+from tandem.config.settings import MAX_CYCLES, Settings
+from tandem.config.tenants import TENANTS
+from tandem.config.traces import Trace
+from tandem.lib.errors import TandemError
+
+MAX_CORES = 64
+DEFAULT_DRAM_SHARE = 0.5
+DEFAULT_EPOCH = 300_000
+MIN_EPOCH = 1000
+MAX_EPOCH = 2**24 - 1
+MAX_DRAM_BYTES = 4 << 30
+
+
+def _within(option: str, value: float | None, least: float, most: float) -> None:
+    if value is not None and most > 1 and type(value) is not int:
+        raise TandemError(f"{option} must be an int, not {value!r}")
+    if value is not None and not least <= value <= most:
+        raise TandemError(f"{option} must be from {least:,} to {most:,}, not {value:,}")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One `tandem run`. Creating one checks it."""
+
+    traces: tuple[Trace, ...]
+    policies: tuple[Policy, ...]
+    device: str
+    settings: Settings
+    dram_share: float | None = None
+    dram_bytes: int | None = None
+    placement: Placement = Placement.RANDOM
+    cycles: int | None = None
+    instructions: int | None = None
+    warmup: int = 0
+    epoch: int = DEFAULT_EPOCH
+    seed: int = 1
+    load_nvm: Image | None = None
+    alone: bool | None = None  # None: if the settings are about sharing
+    sharing: Policy | None = None
+    baseline: bool = True  # without it there are no speedups
+
+    def __post_init__(self) -> None:
+        if self.dram_share is not None and self.dram_bytes is not None:
+            raise TandemError("give --dram-share or --dram-size, not both")
+        if self.cycles is not None and self.instructions is not None:
+            raise TandemError("give --cycles or --instructions, not both")
+        _within("the number of traces", len(self.traces), 1, MAX_CORES)
+        _within("--dram-share", self.dram_share, 0, 1)
+        _within("--dram-size", self.dram_bytes, 0, MAX_DRAM_BYTES)
+        _within("--cycles", self.cycles, 1, MAX_CYCLES)
+        _within("--instructions", self.instructions, 1, MAX_CYCLES)
+        _within("--warmup", self.warmup, 0, MAX_CYCLES)
+        _within("--epoch", self.epoch, MIN_EPOCH, MAX_EPOCH)
+        _within("--seed", self.seed, 0, 2**64 - 1)
+        if self.dram_bytes and self.dram_bytes < self.settings.map.page_bytes:
+            raise TandemError(
+                f"--dram-size of {self.dram_bytes} bytes is less than a page: add a unit"
+            )
+        if self.settings.wear.until_worn and self.cycles is None:
+            raise TandemError("wear.until_worn needs --cycles, in case that no line ever wears out")
+        self.settings.reading(0, len(self.traces))
+        owners = self.settings.trace.spaces(len(self.traces))
+        for trace, owner in zip(self.traces, owners, strict=True):
+            if owners.count(owner) > 1 and not isinstance(trace, Path):
+                raise TandemError(f"trace.shared is for files, and {trace} is a workload")
+        idle = self.settings.tenants[len(self.traces) :]
+        for n, tenant in enumerate(idle, len(self.traces)):
+            if tenant != type(tenant)():
+                raise TandemError(f"tenant.{n} has settings but no trace; tenants count from 0")
+        if self.sharing and self.settings.nvm.costs == "bytes":
+            raise TandemError("give nvm.costs=bytes or --sharing, which finds the costs, not both")
+        for n, tenant in enumerate(self.settings.tenants):
+            if self.sharing and tenant.limit is not None:
+                raise TandemError(
+                    f"give tenant.{n}.limit or --sharing, which sets limits, not both"
+                )
+
+    def tenants(self) -> range:
+        """The tenants that have a core."""
+        return range(min(len(self.traces), TENANTS))
+
+    def compares_alone(self) -> bool:
+        """Whether each tenant also runs by itself."""
+        return self.manages_sharing() if self.alone is None else self.alone
+
+    def manages_sharing(self) -> bool:
+        """Whether settings or a policy decide how tenants share the NVM."""
+        return self.settings.manages_sharing() or self.sharing is not None
+
+    def runs(self) -> list[Policy]:
+        """The policies to run, each once; `none` goes first if it was not asked for."""
+        baseline = [policies.NONE] if self.baseline and policies.NONE not in self.policies else []
+        return list(dict.fromkeys([*baseline, *self.policies]))
+
+    def share(self) -> float | None:
+        """The share of the pages that DRAM holds, unless its size was given instead."""
+        if self.dram_bytes is not None:
+            return None
+        return DEFAULT_DRAM_SHARE if self.dram_share is None else self.dram_share
+
+    def dram_option(self) -> str:
+        """The option that sets DRAM's size, for an error to name."""
+        return "--dram-size" if self.share() is None else f"--dram-share {self.share():g}"
+
+    def persistent_pages(self, needed: int) -> int:
+        """The persistent window's pages, when the workloads own `needed` of them."""
+        size = self.settings.size.persistent
+        pages = needed if size is None else self.settings.map.pages(size)
+        if pages < needed:
+            where = f"{self.load_nvm}" if self.load_nvm else "size.persistent"
+            raise TandemError(
+                f"the workloads need {needed:,} persistent pages, and {where} has {pages:,}"
+            )
+        return pages
+
+    def dram_pages(self, pages: int) -> int:
+        """How many pages DRAM holds, when the traces touch `pages`."""
+        share = self.share()
+        if share is None:
+            return (self.dram_bytes or 0) // self.settings.map.page_bytes
+        return round(pages * share)

@@ -1,0 +1,86 @@
+"""The placement and sharing policies, and where each of them lives: in a register or in C."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem.config.validation import suggestion
+from tandem.lib import paths
+from tandem.lib.errors import TandemError
+
+MAX_SWAPS = 512  # the simulated core's MaxSwaps
+
+IN_RTL = {
+    "none": "No swaps: the baseline of every speedup.",
+    "top:N": f"Each epoch, swap up to N (1-{MAX_SWAPS}) hot NVM pages with colder DRAM pages.",
+    "adaptive": "Promote a page as soon as its use repays a swap, for as long as swaps do pay.",
+    "queue": "Each epoch, swap as many pairs as Jung's queuing model finds best.",
+    "all-dram": "A reference with every page in DRAM.",
+}
+IN_FIRMWARE = {
+    "queue-c": "The queuing model again, as firmware.",
+    "rapp": "Promote a page as soon as it has had 32 accesses without a long rest.",
+    "kevlar": "Keep the NVM's writes within the budget of a target lifetime.",
+}
+SHARING = {
+    "limit": "Cap each tenant's share of the device.",
+    "qos": "Hold tenants' read p99 under their targets, by throttling whoever interferes most.",
+    "fair": "Make the tenants' slowdowns equal.",
+    "proportional": "Share the device by weights, and lend out idle share.",
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One run of an experiment, or the sharing policy of all its runs."""
+
+    name: str
+    kind: int = 0
+    top: int = 0
+    all_dram: bool = False
+    source: Path | None = None
+
+
+NONE = Policy("none")
+QUEUE = Policy("queue", kind=2)
+ADAPTIVE = Policy("adaptive", kind=3)
+ALL_DRAM = Policy("all-dram", all_dram=True)
+
+
+def is_file(name: str) -> bool:
+    """Whether a policy's name is that of the user's own file."""
+    return name.lower().endswith(".c")
+
+
+def _in_c(name: str) -> Policy:
+    built_in = paths.POLICIES / f"{name.removesuffix('-c')}.c"
+    return Policy(name, source=Path(name) if is_file(name) else built_in)
+
+
+def _unknown(what: str, name: str, known: list[str]) -> TandemError:
+    hint = "; a policy's file must end in .c" if "/" in name or "." in name else None
+    return TandemError(f"unknown {what} {name!r}{hint or suggestion(name, [*known, 'FILE.c'])}")
+
+
+def parse(name: str) -> Policy:
+    """The policy that a --policy option names."""
+    for policy in (NONE, QUEUE, ADAPTIVE, ALL_DRAM):
+        if name == policy.name:
+            return policy
+    if is_file(name) or name in IN_FIRMWARE:
+        return _in_c(name)
+    if name.partition(":")[0] == "top":
+        top = int(name[4:]) if re.fullmatch(r"top:[0-9]{1,9}", name) else 0
+        if not 1 <= top <= MAX_SWAPS:
+            raise TandemError(f"policy {name!r}: top:N takes a whole number from 1 to {MAX_SWAPS}")
+        return Policy(f"top:{top}", kind=1, top=top)
+    if name in SHARING:
+        raise TandemError(f"{name!r} is a sharing policy: use --sharing {name}")
+    raise _unknown("policy", name, [*IN_RTL, *IN_FIRMWARE])
+
+
+def parse_sharing(name: str) -> Policy:
+    """The policy that a --sharing option names."""
+    if is_file(name) or name in SHARING:
+        return _in_c(name)
+    raise _unknown("sharing policy", name, list(SHARING))

@@ -1,0 +1,65 @@
+"""An experiment in plain values, as given on the command line, in a file or in Python."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tandem.config import devices, policies, settings, traces
+from tandem.config.experiment import DEFAULT_EPOCH, Experiment
+from tandem.config.images import Image
+from tandem.config.placement import Placement
+from tandem.config.settings import Assignment
+from tandem.config.validation import parse_size, suggestion
+from tandem.lib.errors import TandemError
+
+
+def dram_bytes(text: str | int | None) -> int | None:
+    """The value of --dram-size."""
+    try:
+        return None if text is None else parse_size(text)
+    except ValueError as error:
+        raise TandemError(f"--dram-size {text!r}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Request:
+    """The fields are the options of `tandem run`."""
+
+    traces: Sequence[str] = ()
+    policies: Sequence[str] = ()
+    sharing: str | None = None
+    device: str = "pcm"
+    dram_share: float | None = None
+    dram_size: str | int | None = None
+    placement: str = Placement.RANDOM
+    cycles: int | None = None
+    instructions: int | None = None
+    warmup: int = 0
+    epoch: int = DEFAULT_EPOCH
+    seed: int = 1
+    alone: bool | None = None
+    load_nvm: Image | None = None
+    assignments: Sequence[Assignment] = ()
+
+    def experiment(self) -> Experiment:
+        """Look up and check everything that it names."""
+        if self.placement not in list(Placement):
+            hint = suggestion(self.placement, list(map(str, Placement)))
+            raise TandemError(f"unknown placement {self.placement!r}{hint}")
+        formatted = self.load_nvm.assignments if self.load_nvm else []
+        return Experiment(
+            traces=tuple(map(traces.named, self.traces)),
+            policies=tuple(map(policies.parse, self.policies or [policies.ADAPTIVE.name])),
+            device=self.device,
+            settings=settings.resolve(devices.load(self.device), [*formatted, *self.assignments]),
+            dram_share=self.dram_share,
+            dram_bytes=dram_bytes(self.dram_size),
+            placement=Placement(self.placement),
+            cycles=self.cycles,
+            instructions=self.instructions,
+            warmup=self.warmup,
+            epoch=self.epoch,
+            seed=self.seed,
+            load_nvm=self.load_nvm,
+            alone=self.alone,
+            sharing=None if self.sharing is None else policies.parse_sharing(self.sharing),
+        )

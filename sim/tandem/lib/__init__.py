@@ -1,0 +1,1 @@
+"""What every layer uses: errors, paths, child processes and the terminal."""

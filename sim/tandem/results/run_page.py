@@ -1,0 +1,85 @@
+"""The report of one `tandem run` or `tandem board`."""
+
+from pathlib import PurePath
+
+from tandem import results
+from tandem.config.policies import ALL_DRAM
+from tandem.lib.output import printable
+from tandem.results import Result, page, run_charts, tables
+from tandem.results.page import Section
+from tandem.results.tables import cell
+
+
+def _firmware(runs: run_charts.Runs) -> Section:
+    programs = {run["policy"]: run["firmware"] for run in runs if run["firmware"]}
+    rows = [
+        [name, metric, cell(value, ",.6g")]
+        for name, firmware in programs.items()
+        for metric, value in (firmware["parameters"] | firmware["metrics"]).items()
+        if not isinstance(value, list)
+    ]
+    logs = [
+        (f"{name}: log", "\n".join(f"[{x['cycle']:,}] {printable(x['text'])}" for x in each["log"]))
+        for name, each in programs.items()
+        if each["log"]
+    ]
+    table = [(["policy", "parameter or metric", "last value"], rows)] if rows else []
+    return Section("Policies' own metrics", table, run_charts.metrics(runs), folded=logs)
+
+
+def _record(result: Result) -> Section:
+    config = result["config"]
+    facts = [
+        ("command", config.get("command")),
+        ("version", config["version"]),
+        ("SHA-256 of its sources", config.get("sources_sha256")),
+        ("seed", config["seed"]),
+        ("SHA-256 of the NVM image", config.get("nvm_image_sha256")),
+    ]
+    for name, info in zip(config["traces"], config.get("trace_info") or (), strict=False):
+        counts = "{format}: {reads:,} reads, {writes:,} writes, {pages:,} pages".format(**info)
+        facts.append((name, counts + (f"\nSHA-256 {info['sha256']}" if info["sha256"] else "")))
+    sources = {
+        (policy["source"], f"SHA-256 {policy['sha256']}")
+        for run in result["runs"]
+        for policy in map((run["firmware"] or {}).get, ("placement", "sharing"))
+        if policy
+    }
+    known = [(name, value) for name, value in [*facts, *sorted(sources)] if value is not None]
+    folded = [("The whole configuration", results.to_json(config))]
+    return Section("To repeat it", facts=known, folded=folded)
+
+
+def render(result: Result) -> str:
+    """The page."""
+    config, runs = result["config"], result["runs"]
+    board = config["board"]
+    origin = (
+        f"On {board['name']}, at {board['mhz']:g} MHz" if board else "Simulated RTL, at 300 MHz"
+    )
+    notes = ["Latency is in cycles of the controller."]
+    if tables.is_open_loop(result):
+        notes.append(tables.OPEN_LOOP_NOTE)
+    warnings = [
+        f"{run['policy']}: {run['wear']['warning']}."
+        for run in runs
+        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name
+    ]
+    faults = [(run["policy"], (run["firmware"] or {}).get("fault")) for run in runs]
+    alarms = [f"The design failed under {each}" for each in results.failures(result)]
+    alarms += [f"{name} failed: {fault['message']}" for name, fault in faults if fault]
+    wear = [] if board else [tables.by_wear(result)]
+    names = dict.fromkeys(PurePath(name).name for name in config["traces"])
+    return page.render(
+        f"Tandem: {', '.join(names)}",
+        f"{tables.setting(result)}. {origin}.",
+        [
+            Section("Policies", [tables.by_policy(result)], run_charts.side_by_side(runs), notes),
+            Section("Over time", charts=[*run_charts.over_time(runs)]),
+            Section("Wear and energy", wear, [*run_charts.wear(runs)], warnings),
+            Section("Tenants", [tables.by_tenant(result)], [*run_charts.tenants(runs)]),
+            _firmware(runs),
+            _record(result),
+        ],
+        alarms,
+    )

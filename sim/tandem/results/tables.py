@@ -1,0 +1,194 @@
+"""Results and lists as tables for people."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from tandem.config.policies import ALL_DRAM
+from tandem.lib.output import for_drawing, in_one_line, printable
+from tandem.results import SECONDS_A_YEAR, Result
+
+LOG_LINES = 20
+OPEN_LOOP_NOTE = "An open loop keeps to its trace's times, so compare latency, not speedup."
+Rows = tuple[list[str], list[list[str]]]  # with their headings first
+
+
+def show(headings: Sequence[str], rows: Iterable[Sequence[str]], numeric: bool = False) -> None:
+    """Print a table. Cells are plain text; numbers are never cut to fit the terminal."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(headings):
+        side: Literal["left", "right"] = "right" if numeric and index else "left"
+        table.add_column(printable(heading), justify=side, overflow="fold")
+    for row in rows:
+        table.add_row(*map(in_one_line, row))
+    console = Console(file=for_drawing(sys.stdout), markup=False, emoji=False, highlight=False)
+    if numeric or not console.is_terminal:
+        console.width = 200
+    console.print(table)
+
+
+def cell(value: float | None, form: str, unit: str = "") -> str:
+    """A number, or a dash where it does not apply."""
+    return "-" if value is None else format(value, form) + unit
+
+
+def setting(result: Result) -> str:
+    """The experiment in a line."""
+    config = result["config"]
+    size = config["persistent_bytes"]
+    persistent = f"{size / 2**20:.1f} MiB persistent, " if size else ""
+    return (
+        f"{len(config['traces'])} core(s) on {config['device']}: "
+        f"{config['footprint_bytes'] / 2**20:.1f} MiB touched, "
+        f"{persistent}{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, "
+        f"{config['placement']} placement"
+    )
+
+
+def by_policy(result: Result) -> Rows:
+    """The main figures."""
+    headings = ["policy", "speedup", "DRAM\nhits", "read\nmean", "read\np99"]
+    headings += ["swaps", "NVM\nwrites", "cycles", "data\nerrors"]
+    rows = [
+        [
+            run["policy"],
+            cell(run["speedup"], ".3f"),
+            cell(run["dram_hit_rate"], ".1%"),
+            cell(run["read_latency_cycles"]["mean"], ".1f"),
+            cell(run["read_latency_cycles"]["p99"], ","),
+            *(cell(run[key], ",") for key in ("swaps", "nvm_writes", "cycles", "data_errors")),
+        ]
+        for run in result["runs"]
+    ]
+    return headings, rows
+
+
+def by_tenant(result: Result) -> Rows:
+    """What each tenant got."""
+    headings = ["policy, tenant", "GB/s", "share of\nthe NVM", "read\np50", "read\np99"]
+    headings += ["write\np99", "refused", "slowdown"]
+    rows = [
+        [
+            f"{run['policy']}, {tenant['tenant']}",
+            cell(tenant["gb_per_s"], ".3f"),
+            cell(tenant["nvm_share"], ".1%"),
+            *(cell(tenant["read_latency_cycles"][key], ",") for key in ("p50", "p99")),
+            cell(tenant["write_latency_cycles"]["p99"], ","),
+            cell(tenant["refused"], ","),
+            cell(tenant["slowdown"], ".2f"),
+        ]
+        for run in result["runs"]
+        for tenant in run["tenants"]
+    ]
+    return headings, rows
+
+
+def comparison(result: Result) -> None:
+    """Print an experiment's policies side by side."""
+    config = result["config"]
+    print(f"{setting(result)}\n")
+    show(*by_policy(result), numeric=True)
+    board = config["board"]
+    if not board:
+        print()
+        show(*by_wear(result), numeric=True)
+    if config["nvm_cost_cycles"] or board:
+        print()
+        _tenants(result)
+    for run in result["runs"]:
+        if run["firmware"]:
+            _firmware(run["policy"], run["firmware"])
+    if board:
+        if program := result["runs"][-1]["program"]:
+            print(f"\n{program['output']}Exit status: {cell(program['exit_status'], '')}")
+        print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
+        return
+    print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
+    print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
+    if config["warmup_cycles"] and any(run["cycles"] == 0 for run in result["runs"]):
+        print("Warning: the traces ended within the warm-up; give --cycles to repeat them.")
+    if is_open_loop(result):
+        print(OPEN_LOOP_NOTE)
+    for run in result["runs"]:
+        if run["reads_from_image"] is not None:
+            print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")
+        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name:
+            print(f"Warning, {run['policy']}: {run['wear']['warning']}")
+
+
+def is_open_loop(result: Result) -> bool:
+    """Whether a trace was played at its own times."""
+    config = result["config"]
+    timed = any(each["cycles"] is not None for each in config.get("trace_info") or ())
+    return timed and config["settings"]["trace.loop"] == "open"
+
+
+def unit_of(years: float) -> tuple[str, float]:
+    """A unit that suits a time, and how many of it a year has."""
+    units = {"years": SECONDS_A_YEAR, "days": 86400, "hours": 3600, "min": 60}
+    unit, size = next(((u, s) for u, s in units.items() if years * SECONDS_A_YEAR >= s), ("s", 1))
+    return unit, SECONDS_A_YEAR / size
+
+
+def duration(years: float | None) -> str:
+    """A time in a unit that suits it."""
+    if years is None:
+        return "-"
+    unit, a_year = unit_of(years)
+    return f"{years * a_year:.3g} {unit}"
+
+
+def _tenants(result: Result) -> None:
+    show(*by_tenant(result), numeric=True)
+    for run in result["runs"]:
+        if any(tenant["refused"] for tenant in run["tenants"]):
+            print(
+                f"Warning, {run['policy']}: requests outside a range count as done in the speedup"
+            )
+        if run["max_slowdown"]:
+            figures = "weighted speedup {weighted_speedup:.2f}, maximum slowdown {max_slowdown:.2f}"
+            print(f"{run['policy']}: {figures.format(**run)}")
+
+
+def _firmware(name: str, firmware: Result) -> None:
+    speed = firmware["cpu_speed"]
+    clock = "the controller's clock" if speed == 1 else f"{speed} times the controller's clock"
+    print(f"\n{name}: firmware on a VexRiscv at {clock}")
+    for policy in filter(None, map(firmware.get, ("placement", "sharing"))):
+        if policy["cpu_share"] is not None:
+            missed = policy["epochs_missed"]
+            late = f", and missed {missed:,} epochs" if missed else ""
+            print(f"  {policy['source']} took {policy['cpu_share']:.1%} of the CPU{late}")
+    if refused := [f"{n:,} {why}" for why, n in firmware["refused"].items() if n]:
+        print(f"  refused: {', '.join(refused)}")
+    if firmware["events_lost"]:
+        print(f"  {firmware['events_lost']:,} events found their queue full")
+    for metric, value in firmware["metrics"].items():
+        print(f"  {metric} = {cell(value, ',.6g')}")
+    if more := len(firmware["log"][:-LOG_LINES]) + firmware["lines_dropped"]:
+        print(f"  ({more:,} more lines of log; see --json)")
+    for line in firmware["log"][-LOG_LINES:]:
+        print(f"  [{line['cycle']:,}] {line['text']}")
+
+
+def by_wear(result: Result) -> Rows:
+    """The NVM's writes and lifetime, and the energy."""
+    headings = ["policy", "writes by\nhost", "by\nswaps", "by gap\nmoves", "by\nrecords"]
+    headings += ["first\nfailure", "of\nideal", "energy,\nmJ"]
+    rows = []
+    for run in result["runs"]:
+        wear, joules = run["wear"], run["energy"]["total_joules"]
+        rows.append(
+            [
+                run["policy"],
+                *(cell(count, ",") for count in wear["media_writes"].values()),
+                duration(wear["lifetime_years"]),
+                cell(wear["share_of_ideal"] and 100 * wear["share_of_ideal"], ".3g", "%"),
+                cell(joules and 1000 * joules, ".3g"),
+            ]
+        )
+    return headings, rows

@@ -1,0 +1,1 @@
+"""Carries out an experiment: places pages, launches the testbenches and collects their counts."""

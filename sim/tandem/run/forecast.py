@@ -1,0 +1,55 @@
+"""How long an experiment's runs will be, as far as that can be told before they start."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tandem.config import devices
+from tandem.config.experiment import Experiment
+from tandem.lib.progress import in_words
+from tandem.traces.timing import Played
+
+_CYCLES_A_SECOND = 230_000  # as docs/performance.md has it
+_CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
+_IDLE_CYCLES_A_LINE = 1000
+_WORTH_SHORTENING = 60 * _CYCLES_A_SECOND
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Of one run, in the controller's cycles."""
+
+    cycles: int
+    exact: bool
+    mostly_idle: bool
+
+    @classmethod
+    def of(cls, experiment: Experiment, cores: Sequence[Played]) -> "Forecast":
+        """A run takes as long as its slowest trace's own pace, or as the memory needs."""
+        if experiment.cycles:
+            exact = not experiment.settings.wear.until_worn
+            return cls(experiment.cycles + experiment.warmup, exact, False)
+        core = experiment.settings.core
+        instructions_a_cycle = core.width * core.mhz / devices.CONTROLLER_MHZ
+        by_times = by_instructions = lines = 0.0
+        for each in cores:
+            summary = each.summary
+            repeats = (experiment.instructions or summary.length) / summary.length
+            lines += repeats * (summary.lines_read + summary.lines_written)
+            paced = repeats * each.span + max(repeats - 1, 0) * each.pause
+            by_times = max(by_times, each.delay + paced)
+            instructions = repeats * (summary.instructions or 0)
+            by_instructions = max(by_instructions, instructions / instructions_a_cycle)
+        cycles = max(by_times, by_instructions, lines * _CYCLES_A_LINE)
+        cycles += experiment.warmup if experiment.instructions else 0
+        idle = by_times > max(lines * _IDLE_CYCLES_A_LINE, _WORTH_SHORTENING)
+        return cls(math.ceil(cycles), False, idle)
+
+    def announcement(self, runs: int, at_once: int) -> str:
+        """For so many runs, of which so many go side by side."""
+        cycles = f"{self.cycles:,}" if self.exact else f"roughly {float(f'{self.cycles:.2g}'):,.0f}"
+        seconds = math.ceil(runs / at_once) * self.cycles / _CYCLES_A_SECOND
+        text = f"Simulating {runs} run(s) of {cycles} cycles: expect about {in_words(seconds)}"
+        if self.mostly_idle:
+            text += "\n  Most of that is idle; --set trace.max_idle=1000 cuts longer gaps to 1,000"
+        return text

@@ -1,0 +1,61 @@
+"""The parts of a run's result that are curves: over time, over latency and over the NVM."""
+
+from itertools import pairwise
+from typing import Any
+
+from tandem.config.devices import MEDIA_LINE_BYTES
+from tandem.run.testbench import Figures, Outcome
+
+Series = dict[str, Any]
+
+
+def _steps(totals: Figures, key: str) -> list[int]:
+    return [after - before for before, after in pairwise(totals[key])]
+
+
+def timeline(outcome: Outcome, tenants: range) -> Series | None:
+    """Each list has a value for the step that ends at each `cycle`."""
+    if "timeline" not in outcome.reports:
+        return None
+    totals = outcome.last("timeline")
+    tiers = zip(_steps(totals, "dram"), _steps(totals, "nvm"), strict=True)
+    reads = zip(_steps(totals, "latency"), _steps(totals, "reads"), strict=True)
+    return {
+        "cycle": totals["cycle"][1:],
+        "dram_hit_rate": [round(d / (d + n), 6) if d + n else None for d, n in tiers],
+        "swaps": _steps(totals, "swaps"),
+        "read_latency_cycles": [round(total / n, 3) if n else None for total, n in reads],
+        "tenant_lines": [_steps(totals, f"tenant.{n}") for n in tenants],
+    }
+
+
+def model(outcome: Outcome) -> Series | None:
+    """The queuing model's decisions, each with its prediction and what the epoch then measured."""
+    decisions = outcome.reports.get("prediction")
+    if not decisions:
+        return None
+    return {
+        "cycle": [int(each["cycle"]) for each in decisions],
+        "swaps": [int(each["swaps"]) for each in decisions],
+        **{
+            f"{key}_cycles": [round(each[key], 3) if key in each else None for each in decisions]
+            for key in ("predicted", "measured")
+        },
+    }
+
+
+def latencies(outcome: Outcome) -> Series | None:
+    """The `reads` that took at most so many `cycles`, and more than the entry before."""
+    return outcome.last("latencies") if "latencies" in outcome.reports else None
+
+
+def wear_map(outcome: Outcome) -> Series | None:
+    """The NVM in equal parts, from its first byte."""
+    if "wear_map" not in outcome.reports:
+        return None
+    parts = outcome.last("wear_map")
+    return {
+        "part_bytes": parts["lines"][0] * MEDIA_LINE_BYTES,
+        "writes": parts["writes"],
+        "most_writes_to_a_line": parts["most"],
+    }
