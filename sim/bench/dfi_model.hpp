@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "litedram_config.hpp"
 #include "sparse_memory.hpp"
@@ -16,6 +17,8 @@ public:
     SparseMemory& cells() { return cells_; }
     uint64_t lines_read() const { return lines_read_; }
     uint64_t lines_written() const { return lines_written_; }
+    // Reads and writes that needed no activate of their own: all but the first to an open row.
+    uint64_t row_hits() const { return row_hits_; }
 
     // Each cycle, call `drive` and then, once the write data has settled, `sample`.
     template <typename Pins>
@@ -46,7 +49,9 @@ private:
         const unsigned address = word >> 8;
         if (command == kActivate) {
             rows_[bank] = address;
+            row_used_[bank] = false;
         } else if (command == kWrite || command == kRead) {
+            row_hits_ += std::exchange(row_used_[bank], true);
             const unsigned column = address >> 3 & ((1u << kColumnBits) - 1);  // bursts of 8
             const uint64_t line = (rows_[bank] << kBankBits | bank) << kColumnBits | column;
             if (command == kWrite) {
@@ -61,9 +66,11 @@ private:
 
     SparseMemory cells_{"DRAM"};
     std::array<uint64_t, 1 << kBankBits> rows_{};
+    std::array<bool, 1 << kBankBits> row_used_{};
     std::array<std::optional<Line>, kSlots> reads_{};
     std::array<std::optional<uint64_t>, kSlots> writes_{};
     uint64_t now_ = 0;
     uint64_t lines_read_ = 0;
     uint64_t lines_written_ = 0;
+    uint64_t row_hits_ = 0;
 };
