@@ -1,5 +1,12 @@
 // Starting Tandem, asking it things without waiting for ever, and the commands `stats` and `wear`.
-#include "board.h"
+#include "core.h"
+
+#include "driver.h"
+#include "generators.h"
+#include "seed.h"
+#include "settings.h"
+#include "soc.h"
+#include "terminal.h"
 
 #define PATIENCE (1u << 20)        // cycles
 #define START_PATIENCE (1u << 28)  // without progress; the rings are written with none to show

@@ -1,9 +1,12 @@
 // The one file that depends on the board, and so is only in the ROM: LiteX's own code initialises
 // the DRAM and levels its pins.
+#include "dram.h"
+
 #include <generated/csr.h>
 #include <generated/mem.h>
+#include <stddef.h>
 
-#include "board.h"
+#include "soc.h"
 
 int sdram_init(void);
 

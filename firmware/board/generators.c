@@ -1,9 +1,12 @@
 // The traffic generators. Unlike the CPU's own accesses, theirs cannot hang the console.
-#include "board.h"
+#include "generators.h"
+
+#include "driver.h"
+#include "soc.h"
+#include "terminal.h"
 #include "traffic.h"
 
 #define PATIENCE (1u << 20)  // cycles without an answer
-#define LONGEST_ACCESS 256u
 
 void traffic_start(area_t area, uint32_t control, uint32_t access, uint32_t requests) {
     volatile uint32_t* generator = TRAFFIC(area.tenant);
@@ -33,23 +36,3 @@ bool traffic_wait(uint32_t tenant) {
     }
     return true;
 }
-
-static bool pass(area_t area, uint32_t control) {
-    const uint32_t access = area.bytes < LONGEST_ACCESS ? area.bytes : LONGEST_ACCESS;
-    traffic_start(area, control | TRAFFIC_SEQUENTIAL, access, area.bytes / access);
-    return traffic_wait(area.tenant) && core_healthy();
-}
-
-static bool flawless(area_t area, const char* what) {
-    if (!traffic_errors(area.tenant)) return true;
-    return fail("%s from %s page %lu on", what,
-                area.page & TANDEM_PERSISTENT ? "persistent" : "volatile",
-                (unsigned long)(area.page & ~TANDEM_PERSISTENT));
-}
-
-bool traffic_fill(area_t area) {
-    return pass(area, TRAFFIC_STROBES | TRAFFIC_WRITES(256)) && flawless(area, "refused writes");
-}
-
-bool traffic_read(area_t area) { return pass(area, TRAFFIC_CHECK); }
-bool traffic_check(area_t area) { return traffic_read(area) && flawless(area, "wrong data"); }

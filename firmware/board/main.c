@@ -2,8 +2,18 @@
 // sources are the ROM and, with the policies' runtime, a firmware that is loaded into DRAM.
 #include <string.h>
 
-#include "board.h"
-#include "runtime.h"
+#include "bench.h"
+#include "core.h"
+#include "cpu.h"
+#include "dram.h"
+#include "driver.h"
+#include "platform.h"
+#include "program.h"
+#include "seed.h"
+#include "selftest.h"
+#include "settings.h"
+#include "soc.h"
+#include "terminal.h"
 
 #define MOST_WORDS 4
 
@@ -12,7 +22,7 @@ _Noreturn void board_main(void);
 
 static uint32_t jump_to;  // once the command has been answered
 
-bool running_from_rom(void) { return (uint32_t)board_main < BOARD_SRAM; }
+static bool running_from_rom(void) { return (uint32_t)board_main < BOARD_SRAM; }
 
 static void say_name(void) {
     for (const volatile uint32_t* at = WORDS(BANK(BOARD_NAME_BANK)); *at; ++at) {

@@ -1,5 +1,11 @@
 // The difference between two readings of Tandem's counters, for a person or for `tandem board`.
-#include "board.h"
+#include "measure.h"
+
+#include "driver.h"
+#include "generators.h"
+#include "settings.h"
+#include "soc.h"
+#include "terminal.h"
 #include "traffic.h"
 
 #define TENANTS (BOARD_GENERATORS + 1)

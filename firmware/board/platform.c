@@ -1,12 +1,12 @@
 // What the policies' runtime needs of the bring-up SoC.
 #include "platform.h"
 
-#include "board.h"
-#include "runtime.h"
+#include "cpu.h"
+#include "guest.h"
+#include "soc.h"
+#include "timed.h"
 
 const uint32_t platform_traffic_tenant = 0;
-
-static bool begun;  // it is reset with the runtime's variables
 
 void platform_put(char character) { guest_put(character); }
 
@@ -17,8 +17,7 @@ void platform_wait(void) {
 
 void platform_enter(platform_state_t state) {
     if (state == PLATFORM_STOPPED) guest_leave();
-    if (!begun) bench_go();
-    begun = true;
+    timed_begin();
 }
 
 void platform_bad_access(uint32_t* address, uint32_t* pc) {

@@ -1,5 +1,8 @@
 // The seed from which a format takes the wear leveler's keys.
-#include "board.h"
+#include "seed.h"
+
+#include "settings.h"
+#include "soc.h"
 
 #define SAMPLES 256u
 #define STRIDE_BYTES 4092u  // each in another row and another column

@@ -1,7 +1,16 @@
 // The command `selftest`. Each stage leans only on those before it, so the first that fails is the
 // one to look at. They work on the emulated NVM, in sizes of their own that make them quick. Of an
 // SPI part, only the volatile frames are written.
-#include "board.h"
+#include "selftest.h"
+
+#include "areas.h"
+#include "core.h"
+#include "driver.h"
+#include "generators.h"
+#include "selftest_dram.h"
+#include "settings.h"
+#include "soc.h"
+#include "terminal.h"
 #include "traffic.h"
 
 #define LINE 64u

@@ -1,5 +1,10 @@
 // The self-test's first stage: the DRAM itself, past Tandem, which is held.
-#include "board.h"
+#include "selftest_dram.h"
+
+#include "core.h"
+#include "driver.h"
+#include "soc.h"
+#include "terminal.h"
 
 #define BLOCK_WORDS 512u
 

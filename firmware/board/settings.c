@@ -1,8 +1,13 @@
 // The commands `set` and `policy`. A setting is one of Tandem's registers, under its name in the
 // manual, or an option of the console. Registers are written again after each restart.
+#include "settings.h"
+
 #include <string.h>
 
-#include "board.h"
+#include "driver.h"
+#include "guest.h"
+#include "soc.h"
+#include "terminal.h"
 
 #define REFUSED TANDEM__IRQ_STATUS__REFUSED_bm
 

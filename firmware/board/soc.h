@@ -29,6 +29,9 @@ enum { SPI_WAKING, SPI_READY, SPI_ABSENT, SPI_PROTECTED };
 #define TRAFFIC(tenant) ((volatile uint32_t*)BANK(BOARD_TRAFFIC_BANK + (tenant)))
 #define WORDS(address) ((volatile uint32_t*)(address))
 
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define IN_DRAM __attribute__((section(".scratch")))  // not initialised
+
 #define PAGE_BYTES 4096u
 #define CPU_TENANT BOARD_GENERATORS
 

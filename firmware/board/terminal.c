@@ -1,11 +1,13 @@
 // The serial line. A person gets a prompt and an echo. `tandem board` sends "!CRC TAG COMMAND", and
 // gets STX, the output, ETX, a status and a CRC that goes on from its own; docs/board.md has more.
+#include "terminal.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "board.h"
-#include "runtime.h"
+#include "cpu.h"
+#include "soc.h"
 
 enum { STX = 2, ETX = 3, CTRL_C = 3, ACK = 6, NAK = 21, SYN = 22, DELETE = 127 };
 #define LONGEST_LINE 100

@@ -1,9 +1,10 @@
-// Register access, and the driver's services to the runtime. The rest of the driver is tandem.h.
+// The controller's registers, and the sequences on them that the runtime needs.
 #pragma once
 
-#include "platform.h"
 #include "tandem.h"
 #include "tandem_regs.h"
+
+extern volatile uint32_t platform_tandem[];  // the linker script places it
 
 // The generated structs are packed, so going through them would split an access into bytes.
 #define REGISTER(path) platform_tandem[offsetof(tandem_t, path) / 4]
@@ -19,7 +20,7 @@ typedef struct {
     uint32_t events;  // that found their queue full
 } driver_losses_t;
 
-void driver_open(void);
+void driver_open(double cycles_per_second, double endurance);
 void driver_restore(void);  // the limits and policy that driver_open found
 tandem_epoch_t driver_epoch(void);
 void driver_end_epoch(void);
@@ -27,8 +28,8 @@ void driver_end_epoch(void);
 // The hardware's counts wrap at 16 bits; reading them often enough keeps them whole.
 driver_losses_t driver_losses(void);
 
-bool driver_has_swapped(void);
-double driver_cost_a_cycle(void);  // 0 before the calibration
+static inline bool driver_has_event(void) { return FIELD(READ(events.page), EVENTS__PAGE__FOUND); }
+tandem_access_t driver_take_event(void);  // the oldest, with only the low half of its cycle
 
 static inline uint32_t driver_bin_cycles(uint32_t bin) {
     return bin < 16 ? bin : (8 + bin % 8) << (bin / 8 - 1);

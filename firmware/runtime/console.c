@@ -1,17 +1,12 @@
 // All that the firmware reports, as lines of text: "@KIND ROLE CYCLE FIELD...". Numbers are
 // hexadecimal, which is quick to write. sim/tandem/firmware/console.py reads them.
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "console.h"
 
 #include "driver.h"
 #include "platform.h"
-#include "runtime.h"
 
-#define LONGEST_NAME 40
-
-static bool line_open;
-static uint32_t log_role = ROLES;  // whose log line is open, if that is what it is
+static const char* open_kind;  // null between records
+static uint32_t open_role;
 static uint32_t refusals[TANDEM_UNAVAILABLE + 1];
 
 static void put_text(const char* text) {
@@ -37,71 +32,24 @@ void console_number(uint64_t value) {
 }
 
 void console_end(void) {
-    if (line_open) platform_put('\n');
-    line_open = false;
-    log_role = ROLES;
+    if (open_kind) platform_put('\n');
+    open_kind = NULL;
 }
 
 void console_cut(void) {
-    if (line_open) put_text(" ...");
+    if (open_kind) put_text(" ...");
 }
 
-void console_begin(const char* kind) {
+bool console_in(const char* kind, uint32_t role) { return open_kind == kind && open_role == role; }
+
+void console_begin(const char* kind, uint32_t role, uint64_t cycle) {
     console_end();
-    line_open = true;
+    open_kind = kind;
+    open_role = role;
     platform_put('@');
     put_text(kind);
-    console_number(runtime_role());
-    console_number(tandem_now());
-}
-
-static int put_log(char character, FILE* file) {
-    (void)file;
-    if (log_role != runtime_role()) {
-        console_begin("log");
-        platform_put(' ');
-        log_role = runtime_role();
-    }
-    if (character == '\n') {
-        console_end();
-    } else {
-        platform_put(character);
-    }
-    return (unsigned char)character;
-}
-
-static FILE log_file = FDEV_SETUP_STREAM(put_log, NULL, NULL, _FDEV_SETUP_WRITE);
-FILE* const stdout = &log_file;
-FILE* const stderr = &log_file;
-
-void tandem_log(const char* format, ...) {
-    runtime_give_way();
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stdout, format, arguments);
-    va_end(arguments);
-    console_end();
-}
-
-static bool is_name(const char* name) {
-    size_t length = 0;
-    for (char c; (c = name[length]) != '\0'; ++length) {
-        const bool letter = (c | 32) >= 'a' && (c | 32) <= 'z';
-        if (!letter && !(c >= '0' && c <= '9') && c != '_' && c != '.') return false;
-    }
-    return length >= 1 && length <= LONGEST_NAME;
-}
-
-tandem_status_t tandem_metric(const char* name, double value) {
-    runtime_give_way();
-    if (!name || !is_name(name)) return runtime_refuse(TANDEM_BAD_VALUE);
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    console_begin("metric");
-    console_word(name);
-    console_number(bits);
-    console_end();
-    return TANDEM_OK;
+    console_number(role);
+    console_number(cycle);
 }
 
 tandem_status_t runtime_refuse(tandem_status_t status) {
@@ -109,9 +57,9 @@ tandem_status_t runtime_refuse(tandem_status_t status) {
     return status;
 }
 
-void console_report_refusals(void) {
+void console_report_refusals(uint32_t role, uint64_t cycle) {
     const driver_losses_t losses = driver_losses();
-    console_begin("refused");
+    console_begin("refused", role, cycle);
     for (int status = TANDEM_BAD_PAGE; status <= TANDEM_UNAVAILABLE; ++status) {
         console_number(refusals[status]);
     }

@@ -1,24 +1,29 @@
 // Traps. A policy that faults may have damaged anything in the CPU's memory, so both policies are
 // stopped, and the controller is left as the firmware found it.
+#include "faults.h"
+
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "console.h"
+#include "cpu.h"
 #include "driver.h"
 #include "platform.h"
-#include "runtime.h"
+#include "tasks.h"
 
 static _Noreturn void stop(const char* kind, uint32_t pc, uint32_t ra, uint32_t detail) {
     interrupts_off();
     driver_restore();
     console_cut();
-    console_begin("fault");
+    console_begin("fault", runtime_role(), tandem_now());
     console_word(runtime_hook() ? runtime_hook() : "-");
     console_word(kind);
     console_number(pc);
     console_number(ra);
     console_number(detail);
     console_end();
-    console_report_refusals();
+    console_report_refusals(runtime_role(), tandem_now());
     for (;;) platform_enter(PLATFORM_STOPPED);
 }
 
@@ -56,6 +61,6 @@ void abort(void) { stop("abort", CALLER - 4, 0, 0); }
 void __assert_func(const char* file, int line, const char* function, const char* condition) {
     (void)file, (void)function;
     const uint32_t pc = CALLER - 4;
-    tandem_log("line %d: assert(%s) failed", line, condition);
+    printf("line %d: assert(%s) failed\n", line, condition);
     stop("abort", pc, 0, 0);
 }

@@ -13,8 +13,7 @@ enum { PLATFORM_IRQ_TANDEM = 1, PLATFORM_IRQ_BAD_ACCESS = 2, PLATFORM_IRQ_STOP =
 
 typedef enum { PLATFORM_RUNNING = 1, PLATFORM_STOPPED } platform_state_t;
 
-// The linker script places these.
-extern volatile uint32_t platform_tandem[], platform_traffic[];
+extern volatile uint32_t platform_traffic[];  // a traffic generator; the linker script places it
 
 extern const uint32_t platform_traffic_tenant;
 

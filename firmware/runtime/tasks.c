@@ -1,8 +1,11 @@
 // Runs the placement and the sharing policy, each as a task with its own stack. A task gives up the
 // CPU between hooks, in tandem_sleep and in runtime_give_way; interrupts only take notes.
+#include "tasks.h"
+
+#include "console.h"
+#include "cpu.h"
 #include "driver.h"
 #include "platform.h"
-#include "runtime.h"
 
 #define NEVER UINT64_MAX
 #define WATCHDOG_PERIOD 32768u
@@ -165,6 +168,15 @@ tandem_status_t tandem_tick_every(uint32_t cycles) {
     return TANDEM_OK;
 }
 
+bool tandem_next_event(tandem_access_t* found) {
+    runtime_give_way();
+    if (!driver_has_event() || !runtime_claim_events()) return false;
+    *found = driver_take_event();
+    const uint64_t now = tandem_now();
+    found->cycle = now - ((uint32_t)now - (uint32_t)found->cycle);
+    return true;
+}
+
 static void deliver_events(task_t* task) {
     const tandem_policy_t* policy = task->policy;
     for (unsigned batch = 0; batch < 16 && !stopping; ++batch) {
@@ -299,7 +311,7 @@ static void report(void) {
         if (!task->policy) continue;
         interrupts_off();
         running = task;
-        console_begin("work");
+        console_begin("work", runtime_role(), tandem_now());
         console_number(task->busy_cycles);
         console_number(recently - ((uint32_t)recently - stopped_at));
         // The last epoch may have ended just before the stop.
@@ -308,11 +320,11 @@ static void report(void) {
         console_number(owed > task->epochs_served ? owed - task->epochs_served : 0);
         console_end();
     }
-    console_report_refusals();
+    console_report_refusals(runtime_role(), tandem_now());
 }
 
 void runtime_main(void) {
-    driver_open();
+    driver_open(runtime_config.cycles_per_second, runtime_config.endurance);
     listen_for(EPOCH);
     WRITE(clock.alarm, READ(clock.now) + WATCHDOG_PERIOD);
     enable_lines(PLATFORM_IRQ_TANDEM | PLATFORM_IRQ_BAD_ACCESS | PLATFORM_IRQ_STOP);
@@ -331,7 +343,7 @@ void runtime_main(void) {
     epochs = 0;
     starting = false;
     platform_enter(PLATFORM_RUNNING);
-    console_begin("ready");
+    console_begin("ready", runtime_role(), tandem_now());
     console_end();
     for (task_t* task = tasks; task < tasks + ROLES; ++task) {
         if (task->tick_period) task->next_tick = tandem_now() + task->tick_period;

@@ -47,7 +47,7 @@ def rom(headers: Path, notify: build.Notify) -> bytes:
 
 def runtime(notify: build.Notify) -> Path:
     """The folder of the console with the policies' runtime. It suits every board."""
-    shared = [*toolchain.sources_in("runtime", "driver"), _PLATFORM]
+    shared = [*toolchain.sources_in("api", "runtime", "driver"), _PLATFORM]
     jobs = _console() | {f"guest-{each.stem}": [each] for each in shared if each.suffix == ".c"}
     return toolchain.prebuilt("console", jobs, [paths.BOARD / "link.ld"], notify)
 

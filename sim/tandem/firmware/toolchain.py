@@ -36,7 +36,7 @@ FLAGS = [
     *(f"-isystem{_NEWLIB / 'libc' / folder}" for folder in ("tinystdio", "include")),
 ]
 _PATIENCE_S = 120
-_BASE_FOLDERS = ("include", "runtime", "driver", "sim", "board", "program")
+_BASE_FOLDERS = ("include", "api", "runtime", "driver", "sim", "board", "program")
 
 Jobs = Mapping[str, Sequence[object]]  # the compiler's arguments, by the object's name
 
@@ -128,7 +128,7 @@ def prebuilt(
 
 def runtime(notify: build.Notify) -> Path:
     """The folder of the simulation's runtime."""
-    sources = sources_in("runtime", "driver", "sim")
+    sources = sources_in("api", "runtime", "driver", "sim")
     jobs = {f"{n:02}": [source] for n, source in enumerate(sources)}
     return prebuilt("runtime", jobs, [paths.FIRMWARE / "sim" / "link.ld"], notify)
 

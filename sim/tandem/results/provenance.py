@@ -16,7 +16,7 @@ def sources_sha256() -> str:
     """One hash of the RTL, the testbench, the runtime and this package, wherever they lie."""
     digest = hashlib.sha256()
     folders = [paths.RTL, paths.BENCH, paths.READER, *paths.FIRMWARE_HEADERS, paths.PACKAGE]
-    for folder in folders:
+    for folder in (*folders, paths.FIRMWARE / "api"):
         for path in sorted(folder.rglob("*")):
             is_source = path.suffix in _SUFFIXES and not path.name.startswith(".")
             if is_source and path.is_file() and path.relative_to(folder).parts[0] != "share":

@@ -1,6 +1,9 @@
 // Pages: their counts, the candidates, swaps, pins and events.
+#include "pages.h"
+
+#include "console.h"
 #include "driver.h"
-#include "runtime.h"
+#include "tasks.h"
 
 #define FOUND \
     (uint32_t)TANDEM__CANDIDATES__HOT__FOUND_bm  // the same bit in every register with a page
@@ -102,7 +105,7 @@ tandem_status_t tandem_swap(tandem_page_t a, tandem_page_t b) {
     return TANDEM_OK;
 }
 
-bool driver_has_swapped(void) { return has_swapped; }
+bool pages_have_swapped(void) { return has_swapped; }
 
 uint32_t tandem_swaps_pending(void) {
     runtime_give_way();
@@ -128,24 +131,4 @@ tandem_status_t tandem_sample(uint32_t one_in) {
     if (!runtime_claim_events()) return runtime_refuse(TANDEM_UNAVAILABLE);
     WRITE(events.sample, one_in ? (always + one_in / 2) / one_in : 0);
     return TANDEM_OK;
-}
-
-bool tandem_next_event(tandem_access_t* found) {
-    runtime_give_way();
-    const uint32_t page = READ(events.page);
-    if (!(page & FOUND) || !runtime_claim_events()) return false;
-    const uint32_t access = READ(events.access), at = READ(events.at);
-    WRITE(command, TANDEM__COMMAND__NEXT_EVENT_bm);
-    const uint64_t now = tandem_now();
-    *found = (tandem_access_t){
-        .cycle = now - ((uint32_t)now - at),
-        .page = page & ~FOUND,
-        .count = FIELD(access, EVENTS__ACCESS__COUNT),
-        .tenant = FIELD(access, EVENTS__ACCESS__TENANT),
-        .write = FIELD(access, EVENTS__ACCESS__WRITE),
-        .in_nvm = FIELD(access, EVENTS__ACCESS__NVM),
-        .crossed = FIELD(access, EVENTS__ACCESS__CROSSED),
-        .sampled = FIELD(access, EVENTS__ACCESS__SAMPLED),
-    };
-    return true;
 }

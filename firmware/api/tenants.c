@@ -1,6 +1,8 @@
 // Tenants: their monitors and limits, and the scheduler.
+#include "calibrate.h"
+#include "console.h"
 #include "driver.h"
-#include "runtime.h"
+#include "tasks.h"
 
 #define RATE TANDEM__TENANTS__TENANTX__BUDGET__RATE_bm
 #define LIMITED TANDEM__TENANTS__TENANTX__CONTROL__LIMITED_bm
@@ -35,7 +37,7 @@ uint32_t tandem_bin_cycles(uint32_t bin) {
 }
 
 double tandem_share(const tandem_monitor_t* earlier, const tandem_monitor_t* later) {
-    const double capacity = (later->cycle - earlier->cycle) * driver_cost_a_cycle();
+    const double capacity = (later->cycle - earlier->cycle) * calibrated_cost_a_cycle();
     return capacity > 0 ? (later->cost - earlier->cost) / capacity : 0;
 }
 
@@ -52,8 +54,8 @@ static void set_budget(uint32_t tenant, volatile uint32_t* budget, uint32_t enab
 tandem_status_t tandem_limit(uint32_t tenant, double share) {
     if (!exists(tenant)) return runtime_refuse(TANDEM_BAD_TENANT);
     if (!(share > 0)) return runtime_refuse(TANDEM_BAD_VALUE);
-    if (driver_cost_a_cycle() == 0) return runtime_refuse(TANDEM_UNAVAILABLE);
-    const double rate = share >= 1 ? RATE : share * driver_cost_a_cycle() * 4096;
+    if (calibrated_cost_a_cycle() == 0) return runtime_refuse(TANDEM_UNAVAILABLE);
+    const double rate = share >= 1 ? RATE : share * calibrated_cost_a_cycle() * 4096;
     set_budget(tenant, &TENANT(tenant, budget), LIMITED, rate);
     return TANDEM_OK;
 }

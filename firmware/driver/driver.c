@@ -1,6 +1,5 @@
-// The controller as a whole: its sizes, totals and epochs, and its settings before the firmware's.
+// The controller as a whole: its sizes, epochs and events, and its settings before the firmware's.
 #include "driver.h"
-#include "runtime.h"
 
 static tandem_system_t facts;
 static driver_losses_t losses;
@@ -14,7 +13,7 @@ static struct {
 
 const tandem_system_t* tandem_system(void) { return &facts; }
 
-void driver_open(void) {
+void driver_open(double cycles_per_second, double endurance) {
     const uint32_t features = READ(features), page_bits = FIELD(features, FEATURES__PAGE_BITS);
     facts = (tandem_system_t){
         .volatile_pages = READ(size.volatile_window),
@@ -25,8 +24,8 @@ void driver_open(void) {
         .tenants = FIELD(features, FEATURES__PORTS),
         .swap_queue = FIELD(READ(limits), LIMITS__SWAPS),
         .nvm_bytes = (uint64_t)READ(size.nvm) << page_bits,
-        .cycles_per_second = runtime_config.cycles_per_second,
-        .endurance = runtime_config.endurance,
+        .cycles_per_second = cycles_per_second,
+        .endurance = endurance,
     };
     found.policy = READ(policy);
     found.schedule = READ(schedule.mode);
@@ -61,23 +60,6 @@ driver_losses_t driver_losses(void) {
     return losses;
 }
 
-#define TOTAL(name) ((uint64_t)READ(counters.name.high) << 32 | READ(counters.name.low))
-
-tandem_totals_t tandem_totals(void) {
-    runtime_give_way();
-    WRITE(command, TANDEM__COMMAND__SNAPSHOT_bm);
-    return (tandem_totals_t){
-        .cycles = TOTAL(cycles),
-        .dram_reads = TOTAL(dram_reads),
-        .dram_writes = TOTAL(dram_writes),
-        .nvm_reads = TOTAL(nvm_reads),
-        .nvm_writes = TOTAL(nvm_writes),
-        .swaps = TOTAL(swaps),
-        .table_misses = TOTAL(table_misses),
-        .cell_writes = TOTAL(cell_writes),
-    };
-}
-
 tandem_epoch_t driver_epoch(void) {
     const double unit = 1.0 / 64;
     return (tandem_epoch_t){
@@ -93,4 +75,19 @@ void driver_end_epoch(void) {
     while (!(READ(irq_status) & (TANDEM__IRQ_STATUS__EPOCH_bm | TANDEM__IRQ_STATUS__FAULT_bm))) {
     }
     WRITE(irq_status, TANDEM__IRQ_STATUS__EPOCH_bm);
+}
+
+tandem_access_t driver_take_event(void) {
+    const uint32_t page = READ(events.page), access = READ(events.access), at = READ(events.at);
+    WRITE(command, TANDEM__COMMAND__NEXT_EVENT_bm);
+    return (tandem_access_t){
+        .cycle = at,
+        .page = page & ~(uint32_t)TANDEM__EVENTS__PAGE__FOUND_bm,
+        .count = FIELD(access, EVENTS__ACCESS__COUNT),
+        .tenant = FIELD(access, EVENTS__ACCESS__TENANT),
+        .write = FIELD(access, EVENTS__ACCESS__WRITE),
+        .in_nvm = FIELD(access, EVENTS__ACCESS__NVM),
+        .crossed = FIELD(access, EVENTS__ACCESS__CROSSED),
+        .sampled = FIELD(access, EVENTS__ACCESS__SAMPLED),
+    };
 }

@@ -1,7 +1,12 @@
 // Finds what each kind of NVM access costs: the cycles that the device takes for one when a traffic
 // generator keeps it busy (Nyx; Wu, 2022). Its writes have no strobes, so they change no data.
+#include "calibrate.h"
+
+#include "console.h"
 #include "driver.h"
-#include "runtime.h"
+#include "pages.h"
+#include "platform.h"
+#include "tasks.h"
 #include "traffic.h"
 
 #define LINE_BITS 6u
@@ -13,7 +18,7 @@
 
 static double cost_a_cycle;
 
-double driver_cost_a_cycle(void) { return cost_a_cycle; }
+double calibrated_cost_a_cycle(void) { return cost_a_cycle; }
 
 // Aims the generator at pages that are still in their home frames in NVM.
 static bool aim(void) {
@@ -71,7 +76,7 @@ static uint32_t cost_of(double cycles) {
 
 tandem_status_t tandem_calibrate(void) {
     if (cost_a_cycle != 0) return TANDEM_OK;
-    if (!runtime_starting() || driver_has_swapped() || !aim()) {
+    if (!runtime_starting() || pages_have_swapped() || !aim()) {
         return runtime_refuse(TANDEM_UNAVAILABLE);
     }
 

@@ -1,0 +1,6 @@
+// The command `bench`.
+#pragma once
+
+#include <stdbool.h>
+
+bool command_bench(char** words);

@@ -1,0 +1,6 @@
+// The command `selftest`.
+#pragma once
+
+#include <stdbool.h>
+
+bool command_selftest(char** words);

@@ -1,0 +1,6 @@
+// Traps, which end the policies if they are faults.
+#pragma once
+
+#include <stdint.h>
+
+void runtime_trap(uint32_t sp, uint32_t ra);
