@@ -47,7 +47,7 @@ def replayed(run: Run) -> Replayed:
         warmup=run.warmup,
         placement=run.placement,
         seed=run.seed,
-        baseline=False,
+        baseline=None,
     )
     done = replay(experiment, Progress())
     if failure := collect.assemble(done)["runs"][0]["failure"] or "\n".join(collect.faults(done)):

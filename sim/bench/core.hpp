@@ -29,7 +29,9 @@ public:
 
     const char* unit() const override { return "instructions"; }
     uint64_t progress() const override { return retired_; }
-    bool finished() const override { return !miss_ && !writeback_ && retired_ == fetched_; }
+    bool finished() const override {
+        return !writeback_ && (retired_ >= limit_ || (!miss_ && retired_ == fetched_));
+    }
 
 private:
     struct Load {
@@ -38,7 +40,7 @@ private:
     };
 
     void retire() {
-        uint64_t limit = std::min(retired_ + width_, fetched_);
+        uint64_t limit = std::min({retired_ + width_, fetched_, limit_});
         while (!loads_.empty() && loads_.front().position < limit) {
             if (!loads_.front().done) {
                 limit = loads_.front().position;
@@ -50,7 +52,8 @@ private:
     }
 
     void fetch() {
-        const uint64_t limit = std::min(fetched_ + width_, retired_ + window_);
+        const uint64_t limit =
+            std::max(std::min({fetched_ + width_, retired_ + window_, limit_}), fetched_);
         for (;;) {
             if (writeback_) {
                 if (!tenant_.can_write(*writeback_)) return;

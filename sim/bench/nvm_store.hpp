@@ -2,6 +2,7 @@
 // can, a word a cycle; all of the device's timing is the emulator's.
 #pragma once
 
+#include <array>
 #include <deque>
 
 #include "Vtandem_sim.h"
@@ -11,6 +12,8 @@
 class NvmStore {
 public:
     SparseMemory& cells() { return cells_; }
+    uint64_t lines_read() const { return lines_[0]; }
+    uint64_t lines_written() const { return lines_[1]; }
     void report_to(WearMeter& meter) { meter_ = &meter; }
 
     // Faults, to show that the scoreboard and the watchdog notice them.
@@ -33,6 +36,7 @@ public:
             words_.push_back({get(pins.store_wdata.data()), pins.store_wstrb});
         }
         while (!requests_.empty() && carry_out_word(requests_.front())) {
+            ++lines_[requests_.front().write];
             if (requests_.front().beat++ == requests_.front().len) requests_.pop_front();
         }
     }
@@ -93,6 +97,7 @@ private:
     std::deque<WriteWord> words_;
     std::deque<ReadWord> reads_;
     std::deque<uint16_t> acks_;
+    std::array<uint64_t, 2> lines_{};
     bool corrupt_ = false;
     bool stopped_ = false;
 };

@@ -27,6 +27,10 @@ public:
         if (closed_ && in_flight_.size() != before) origin_ = cycle;
         // One a cycle is all that a port takes, and leaves room for others who use the same one.
         if (!miss_ || cycle < origin_ + miss_->gap || (closed_ && !in_flight_.empty())) return;
+        if (sent_ >= limit_) {
+            ++origin_;  // its clock stands still, so that waiting here makes no request late
+            return;
+        }
         if (!(miss_->read ? tenant_.can_read() : tenant_.can_write(*miss_->writeback))) return;
 
         origin_ += miss_->gap;
@@ -47,7 +51,7 @@ public:
         const auto waiting = std::count(in_flight_.begin(), in_flight_.end(), false);
         return sent_ - static_cast<uint64_t>(waiting);
     }
-    bool finished() const override { return !miss_ && in_flight_.empty(); }
+    bool finished() const override { return (!miss_ || sent_ >= limit_) && in_flight_.empty(); }
 
 private:
     Tenant& tenant_;

@@ -26,14 +26,13 @@ public:
           controller_mhz_(options.number("controller.mhz")),
           warmup_(options.number("warmup")),
           cycles_(options.number("cycles", kNever)),
-          instructions_(options.number("instructions", kNever)),
+          pages_(options.number("pages")),
           endurance_(options.real("endurance", Lifetime::kForever)),
           until_worn_(options.has("until_worn")) {
-        const bool repeat = cycles_ != kNever || instructions_ != kNever;
+        const bool repeat = options.has("cycles") || options.has("instructions");
         for (size_t i = 0; i < options.number("cores"); ++i) {
             const std::string n = std::to_string(i);
-            const size_t tenant = i % System::kTenants;
-            if (options.number("only_tenant", tenant) != tenant) continue;
+            if (!options.has("trace." + n)) continue;
             const auto access = static_cast<unsigned>(options.number("access." + n));
             Spool trace(options.text("trace." + n), options.text("placement." + n),
                         system_.lines_per_page(),
@@ -47,6 +46,9 @@ public:
                 cores_.push_back(
                     {std::make_unique<Core>(std::move(trace), port, options, access, repeat)});
             }
+            cores_.back().warmup = options.number("warmup." + n, kNever);
+            cores_.back().work =
+                options.number("work." + n, options.number("instructions", kNever));
         }
         for (unsigned a = 0; a < System::kTenants && options.has("shared"); ++a) {
             for (unsigned b = 0; b < System::kTenants; ++b) {
@@ -57,9 +59,10 @@ public:
 
     void run() {
         const auto started = std::chrono::steady_clock::now();
+        for (Slot& slot : cores_) slot.core->stop_at(slot.warmup);
         while (system_.cycle() < warmup_ && !all_finished()) step();
         begin_measuring();
-        Timeline timeline(system_);
+        Timeline timeline(system_, [this] { return progress(); });
         while (measured_cycles() < cycles_ && !all_done() && !(until_worn_ && worn())) {
             step();
             for (Slot& slot : cores_) score(slot);
@@ -68,6 +71,7 @@ public:
         const std::chrono::duration<double, std::micro> took =
             std::chrono::steady_clock::now() - started;
         report_measurements(static_cast<uint64_t>(took.count()));
+        report_path();
         report_tenants();
         report_wear();
         timeline.report_all();
@@ -96,14 +100,23 @@ public:
     }
 
 private:
-    // A core's score stops when it reaches the limit, though it keeps loading the memory.
+    // A core stops after its warm-up until all have had theirs, and for good after its work. So
+    // runs that are given the same of each measure the very same requests.
     struct Slot {
         std::unique_ptr<Source> core;
+        uint64_t warmup = kNever;
+        uint64_t work = kNever;
         uint64_t progress_before = 0;
         uint64_t progress = 0;
+        uint64_t progressed_at = 0;  // the cycle of its latest
         uint64_t cycles = 0;
-        bool scored = false;
     };
+
+    std::vector<uint64_t> progress() const {
+        std::vector<uint64_t> each;
+        for (const Slot& slot : cores_) each.push_back(slot.progress);
+        return each;
+    }
 
     void step() {
         owed_ += core_mhz_;
@@ -116,9 +129,7 @@ private:
         for (size_t i = 0; i < first; ++i) cores_[i].core->run(cycle, core_cycles);
         system_.tick();
         if (system_.cycle() % kProgressInterval == 0) {
-            std::vector<uint64_t> each;
-            for (const Slot& slot : cores_) each.push_back(slot.progress);
-            report_lists("progress", {{"cycles", {system_.cycle()}}, {"cores", each}});
+            report_lists("progress", {{"cycles", {system_.cycle()}}, {"cores", progress()}});
         }
     }
 
@@ -128,17 +139,18 @@ private:
         system_.traffic() = {};
         for (unsigned n = 0; n < System::kTenants; ++n) system_.tenant(n).traffic() = {};
         system_.wear().restart();
+        system_.read_time().restart();
         for (Slot& slot : cores_) {
             slot.progress_before = slot.core->progress();
-            slot.scored = slot.core->finished();
+            const uint64_t from = slot.warmup == kNever ? slot.progress_before : slot.warmup;
+            slot.core->stop_at(slot.work == kNever ? kNever : from + slot.work);
         }
     }
 
     void score(Slot& slot) const {
-        if (slot.scored) return;
-        slot.progress = std::min(slot.core->progress() - slot.progress_before, instructions_);
-        slot.cycles = measured_cycles();
-        slot.scored = slot.progress == instructions_ || slot.core->finished();
+        const uint64_t done = std::min(slot.core->progress() - slot.progress_before, slot.work);
+        if (std::exchange(slot.progress, done) != done) slot.progressed_at = measured_cycles();
+        slot.cycles = slot.core->finished() ? slot.progressed_at : measured_cycles();
     }
 
     uint64_t measured_cycles() const { return system_.cycle() - start_; }
@@ -153,17 +165,19 @@ private:
                            [](const Slot& s) { return s.core->finished(); });
     }
 
-    // Without a limit the run includes its last posted writes.
-    bool all_done() {
-        if (!std::all_of(cores_.begin(), cores_.end(), [](const Slot& s) { return s.scored; }))
-            return false;
-        return instructions_ != kNever || system_.idle();
-    }
+    // The run includes its last posted writes.
+    bool all_done() const { return all_finished() && system_.idle(); }
 
     void report_measurements(uint64_t microseconds) {
+        std::vector<bool> touched(pages_);
         for (const Slot& slot : cores_) {
-            report("core", {{slot.core->unit(), slot.progress}, {"cycles", slot.cycles}});
+            slot.core->trace().add_touched(touched);
+            report("core", {{slot.core->unit(), slot.progress},
+                            {"warmup", slot.progress_before},
+                            {"cycles", slot.cycles},
+                            {"work_cycles", slot.progressed_at}});
         }
+        const auto pages = static_cast<uint64_t>(std::count(touched.begin(), touched.end(), true));
         const Histogram& latency = system_.traffic().read_latency;
         const MediaTraffic& media = system_.media_traffic();
         report("run", {{"cycles", measured_cycles()},
@@ -182,8 +196,26 @@ private:
                        {"p50", latency.per_mille(500)},
                        {"p99", latency.per_mille(990)},
                        {"p999", latency.per_mille(999)},
+                       {"pages_touched", pages},
                        {"simulated_cycles", system_.cycle()},
                        {"microseconds", microseconds}});
+    }
+
+    void report_path() {
+        const auto since = [this](uint64_t MediaTraffic::* count) {
+            return system_.media_traffic().*count - media_before_.*count;
+        };
+        const ReadTime::Sums& time = system_.read_time().sums();
+        report("path", {{"lookups", since(&MediaTraffic::lookups)},
+                        {"table_misses", since(&MediaTraffic::table_misses)},
+                        {"dram_row_hits", since(&MediaTraffic::dram_row_hits)},
+                        {"nvm_reads", since(&MediaTraffic::nvm_reads)},
+                        {"nvm_writes", since(&MediaTraffic::nvm_writes)},
+                        {"nvm_bank_accesses", since(&MediaTraffic::nvm_bank_accesses)},
+                        {"read_time", time.open + system_.traffic().read_lateness},
+                        {"translation_time", time.translation},
+                        {"dram_time", time.in_tier[0]},
+                        {"nvm_time", time.in_tier[1]}});
     }
 
     // The last report is the swap unit's.
@@ -265,7 +297,7 @@ private:
     uint64_t controller_mhz_;
     uint64_t warmup_;
     uint64_t cycles_;
-    uint64_t instructions_;
+    uint64_t pages_;  // of the volatile window
     double endurance_;
     bool until_worn_;
     uint64_t owed_ = 0;  // core cycles, times controller_mhz_

@@ -21,7 +21,10 @@ public:
     virtual void run(uint64_t cycle, uint64_t core_cycles) = 0;
     virtual uint64_t progress() const = 0;
     virtual const char* unit() const = 0;  // of that
-    virtual bool finished() const = 0;
+    virtual bool finished() const = 0;     // its trace, or all up to its limit
+
+    // It does nothing beyond this much progress, until it is given another limit.
+    void stop_at(uint64_t limit) { limit_ = limit; }
 
     const Spool& trace() const { return trace_; }
 
@@ -36,6 +39,7 @@ protected:
     }
 
     std::optional<Miss> miss_;  // the next one
+    uint64_t limit_ = kNever;
 
 private:
     Spool trace_;

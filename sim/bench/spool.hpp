@@ -27,16 +27,24 @@ public:
     }
 
     std::optional<Miss> next() {
-        SpoolRecord record{};
-        if (!read_raw(file_, record)) return std::nullopt;
-        Miss miss{record.gap, std::nullopt, std::nullopt};
-        if (record.read != SpoolRecord::kNoLine) miss.read = place(record.read);
-        if (record.writeback != SpoolRecord::kNoLine) miss.writeback = place(record.writeback);
-        return miss;
+        for (const uint32_t line : {record_.read, record_.writeback}) {
+            if (line != SpoolRecord::kNoLine) ++accesses_[line / lines_per_page_];
+        }
+        record_ = kNoRecord;
+        if (!read_raw(file_, record_)) return std::nullopt;
+        return Miss{record_.gap, place(record_.read), place(record_.writeback)};
     }
 
-    // How often each of the trace's pages has come up so far.
+    // How often each of the trace's pages has been played. A miss counts once the next is asked
+    // for.
     const std::vector<uint64_t>& accesses() const { return accesses_; }
+
+    // Adds the pages of the volatile window that have been played.
+    void add_touched(std::vector<bool>& touched) const {
+        for (size_t page = 0; page < pages_.size() && window_ == 0; ++page) {
+            if (accesses_[page] != 0) touched.at(pages_[page]) = true;
+        }
+    }
 
     void rewind() {
         file_.clear();
@@ -44,17 +52,21 @@ public:
     }
 
 private:
+    static constexpr SpoolRecord kNoRecord{0, SpoolRecord::kNoLine, SpoolRecord::kNoLine};
+
     template <typename T>
     static bool read_raw(std::ifstream& file, T& value) {
         return static_cast<bool>(file.read(reinterpret_cast<char*>(&value), sizeof value));
     }
 
-    uint64_t place(uint32_t line) {
-        ++accesses_.at(line / lines_per_page_);
-        return window_ + pages_[line / lines_per_page_] * lines_per_page_ + line % lines_per_page_;
+    std::optional<uint64_t> place(uint32_t line) const {
+        if (line == SpoolRecord::kNoLine) return std::nullopt;
+        const uint64_t page = pages_.at(line / lines_per_page_);
+        return window_ + page * lines_per_page_ + line % lines_per_page_;
     }
 
     std::ifstream file_;
+    SpoolRecord record_ = kNoRecord;
     uint64_t lines_per_page_;
     uint64_t window_;  // its first line
     std::vector<uint32_t> pages_;

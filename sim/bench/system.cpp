@@ -92,6 +92,7 @@ void System::clock() {
 void System::tick() {
     if (running_) {
         for (Tenant& each : tenants_) each.step(pins_, cycle_);
+        read_time_.step(pins_, tenants_);
     }
     dram_.drive(pins_);
     dram_.sample(pins_);
@@ -123,6 +124,12 @@ void System::tick() {
     media_.cell_writes += pins_.nvm_cell_write;
     media_.dram_reads = dram_.lines_read();
     media_.dram_writes = dram_.lines_written();
+    media_.dram_row_hits = dram_.row_hits();
+    media_.nvm_reads = nvm_.lines_read();
+    media_.nvm_writes = nvm_.lines_written();
+    media_.nvm_bank_accesses += pins_.nvm_bank_access;
+    media_.lookups += pins_.table_lookup;
+    media_.table_misses += pins_.table_miss;
     if (pins_.model_decided) note_decision();
 
     clock();

@@ -13,6 +13,7 @@
 #include "nvm_contents.hpp"
 #include "nvm_store.hpp"
 #include "policy_cpu.hpp"
+#include "read_time.hpp"
 #include "register_bus.hpp"
 #include "tandem_regs.h"
 #include "tenant.hpp"
@@ -33,6 +34,12 @@ struct MediaTraffic {
     uint64_t cell_writes = 0;
     uint64_t dram_reads = 0;  // lines, for any cause
     uint64_t dram_writes = 0;
+    uint64_t nvm_reads = 0;
+    uint64_t nvm_writes = 0;
+    uint64_t dram_row_hits = 0;
+    uint64_t nvm_bank_accesses = 0;  // those that read no cells are its row-buffer hits
+    uint64_t lookups = 0;            // tenants' requests, each once
+    uint64_t table_misses = 0;
     // Requests of each tenant and then of swaps: reads and then writes, each partial and whole.
     std::array<std::array<uint64_t, 4>, 5> nvm_by_kind{};
 };
@@ -76,6 +83,7 @@ public:
     const MediaTraffic& media_traffic() const { return media_; }
     const Scoreboard& scoreboard() const { return scoreboard_; }
     const ModelState& model() const { return model_; }
+    ReadTime& read_time() { return read_time_; }
     WearMeter& wear() { return *wear_; }
 
 private:
@@ -117,6 +125,7 @@ private:
     std::optional<WearMeter> wear_;  // once the NVM is mounted
     Traffic traffic_;
     MediaTraffic media_;
+    ReadTime read_time_;
     ModelState model_;
     std::vector<Tenant> tenants_;
 

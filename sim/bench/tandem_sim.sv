@@ -110,6 +110,15 @@ module tandem_sim
   output addr_t                  nvm_cell_addr,
   output logic [NumPorts-1:0]    throttled,       // by a budget or a pause
 
+  // The way of the tenants' reads, and the table's misses, for the report.
+  output logic [NumPorts-1:0]    read_committed,
+  output logic [NumPorts-1:0]    read_translating,  // the port's oldest waits for an entry
+  output logic [1:0]             read_enters,       // by tier
+  output logic [1:0]             read_leaves,
+  output logic                   table_lookup,      // of a tenant's request, once it commits
+  output logic                   table_miss,
+  output logic                   nvm_bank_access,
+
   // The queuing model's decisions, for the report.
   output logic                   model_decided,
   output swaps_t                 model_swaps,
@@ -243,6 +252,28 @@ module tandem_sim
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_throttled
     assign throttled[p] = u_core.gen_qos.u_qos.gen_tenant[p].u_regulator.held_q;
+  end
+
+  assign read_enters = accepted & {!nvm_req.write && is_tenant(nvm_req.tag.source),
+                                   !dram_req.write && is_tenant(dram_req.tag.source)};
+  assign read_leaves = {
+    nvm_rsp_valid && nvm_rsp_ready && nvm_rsp.last && is_tenant(nvm_rsp.tag.source),
+    dram_rsp_valid && dram_rsp.last && is_tenant(dram_rsp.tag.source)
+  };
+
+  assign table_lookup    = u_core.commit.valid;
+  assign table_miss      = u_core.u_map.miss && !u_core.u_map.is_probe;
+  assign nvm_bank_access = u_emulator.timed;
+
+  for (genvar p = 0; p < NumPorts; p++) begin : gen_translating
+    assign read_committed[p] = u_core.u_map.accept[2*p];
+
+    always_ff @(posedge clk) begin
+      if (u_core.u_map.retry[2*p]) begin
+        read_translating[p] <= u_core.u_map.verdict inside {VerdictWaitFill, VerdictWaitTable};
+      end
+      if (rst || read_committed[p]) read_translating[p] <= 1'b0;
+    end
   end
 
   `define MODEL u_core.gen_swap.u_swap.u_model

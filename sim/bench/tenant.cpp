@@ -75,6 +75,8 @@ void Tenant::send_read(Vtandem_sim& pins, uint64_t cycle) {
     Request& request = reads_[unsent_reads_.front()];
     if (request.since == kNever) {
         request.since = cycle;
+        all_.read_lateness += request.latency(cycle);
+        ++totals_.reads_offered;
         for (unsigned i = 0; i < request.lines; ++i)
             request.versions[i] = scoreboard_.begin_read(request.line + i);
         drive(pins.s_axi_arlen, port_, request.lines - 1, kLenBits);
@@ -135,6 +137,7 @@ void Tenant::take_data(const Vtandem_sim& pins, uint64_t cycle) {
         each->reads += lines;
         each->refused += !request.allowed;
     }
+    ++totals_.reads_answered;
     totals_.reads += request.allowed;
     totals_.lines_read += lines;
     if (request.done) *request.done = true;

@@ -18,7 +18,8 @@ struct Traffic {
     Histogram write_latency;
     uint64_t reads = 0;  // lines
     uint64_t writes = 0;
-    uint64_t refused = 0;  // requests outside the tenant's range
+    uint64_t refused = 0;        // requests outside the tenant's range
+    uint64_t read_lateness = 0;  // cycles from when reads were due until they had the port
 };
 
 class Tenant {
@@ -31,7 +32,9 @@ public:
         uint64_t beyond = UINT64_MAX;
     };
     struct Totals {
-        uint64_t reads = 0;
+        uint64_t reads_offered = 0;
+        uint64_t reads_answered = 0;
+        uint64_t reads = 0;  // those within its range
         uint64_t lines_read = 0;
         uint64_t lines_written = 0;
     };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "report.hpp"
@@ -10,7 +11,9 @@
 
 class Timeline {
 public:
-    explicit Timeline(System& system) : system_(system), seen_(system.model().decisions) {
+    // `progress` gives each core's.
+    Timeline(System& system, std::function<std::vector<uint64_t>()> progress)
+        : system_(system), progress_(std::move(progress)), seen_(system.model().decisions) {
         samples_.push_back(sample());
     }
 
@@ -31,6 +34,11 @@ public:
             for (const Sample& each : samples_) lists[n].second.push_back(each[n] - samples_[0][n]);
         }
         report_lists("timeline", lists);
+        for (size_t n = kNames.size(); n < samples_[0].size(); ++n) {
+            std::vector<uint64_t> done;
+            for (const Sample& each : samples_) done.push_back(each[n]);
+            report_lists("core_timeline", {{"done", done}});
+        }
         for (const Prediction& each : predictions_) {
             report_reals("prediction", {{"cycle", static_cast<double>(each.cycle)},
                                         {"swaps", static_cast<double>(each.decision.swaps)},
@@ -44,7 +52,7 @@ private:
     static constexpr std::array kNames = {"cycle",    "dram",    "nvm",      "swaps",
                                           "reads",    "latency", "tenant.0", "tenant.1",
                                           "tenant.2", "tenant.3"};
-    using Sample = std::array<uint64_t, kNames.size()>;
+    using Sample = std::vector<uint64_t>;  // those, and then each core's progress
 
     struct Prediction {
         uint64_t cycle;
@@ -65,16 +73,18 @@ private:
         const auto lines = [this](size_t n) {
             return system_.tenant(n).traffic().reads + system_.tenant(n).traffic().writes;
         };
-        return {cycles_,
-                media.dram_requests,
-                media.nvm_requests,
-                system_.swaps(media.copy_writes),
-                latency.samples(),
-                latency.sum(),
-                lines(0),
-                lines(1),
-                lines(2),
-                lines(3)};
+        Sample taken = {cycles_,
+                        media.dram_requests,
+                        media.nvm_requests,
+                        system_.swaps(media.copy_writes),
+                        latency.samples(),
+                        latency.sum(),
+                        lines(0),
+                        lines(1),
+                        lines(2),
+                        lines(3)};
+        for (const uint64_t done : progress_()) taken.push_back(done);
+        return taken;
     }
 
     void follow_model() {
@@ -88,6 +98,7 @@ private:
     }
 
     System& system_;
+    std::function<std::vector<uint64_t>()> progress_;
     uint64_t cycles_ = 0;
     uint64_t interval_ = 256;
     std::vector<Sample> samples_;

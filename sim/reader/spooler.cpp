@@ -6,6 +6,7 @@
 namespace {
 
 constexpr uint64_t kLine = 64;
+constexpr uint64_t kPartLines = 4096 / kLine;
 constexpr uint64_t kLineMask = UINT64_MAX / kLine;
 constexpr uint64_t kMaxFootprintGib = 64;
 constexpr uint64_t kMaxLength = 1'000'000'000'000'000'000;
@@ -113,8 +114,9 @@ uint32_t Spooler::renumber(std::optional<uint64_t> line) {
         if (pages_.size() * page_lines_ * kLine >= kMaxFootprintGib << 30) {
             throw BadTrace("by here the trace touches more than 64 GiB; set trace.limit");
         }
-        pages_.push_back({number, spooled_});
+        pages_.push_back({number, spooled_, 0});
     }
+    pages_[entry->second].parts |= uint64_t{1} << (*line % page_lines_ / kPartLines);
     return static_cast<uint32_t>(entry->second * page_lines_ + *line % page_lines_);
 }
 

@@ -28,6 +28,7 @@ public:
     struct Page {
         uint64_t number;
         uint64_t first_use;  // instructions, cycles or requests before it
+        uint64_t parts;      // a bit for each 4 KiB of it that is used
     };
 
     // Without a `spool` it only counts.

@@ -101,6 +101,7 @@ def run(
     traces: Name | Sequence[Name],
     policies: Name | Sequence[Name] = (),
     *,
+    baseline: Name = "none",
     sharing: Name | None = None,
     device: Name = "pcm",
     dram_share: float | None = None,
@@ -121,6 +122,7 @@ def run(
         experiment = Request(
             traces=_names(traces),
             policies=_names(policies),
+            baseline=fspath(baseline),
             sharing=None if sharing is None else fspath(sharing),
             device=fspath(device),
             dram_share=None if dram_share is None else float(dram_share),

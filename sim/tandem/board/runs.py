@@ -57,9 +57,9 @@ class _Runs:
         console.do("defaults")
         console.link.ask("restart")  # an SPI part may be absent, which is no fault of the runs
         board = {"name": console.name, "mhz": console.mhz}
-        return Replayed(
-            self.experiment, self.pages, self.persistent_pages, outcomes, {}, None, board
-        )
+        dram_pages = self.experiment.dram_pages(self.pages * translate.PAGE_BYTES)
+        sizes = self.pages, dram_pages, self.persistent_pages
+        return Replayed(self.experiment, *sizes, outcomes, {}, None, board)
 
 
 class Workloads(_Runs):

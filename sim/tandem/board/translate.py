@@ -116,7 +116,9 @@ def system(experiment: Experiment, given: set[str], mhz: float) -> dict[str, obj
 
 def of_run(experiment: Experiment, policy: Policy, volatile_pages: int) -> dict[str, object]:
     """The settings that differ from policy to policy."""
-    in_dram = volatile_pages if policy.all_dram else experiment.dram_pages(volatile_pages)
+    in_dram = (
+        volatile_pages if policy.all_dram else experiment.dram_pages(volatile_pages * PAGE_BYTES)
+    )
     shift = experiment.settings.swap.write_weight.bit_length() - 1
     return {
         "policy": policy.top << 16 | shift << 4 | policy.kind,

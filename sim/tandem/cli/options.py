@@ -18,15 +18,13 @@ from tandem.results import files, tables
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")]
 Policies = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="NAME|FILE.c", help="A policy to compare with none; repeatable. [adaptive]"
-    ),
+    typer.Option(metavar="NAME|FILE.c", help="A policy to compare; repeatable. [adaptive]"),
 ]
 Sharing = Annotated[
     str | None, typer.Option(metavar="NAME|FILE.c", help="A sharing policy for every run.")
 ]
 DramShare = Annotated[
-    float | None, typer.Option(metavar="0..1", help="DRAM's share of the pages touched. [0.5]")
+    float | None, typer.Option(metavar="0..1", help="DRAM's share of the memory touched. [0.5]")
 ]
 DramSize = Annotated[
     str | None, typer.Option(metavar="SIZE", help="DRAM's size instead, such as 64MiB.")

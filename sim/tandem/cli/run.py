@@ -54,12 +54,18 @@ def run(
         ),
     ],
     policy: options.Policies = None,
+    baseline: Annotated[
+        str, typer.Option(metavar="NAME|FILE.c", help="The policy to compare the others with.")
+    ] = "none",
     sharing: options.Sharing = None,
     device: Annotated[str, typer.Option(metavar="NAME|FILE.toml", help="The NVM.")] = "pcm",
     dram_share: options.DramShare = None,
     dram_size: options.DramSize = None,
     placement: Annotated[Placement, typer.Option(help="Where pages start.")] = Placement.RANDOM,
-    cycles: Annotated[int | None, typer.Option(help="Repeat the traces for this long.")] = None,
+    cycles: Annotated[
+        int | None,
+        typer.Option(help="Repeat the traces this long under the baseline; the rest do its work."),
+    ] = None,
     instructions: Annotated[
         int | None, typer.Option(help="Repeat the traces until each core has run this many.")
     ] = None,
@@ -111,6 +117,7 @@ def run(
         experiment = Request(
             *(names, policy or (), sharing, device, dram_share, dram_size, placement),
             *(cycles, instructions, warmup, epoch, seed, alone, image),
+            baseline=baseline,
             assignments=[*(context.obj or []), *options.changes(assignments, trace_format)],
         ).experiment()
         if out:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem.config import policies
 from tandem.config.images import Image
 from tandem.config.placement import Placement
-from tandem.config.policies import Policy
+from tandem.config.policies import NONE, Policy
 from tandem.config.settings import MAX_CYCLES, Settings
 from tandem.config.tenants import TENANTS
 from tandem.config.traces import Trace
+from tandem.config.work import Work
 from tandem.lib.errors import TandemError
 
 MAX_CORES = 64
@@ -46,7 +46,8 @@ class Experiment:
     load_nvm: Image | None = None
     alone: bool | None = None  # None: if the settings are about sharing
     sharing: Policy | None = None
-    baseline: bool = True  # without it there are no speedups
+    baseline: Policy | None = NONE  # without one there are no speedups
+    work: Work | None = None  # that of another experiment, for every run of this one
 
     def __post_init__(self) -> None:
         if self.dram_share is not None and self.dram_bytes is not None:
@@ -97,9 +98,22 @@ class Experiment:
         return self.settings.manages_sharing() or self.sharing is not None
 
     def runs(self) -> list[Policy]:
-        """The policies to run, each once; `none` goes first if it was not asked for."""
-        baseline = [policies.NONE] if self.baseline and policies.NONE not in self.policies else []
+        """The policies to run, each once; the baseline goes first if it was not asked for."""
+        baseline = [self.baseline] if self.baseline and self.baseline not in self.policies else []
         return list(dict.fromkeys([*baseline, *self.policies]))
+
+    def leader(self) -> Policy | None:
+        """The run that sets the others' work, where that is given in cycles."""
+        in_cycles = (self.cycles or self.warmup) and not self.work
+        if not in_cycles or self.settings.wear.until_worn:
+            return None
+        return self.baseline or self.policies[0]
+
+    def lone_groups(self) -> list[range]:
+        """The cores that also run by themselves: each tenant's, and each one."""
+        cores = range(len(self.traces) if self.compares_alone() else 0)
+        groups = [cores[n::TENANTS] for n in self.tenants()] + [cores[n : n + 1] for n in cores]
+        return list(dict.fromkeys(filter(None, groups)))
 
     def share(self) -> float | None:
         """The share of the pages that DRAM holds, unless its size was given instead."""
@@ -122,9 +136,9 @@ class Experiment:
             )
         return pages
 
-    def dram_pages(self, pages: int) -> int:
-        """How many pages DRAM holds, when the traces touch `pages`."""
-        share = self.share()
+    def dram_pages(self, footprint: int) -> int:
+        """How many pages DRAM holds, when the traces touch so many bytes."""
+        share, page_bytes = self.share(), self.settings.map.page_bytes
         if share is None:
-            return (self.dram_bytes or 0) // self.settings.map.page_bytes
-        return round(pages * share)
+            return (self.dram_bytes or 0) // page_bytes
+        return round(footprint * share / page_bytes)

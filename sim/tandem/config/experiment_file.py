@@ -32,6 +32,7 @@ Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str)
 class _Options(Model):
     traces: Names | None = None
     policies: Names | None = None
+    baseline: str | None = None
     sharing: str | None = None
     device: str | None = None
     dram_share: float | None = None
@@ -129,8 +130,8 @@ class ExperimentFile:
             )
         if given.policies is not None:
             options["policies"] = tuple(beside(n, policies.is_file(n)) for n in given.policies)
-        if given.sharing:
-            options["sharing"] = beside(given.sharing, policies.is_file(given.sharing))
+        for key in options.keys() & {"baseline", "sharing"}:
+            options[key] = beside(options[key], policies.is_file(options[key]))
         if (name := given.device) and name not in devices.names():
             options["device"] = beside(name, name.lower().endswith(".toml") or exists(name))
         return options

@@ -38,6 +38,7 @@ class Request:
     seed: int = 1
     alone: bool | None = None
     load_nvm: Image | None = None
+    baseline: str = "none"
     assignments: Sequence[Assignment] = ()
 
     def experiment(self) -> Experiment:
@@ -61,5 +62,6 @@ class Request:
             seed=self.seed,
             load_nvm=self.load_nvm,
             alone=self.alone,
+            baseline=policies.parse(self.baseline),
             sharing=None if self.sharing is None else policies.parse_sharing(self.sharing),
         )

@@ -46,6 +46,7 @@ def command(experiment: Experiment) -> str:
     """The `tandem run` that gives the same results, from the same folder."""
     options = [
         *(("policy", policy.name) for policy in experiment.policies),
+        ("baseline", experiment.baseline and experiment.baseline.name),
         ("sharing", experiment.sharing and experiment.sharing.name),
         ("device", experiment.device),
         ("dram-share", experiment.share()),

@@ -10,6 +10,7 @@ from tandem.results.tables import unit_of
 
 Runs = Sequence[Result]
 TIME = axis("cycle", rangemode="tozero")
+WORK = axis("share of the work done", tickformat=".0%", range=[0, 1.01])
 STACKED = {"barmode": "stack"}
 _MAP_COLUMNS = 32
 _MOST_METRICS = 48
@@ -33,12 +34,21 @@ def _stacked(runs: Runs, parts: dict[str, list[Any]]) -> list[Curve]:
     return [bars(name, names, y, colour(n)) for n, (name, y) in enumerate(parts.items(), 1)]
 
 
-def side_by_side(runs: Runs) -> list[Chart]:
+def side_by_side(runs: Runs, baseline: str) -> list[Chart]:
     """Speedup, and the reads' latency."""
-    charts = _each_policy(runs, "Speedup", "relative to none", lambda run: run["speedup"])
-    charts += _each_policy(
-        runs, "Mean read latency", "cycles", lambda run: run["read_latency_cycles"]["mean"]
-    )
+    charts = _each_policy(runs, "Speedup", f"relative to {baseline}", lambda run: run["speedup"])
+    if split := [run for run in runs if run.get("read_latency_parts_cycles")]:
+        names = {"translation": "translation", "queueing": "queueing", "dram": "DRAM", "nvm": "NVM"}
+        parts = {
+            name: [run["read_latency_parts_cycles"][key] for run in split]
+            for key, name in names.items()
+        }
+        curves = _stacked(split, parts)
+        charts.append(Chart("Mean read latency", curves, NAMES, axis("cycles"), layout=STACKED))
+    else:
+        charts += _each_policy(
+            runs, "Mean read latency", "cycles", lambda run: run["read_latency_cycles"]["mean"]
+        )
     tails = []
     for n, name, histogram in _having(runs, "read_latency_histogram"):
         counts = histogram["reads"]
@@ -52,22 +62,40 @@ def side_by_side(runs: Runs) -> list[Chart]:
     return charts
 
 
+def tiers(runs: Runs) -> Iterator[Chart]:
+    """What each tier moved, for any cause."""
+    if whole := [run for run in runs if run.get("tiers")]:
+        parts = {
+            f"{tier} {kind}s": [run["tiers"][tier.lower()][f"{kind}_gb_per_s"] for run in whole]
+            for tier in ("DRAM", "NVM")
+            for kind in ("read", "write")
+        }
+        yield Chart("Bandwidth", _stacked(whole, parts), NAMES, axis("GB/s"), layout=STACKED)
+
+
 def over_time(runs: Runs) -> Iterator[Chart]:
-    """Hits, swaps and latency, and how well the model foresaw the last."""
+    """Hits, swaps and latency, and how well the model foresaw the last.
+
+    Runs of different speeds are in different phases at one cycle, so they are drawn by their work.
+    """
     timelines = _having(runs, "timeline")
+    by_work = all(any(each.get("work_done", ())) for _, _, each in timelines)
+    along, x = ("work_done", WORK) if by_work else ("cycle", TIME)
 
     def curves(values: Callable[[Any], list[Any]]) -> list[Curve]:
-        return [line(name, each["cycle"], values(each), n) for n, name, each in timelines]
+        return [line(name, each[along], values(each), n) for n, name, each in timelines]
 
     if timelines:
         hits, swaps = (
             curves(lambda t: t["dram_hit_rate"]),
             curves(lambda t: [*accumulate(t["swaps"])]),
         )
-        yield Chart("DRAM hit rate", hits, TIME, axis("", tickformat=".0%", range=[0, 1.02]))
-        yield Chart("Swaps so far", swaps, TIME, axis("pairs of pages", rangemode="nonnegative"))
+        yield Chart("DRAM hit rate", hits, x, axis("", tickformat=".0%", range=[0, 1.02]))
+        yield Chart("Swaps so far", swaps, x, axis("pairs of pages", rangemode="nonnegative"))
         latency = curves(lambda t: t["read_latency_cycles"])
-        yield Chart("Mean read latency", latency, TIME, axis("cycles", rangemode="tozero"))
+        yield Chart("Mean read latency", latency, x, axis("cycles", rangemode="tozero"))
+        if by_work:
+            yield Chart("Time taken", curves(lambda t: t["cycle"]), x, axis("cycles"))
     for n, name, model in _having(runs, "model"):
         yield Chart(
             f"{name}: predicted and measured latency",

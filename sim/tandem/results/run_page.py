@@ -57,7 +57,7 @@ def render(result: Result) -> str:
     origin = (
         f"On {board['name']}, at {board['mhz']:g} MHz" if board else "Simulated RTL, at 300 MHz"
     )
-    notes = ["Latency is in cycles of the controller."]
+    notes = [*tables.extent(result), "Latency is in cycles of the controller."]
     if tables.is_open_loop(result):
         notes.append(tables.OPEN_LOOP_NOTE)
     warnings = [
@@ -69,12 +69,15 @@ def render(result: Result) -> str:
     alarms = [f"The design failed under {each}" for each in results.failures(result)]
     alarms += [f"{name} failed: {fault['message']}" for name, fault in faults if fault]
     wear = [] if board else [tables.by_wear(result)]
+    compared = run_charts.side_by_side(runs, config.get("baseline") or "none")
+    path = [tables.by_path(result)] if any(run.get("tiers") for run in runs) else []
     names = dict.fromkeys(PurePath(name).name for name in config["traces"])
     return page.render(
         f"Tandem: {', '.join(names)}",
         f"{tables.setting(result)}. {origin}.",
         [
-            Section("Policies", [tables.by_policy(result)], run_charts.side_by_side(runs), notes),
+            Section("Policies", [tables.by_policy(result)], compared, notes),
+            Section("Translation and tiers", path, [*run_charts.tiers(runs)]),
             Section("Over time", charts=[*run_charts.over_time(runs)]),
             Section("Wear and energy", wear, [*run_charts.wear(runs)], warnings),
             Section("Tenants", [tables.by_tenant(result)], [*run_charts.tenants(runs)]),

@@ -43,10 +43,45 @@ def setting(result: Result) -> str:
     persistent = f"{size / 2**20:.1f} MiB persistent, " if size else ""
     return (
         f"{len(config['traces'])} core(s) on {config['device']}: "
-        f"{config['footprint_bytes'] / 2**20:.1f} MiB touched, "
+        f"{config['footprint_bytes'] / 2**20:.1f} MiB in use, "
         f"{persistent}{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, "
         f"{config['placement']} placement"
     )
+
+
+def extent(result: Result) -> list[str]:
+    """Sentences on how much of the traces the runs covered."""
+    config, runs = result["config"], result["runs"]
+    baseline = next((run for run in runs if run["policy"] == config.get("baseline")), runs[0])
+    if (touched := baseline.get("touched_bytes")) is None:
+        return []
+    played = ", ".join(f"{core['played']:.1%}" for core in baseline["cores"])
+    said = [f"The cores played {played} of their traces, and touched {touched / 2**20:.1f} MiB."]
+    if 0 < touched <= config["dram_bytes"] < config["footprint_bytes"]:
+        said.append("All of that fits DRAM: run longer, or give a smaller --dram-size.")
+
+    def work(run: Result) -> list[tuple[int | None, int | None]]:
+        return [(core["instructions"], core["requests"]) for core in run["cores"]]
+
+    if others := [run["policy"] for run in runs if work(run) != work(baseline)]:
+        names = f"{', '.join(others)} did not do the same work as {baseline['policy']}"
+        said.append(f"Warning: {names}, so do not compare their counts.")
+    return said
+
+
+def by_path(result: Result) -> Rows:
+    """Where the reads' time went, and how busy the tiers were."""
+    headings = ["policy", "table\nmisses", "read in\ntranslation", "in\nqueues", "in\nDRAM"]
+    headings += ["in\nNVM", "DRAM\nGB/s", "row\nhits", "NVM\nGB/s", "row\nhits"]
+    rows = []
+    for run in (run for run in result["runs"] if run.get("tiers")):
+        parts = (run["read_latency_parts_cycles"] or dict.fromkeys(range(4))).values()
+        row = [run["policy"], cell(run["translation"]["miss_rate"], ".1%")]
+        row += [cell(cycles, ".1f") for cycles in parts]
+        for tier in run["tiers"].values():
+            row += [cell(tier["gb_per_s"], ".2f"), cell(tier["row_hit_rate"], ".0%")]
+        rows.append(row)
+    return headings, rows
 
 
 def by_policy(result: Result) -> Rows:
@@ -90,10 +125,12 @@ def by_tenant(result: Result) -> Rows:
 def comparison(result: Result) -> None:
     """Print an experiment's policies side by side."""
     config = result["config"]
-    print(f"{setting(result)}\n")
+    print(setting(result), *extent(result), sep="\n", end="\n\n")
     show(*by_policy(result), numeric=True)
     board = config["board"]
     if not board:
+        print()
+        show(*by_path(result), numeric=True)
         print()
         show(*by_wear(result), numeric=True)
     if config["nvm_cost_cycles"] or board:

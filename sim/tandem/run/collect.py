@@ -1,16 +1,17 @@
 """Turns the testbench's counts into the result object."""
 
+from collections.abc import Sequence
 from statistics import geometric_mean
 from typing import Any
 
 from tandem import __version__
-from tandem.config import devices, policies
+from tandem.config import devices
 from tandem.config.devices import LINE_BYTES
 from tandem.config.policies import Policy
 from tandem.config.tenants import TENANTS
 from tandem.results import SCHEMA, Result, provenance
-from tandem.run import series, wear
-from tandem.run.replay import Replayed
+from tandem.run import data_path, series, wear
+from tandem.run.replay import Replayed, name_of
 from tandem.run.sharing import KINDS
 from tandem.run.testbench import Figures, Outcome
 
@@ -19,18 +20,34 @@ def _ratio(numerator: float | None, denominator: float | None) -> float | None:
     return numerator / denominator if numerator is not None and denominator else None
 
 
-def _rates(outcome: Outcome) -> list[float | None]:
-    return [
-        _ratio(core.get("instructions", core.get("requests")), core["cycles"])
-        for core in outcome.reports.get("core", [])
-    ]
+def _done(core: Figures) -> Any:
+    return core["instructions"] if core.get("instructions") is not None else core.get("requests")
 
 
-def _speedup(rates: list[float | None], baseline: Outcome) -> float | None:
-    """None unless every core made progress in both runs: leaving one out would bias the mean."""
-    pairs = list(zip(rates, _rates(baseline), strict=False))
-    ratios = [rate / base for rate, base in pairs if rate and base]
-    return geometric_mean(ratios) if ratios and len(ratios) == len(pairs) else None
+def _speedup(cores: Sequence[Figures], baseline: Sequence[Figures]) -> float | None:
+    """None unless every core did the same work in both runs, and some."""
+    if not cores or list(map(_done, cores)) != list(map(_done, baseline)):
+        return None
+    pairs = zip(cores, baseline, strict=True)
+    ratios = [_ratio(base["work_cycles"], core["work_cycles"]) for core, base in pairs]
+    return geometric_mean(filter(None, ratios)) if all(ratios) else None
+
+
+def speedup(run: Result, baseline: Result) -> float | None:
+    """Of one run's result over another's."""
+    return _speedup(run["cores"], baseline["cores"])
+
+
+def _cores(outcome: Outcome | None) -> list[Figures]:
+    return outcome.reports.get("core", []) if outcome else []
+
+
+def _slowdown(replayed: Replayed, policy: Policy, cores: range) -> float | None:
+    """A refused request is over at once, which is no progress to compare."""
+    outcome, alone = replayed.outcomes[policy], replayed.alone.get((policy, cores))
+    if not alone or not _cores(outcome) or outcome.reports["tenant"][cores[0] % TENANTS]["refused"]:
+        return None
+    return _speedup(_cores(alone), [_cores(outcome)[n] for n in cores])
 
 
 def _read_latency(figures: Figures) -> Result:
@@ -46,10 +63,8 @@ def _sharing(replayed: Replayed, policy: Policy) -> Result:
     cycles = outcome.reports.get("run", [{}])[-1].get("cycles", 0)
     reports = outcome.reports.get("tenant", [])
     mhz = replayed.board["mhz"] if replayed.board else devices.CONTROLLER_MHZ
-    tenants = []
+    cores, tenants = range(len(replayed.experiment.traces)), []
     for n, figures in zip(replayed.experiment.tenants(), reports, strict=False):
-        # A refused request is over at once, which is no progress to compare.
-        alone = None if figures["refused"] else replayed.alone.get((policy, n))
         moved = (figures["reads"] + figures["writes"]) * LINE_BYTES
         tenants.append(
             {
@@ -62,18 +77,16 @@ def _sharing(replayed: Replayed, policy: Policy) -> Result:
                     for key in ("p50", "p99", "max")
                 },
                 "nvm_share": costs.share(figures, cycles) if costs else None,
-                "slowdown": _ratio(1, _speedup(_rates(outcome)[n::TENANTS], alone))
-                if alone
-                else None,
+                "slowdown": _slowdown(replayed, policy, cores[n::TENANTS]),
             }
         )
     slowdowns: list[Any] = [tenant["slowdown"] for tenant in tenants]
-    known = bool(slowdowns) and None not in slowdowns
+    by_core: list[Any] = [_slowdown(replayed, policy, cores[n : n + 1]) for n in cores]
     return {
         "tenants": tenants,
         "swap_nvm_share": costs.share(reports[-1], cycles) if costs and reports else None,
-        "weighted_speedup": sum(1 / slowdown for slowdown in slowdowns) if known else None,
-        "max_slowdown": max(slowdowns) if known else None,
+        "weighted_speedup": sum(1 / slowdown for slowdown in by_core) if all(by_core) else None,
+        "max_slowdown": max(slowdowns) if slowdowns and all(slowdowns) else None,
     }
 
 
@@ -82,13 +95,27 @@ def _failure(replayed: Replayed, policy: Policy) -> str | None:
     return next(filter(None, (run.failure for run in (replayed.outcomes[policy], *alone))), None)
 
 
+def _core(replayed: Replayed, policy: Policy, n: int, figures: Figures) -> Result:
+    clock_ratio = replayed.experiment.settings.core.mhz / devices.CONTROLLER_MHZ
+    played = figures["warmup"] + _done(figures) if "warmup" in figures else None
+    return {
+        "trace": str(replayed.experiment.traces[n]),
+        "tenant": figures.get("tenant", n % TENANTS),
+        **{key: figures.get(key) for key in ("instructions", "requests", "work_cycles")},
+        "ipc": _ratio(figures.get("instructions"), figures.get("cycles", 0) * clock_ratio),
+        "played": played and played / replayed.summaries[n].length,
+        "slowdown": _slowdown(replayed, policy, range(n, n + 1)),
+    }
+
+
 def _run(replayed: Replayed, policy: Policy) -> Result:
     experiment, outcome = replayed.experiment, replayed.outcomes[policy]
     # A run that hung reported nothing.
     figures = outcome.reports.get("run", [{}])[-1]
     cores = outcome.reports.get("core", [{}] * len(experiment.traces))
     end, settings = outcome.reports.get("end", [{}])[-1], experiment.settings
-    clock_ratio = settings.core.mhz / devices.CONTROLLER_MHZ
+    baseline = replayed.outcomes[experiment.baseline] if experiment.baseline else None
+    touched = figures.get("pages_touched")
     reads, in_dram = figures.get("reads"), figures.get("dram_requests")
     return {
         "policy": policy.name,
@@ -99,18 +126,11 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "dram_hit_rate": _ratio(in_dram, (in_dram or 0) + figures.get("nvm_requests", 0)),
         "swaps": figures.get("swaps"),
         "nvm_writes": figures.get("cell_writes"),
-        "speedup": _speedup(_rates(outcome), replayed.outcomes.get(policies.NONE, Outcome())),
+        "speedup": _speedup(_cores(outcome), _cores(baseline)),
         "read_latency_cycles": _read_latency(figures),
-        "cores": [
-            {
-                "trace": str(trace),
-                "tenant": core.get("tenant", index % TENANTS),
-                "instructions": core.get("instructions"),
-                "requests": core.get("requests"),
-                "ipc": _ratio(core.get("instructions"), core.get("cycles", 0) * clock_ratio),
-            }
-            for index, (trace, core) in enumerate(zip(experiment.traces, cores, strict=True))
-        ],
+        **data_path.figures(outcome),
+        "touched_bytes": touched and touched * settings.map.page_bytes,
+        "cores": [_core(replayed, policy, n, core) for n, core in enumerate(cores)],
         "read_latency_histogram": series.latencies(outcome),
         "timeline": series.timeline(outcome, experiment.tenants()),
         "model": series.model(outcome),
@@ -133,7 +153,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
 def faults(replayed: Replayed) -> list[str]:
     """What went wrong in the policies' own code, in any run."""
     runs = {policy.name: outcome for policy, outcome in replayed.outcomes.items()}
-    runs |= {f"{policy.name}, tenant {n} alone": run for (policy, n), run in replayed.alone.items()}
+    runs |= {name_of(*key): run for key, run in replayed.alone.items()}
     found = {name: run.firmware["fault"] for name, run in runs.items() if run.firmware}
     by_message = {fault["message"]: name for name, fault in reversed(found.items()) if fault}
     return [f"{name}: {message}" for message, name in reversed(by_message.items())]
@@ -152,13 +172,14 @@ def assemble(replayed: Replayed) -> Result:
             "traces": [str(trace) for trace in experiment.traces],
             "trace_info": [each.facts() for each in replayed.summaries] or None,
             "device": experiment.device,
+            "baseline": experiment.baseline and experiment.baseline.name,
             "sharing": experiment.sharing and experiment.sharing.name,
             "footprint_bytes": replayed.pages * page_bytes,
             "persistent_bytes": replayed.persistent_pages * page_bytes,
             "nvm_image": experiment.load_nvm and str(experiment.load_nvm),
             "nvm_image_sha256": experiment.load_nvm and experiment.load_nvm.sha256,
             "dram_share": experiment.share(),
-            "dram_bytes": experiment.dram_pages(replayed.pages) * page_bytes,
+            "dram_bytes": replayed.dram_pages * page_bytes,
             "placement": str(experiment.placement),
             "cycles": experiment.cycles,
             "instructions": experiment.instructions,

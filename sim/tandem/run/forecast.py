@@ -45,10 +45,11 @@ class Forecast:
         idle = by_times > max(lines * _IDLE_CYCLES_A_LINE, _WORTH_SHORTENING)
         return cls(math.ceil(cycles), False, idle)
 
-    def announcement(self, runs: int, at_once: int) -> str:
-        """For so many runs, of which so many go side by side."""
+    def announcement(self, runs: int, by_themselves: int, at_once: int) -> str:
+        """For so many runs: first those that the rest must wait for, then several at once."""
         cycles = f"{self.cycles:,}" if self.exact else f"roughly {float(f'{self.cycles:.2g}'):,.0f}"
-        seconds = math.ceil(runs / at_once) * self.cycles / _CYCLES_A_SECOND
+        rounds = by_themselves + math.ceil((runs - by_themselves) / at_once)
+        seconds = rounds * self.cycles / _CYCLES_A_SECOND
         text = f"Simulating {runs} run(s) of {cycles} cycles: expect about {in_words(seconds)}"
         if self.mostly_idle:
             text += "\n  Most of that is idle; --set trace.max_idle=1000 cuts longer gaps to 1,000"

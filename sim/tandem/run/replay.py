@@ -3,9 +3,8 @@
 import tempfile
 from array import array
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from functools import cache
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -16,22 +15,22 @@ from tandem.config import devices, policies, workloads
 from tandem.config.experiment import Experiment
 from tandem.config.placement import Placement
 from tandem.config.policies import Policy
-from tandem.config.tenants import TENANTS
+from tandem.config.settings import MAX_CYCLES
+from tandem.config.work import Work
 from tandem.firmware import console
-from tandem.firmware.program import Program, check_parameters
 from tandem.lib import paths
-from tandem.lib.errors import DesignError, TandemError
+from tandem.lib.errors import DesignError
 from tandem.lib.progress import Progress
-from tandem.run import sharing
+from tandem.run import inputs, sharing
 from tandem.run.forecast import Forecast
 from tandem.run.image_saving import Destination
 from tandem.run.placement import place
 from tandem.run.testbench import Figures, Launcher, Outcome
-from tandem.traces import spool, timing
-from tandem.traces.spaces import Spaces
-from tandem.traces.timing import Played
+from tandem.traces import spool
+from tandem.traces.spaces import Spaces, footprint
 
 _SLOW_TO_PLACE = 1 << 18  # pages
+_MOST_SLOWDOWN = 10  # a run that follows another ends after this many times its cycles
 
 
 @dataclass(frozen=True)
@@ -40,34 +39,32 @@ class Replayed:
 
     experiment: Experiment
     pages: int
+    dram_pages: int
     persistent_pages: int
     outcomes: dict[Policy, Outcome]
-    alone: dict[tuple[Policy, int], Outcome]  # by tenant too
+    alone: dict[tuple[Policy, range], Outcome]  # by the cores that ran too
     costs: sharing.Costs | None
     board: dict[str, Any] | None = None  # its name and MHz, if it ran on one
     summaries: Sequence[spool.Summary] = ()
 
+    @property
+    def work(self) -> Work | None:
+        """What the baseline did, or else the first policy."""
+        return _work_of(self.outcomes[self.experiment.baseline or self.experiment.policies[0]])
 
-def firmware_of(
-    experiment: Experiment, scratch: Path, progress: Progress
-) -> dict[tuple[Policy, bool], Program]:
-    """The runs that need the CPU, by policy and by whether a tenant runs alone, without sharing."""
-    say = cache(progress.say)  # a file's warnings are shown once
 
-    @cache
-    def program(placement: Path | None, shared: Path | None) -> Program:
-        sources = {"placement": placement, "sharing": shared}
-        folder = scratch / f"firmware-{program.cache_info().currsize}"
-        return Program({k: v for k, v in sources.items() if v}, experiment.settings, folder, say)
+def _work_of(outcome: Outcome) -> Work | None:
+    if not (cores := outcome.reports.get("core")):  # it hung
+        return None
+    done = (int(core.get("instructions") or core.get("requests") or 0) for core in cores)
+    return Work(tuple(core.get("warmup", 0) for core in cores), tuple(done))
 
-    programs = {}
-    for policy in experiment.runs():
-        for alone in {False, experiment.compares_alone()}:
-            shared = None if alone or not experiment.sharing else experiment.sharing.source
-            if policy.source or shared:
-                programs[policy, alone] = program(policy.source, shared)
-    check_parameters(experiment.settings, programs.values())
-    return programs
+
+def name_of(policy: Policy, cores: range | None) -> str:
+    """What to call a run, of all cores or of some by themselves."""
+    if cores is None:
+        return policy.name
+    return f"{policy.name}, {'core' if len(cores) == 1 else 'tenant'} {cores[0]} alone"
 
 
 def _check_sizes(experiment: Experiment, launcher: Launcher, progress: Progress) -> None:
@@ -81,14 +78,14 @@ def _check_sizes(experiment: Experiment, launcher: Launcher, progress: Progress)
     persistent_pages = experiment.persistent_pages(owned["persistent"])
     program = build.simulator(settings.map.parameters(), False, progress.say)
     for policy in experiment.runs():
-        arguments = _system(experiment, policy, owned["volatile"], persistent_pages)
+        dram_pages = experiment.dram_pages(owned["volatile"] * settings.map.page_bytes)
+        arguments = _system(experiment, policy, owned["volatile"], dram_pages, persistent_pages)
         launcher.run(program, arguments | {"sizes_only": True})
 
 
 def _system(
-    experiment: Experiment, policy: Policy, pages: int, persistent_pages: int
+    experiment: Experiment, policy: Policy, pages: int, dram_pages: int, persistent_pages: int
 ) -> dict[str, object]:
-    dram_pages = experiment.dram_pages(pages)
     arguments = system_arguments(
         experiment.settings, policy, experiment.epoch, pages, dram_pages, experiment.seed
     )
@@ -98,40 +95,21 @@ def _system(
     }
 
 
-def _read(experiment: Experiment, scratch: Path, progress: Progress) -> list[Played]:
-    """Each core's trace. A file is read once, however many cores play it."""
-    settings, count = experiment.settings, len(experiment.traces)
-    scanned: dict[object, Played] = {}
-    cores = []
-    for core, trace in enumerate(experiment.traces):
-        is_file = isinstance(trace, Path)  # workloads differ from core to core
-        key = (trace, *settings.reading(core, count).values()) if is_file else core
-        if key not in scanned:
-            progress.say(f"Reading {trace}")
-            path = scratch / f"{core}.trace"
-            found = spool.scan(trace, settings, progress.say, path, core, count, experiment.seed)
-            if is_file:
-                progress.say(f"  {found}")
-            scanned[key] = Played(path, found)
-        cores.append(scanned[key])
-    formats = {each.summary.format for each in cores} - {workloads.FORMAT}
-    if settings.trace.radix in ("10", "16") and len(formats) > 1:
-        raise TandemError("the traces' formats differ, so give a trace.radix for each: auto,10")
-    timed = {each.summary.format for each in cores if each.summary.clock_hz}
-    if settings.trace.times == "relative" and len(timed) > 1:
-        raise TandemError("the traces' formats differ, so give trace.times for each: auto,relative")
-    return timing.schedule(cores, settings, scratch)
-
-
 class _Replay:
     def __init__(self, experiment: Experiment, scratch: Path, progress: Progress) -> None:
         self.experiment, self.scratch, self.progress = experiment, scratch, progress
-        self.firmware = firmware_of(experiment, scratch, progress)  # first, for its errors' sake
-        self.cores = cores = _read(experiment, scratch, progress)
+        self.firmware = inputs.firmware_of(
+            experiment, scratch, progress
+        )  # first, for its errors' sake
+        self.cores = cores = inputs.traces_of(experiment, scratch, progress)
         self.summaries = [each.summary for each in cores]
-        self.spaces = Spaces(self.summaries, experiment.settings.trace.spaces(len(cores)))
+        owners = experiment.settings.trace.spaces(len(cores))
+        self.spaces = Spaces(self.summaries, owners)
         self.pages = self.spaces.pages
-        self.dram_pages = experiment.dram_pages(self.pages)
+        self.dram_pages = experiment.dram_pages(
+            footprint(self.summaries, owners, experiment.settings.map.page_bytes)
+        )
+        self.work = experiment.work
         self.persistent_pages = experiment.persistent_pages(
             sum(each.pages for each in self.summaries if each.persistent)
         )
@@ -153,7 +131,7 @@ class _Replay:
         """Each volatile page's accesses when this very experiment runs with all of them in DRAM."""
         self.place(Placement.FIRST_TOUCH)
         path = self.scratch / "accesses"
-        outcome = self.run(launcher, program, policies.ALL_DRAM, "oracle", {"accesses": path})
+        outcome = self.run(launcher, program, policies.ALL_DRAM, {"accesses": path})
         if outcome.failure:
             raise DesignError(f"the oracle's run failed: {outcome.failure}")
         by_core, accesses = iter(array("Q", path.read_bytes())), array("Q", bytes(8 * self.pages))
@@ -163,12 +141,18 @@ class _Replay:
         return accesses
 
     def run(
-        self, launcher: Launcher, program: Path, policy: Policy, label: str, more: dict[str, object]
+        self,
+        launcher: Launcher,
+        program: Path,
+        policy: Policy,
+        more: dict[str, object],
+        alone: range | None = None,
     ) -> Outcome:
-        """One run. A tenant that runs by itself has no limits."""
+        """One run, which does `self.work` if that is known. Cores that run alone have no limits."""
         experiment, core = self.experiment, self.experiment.settings.core
-        arguments = _system(experiment, policy, self.pages, self.persistent_pages)
-        settings = experiment.settings.unlimited() if "only_tenant" in more else experiment.settings
+        running, work = alone or range(len(self.cores)), self.work
+        arguments = _system(experiment, policy, self.pages, self.dram_pages, self.persistent_pages)
+        settings = experiment.settings.unlimited() if alone else experiment.settings
         arguments |= sharing.arguments(settings, self.costs)
         arguments |= {
             "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
@@ -184,7 +168,13 @@ class _Replay:
             "warmup": experiment.warmup,
             "shared": settings.trace.shared,
         }
-        for index, each in enumerate(self.cores):
+        if work:
+            most = experiment.cycles and _MOST_SLOWDOWN * (experiment.cycles + experiment.warmup)
+            arguments |= {"cycles": most, "warmup": most or MAX_CYCLES}
+            arguments |= {f"warmup.{n}": work.warmup[n] for n in running}
+            arguments |= {f"work.{n}": work.measured[n] for n in running}
+        for index in running:
+            each = self.cores[index]
             arguments[f"trace.{index}"] = each.spool
             arguments[f"placement.{index}"] = self.scratch / f"{index}.placement"
             arguments[f"persistent.{index}"] = each.summary.persistent or None
@@ -194,10 +184,9 @@ class _Replay:
                 arguments[f"pacing.{index}"] = settings.trace.loop if timed else "eager"
                 arguments[f"delay.{index}"], arguments[f"pause.{index}"] = each.delay, each.pause
         arguments |= more
-        advance = self.progress.task(label)
-        firmware = (
-            None if "accesses" in more else self.firmware.get((policy, "only_tenant" in more))
-        )
+        is_oracle = "accesses" in more
+        advance = self.progress.task("oracle" if is_oracle else name_of(policy, alone))
+        firmware = None if is_oracle else self.firmware.get((policy, alone is not None))
         with tempfile.NamedTemporaryFile(
             "r", encoding="utf-8", errors="replace", newline="\n", dir=self.scratch
         ) as output:
@@ -205,18 +194,20 @@ class _Replay:
             outcome = launcher.run(
                 program,
                 arguments,
-                lambda at: advance(self._share_done(at, more.get("only_tenant"))),
+                lambda at: advance(self._share_done(at, running, work)),
             )
             if firmware:
                 outcome.firmware = console.read(output, firmware, settings.firmware.speed)
         advance(1.0)
         return outcome
 
-    def _share_done(self, figures: Figures, only_tenant: object) -> float:
-        experiment = self.experiment
+    def _share_done(self, figures: Figures, cores: range, work: Work | None) -> float:
+        experiment, running = self.experiment, [self.cores[n] for n in cores]
+        if work:
+            pairs = zip(figures["cores"], cores, strict=True)
+            return float(min((d + 1) / (work.measured[n] + 1) for d, n in pairs))
         if experiment.cycles:
             return float(figures["cycles"][0] / (experiment.cycles + experiment.warmup))
-        running = [s for n, s in enumerate(self.cores) if only_tenant in (None, n % TENANTS)]
         shares = [
             done / (experiment.instructions or each.summary.length)
             for done, each in zip(figures["cores"], running, strict=True)
@@ -263,33 +254,33 @@ def replay(
             return build.simulator(settings.map.parameters(), traced, progress.say)
 
         oracle = experiment.placement is Placement.ORACLE
-        each_policy = 1 + experiment.compares_alone() * len(experiment.tenants())
-        runs = len(experiment.runs()) * each_policy + oracle
-        progress.say(Forecast.of(experiment, job.cores).announcement(runs, at_once))
+        leader, groups = experiment.leader(), experiment.lone_groups()
+        runs = len(experiment.runs()) * (1 + len(groups)) + oracle
+        by_themselves = oracle + (leader is not None)
+        forecast = Forecast.of(experiment, job.cores)
+        progress.say(forecast.announcement(runs, by_themselves, at_once))
         job.place(experiment.placement, job.profile(launcher, program(False)) if oracle else ())
 
         simulator = program(waves is not None)
-        futures = {}
-        for policy in experiment.runs():
+
+        def start(policy: Policy) -> Future[Outcome]:
             more: dict[str, object] = {
                 "waves.file": waves and waves_file(waves, policy, experiment.runs()),
                 "waves.start": settings.waves.start,
                 "waves.cycles": settings.waves.cycles,
                 "nvm.save": image.draft if image and policy == experiment.policies[-1] else None,
             }
-            futures[policy] = pool.submit(job.run, launcher, simulator, policy, policy.name, more)
+            return pool.submit(job.run, launcher, simulator, policy, more)
+
+        led = {}
+        if leader:
+            led[leader] = start(leader)
+            job.work = _work_of(led[leader].result())
+        futures = {policy: led.get(policy) or start(policy) for policy in experiment.runs()}
         alone = {
-            (policy, n): pool.submit(
-                job.run,
-                launcher,
-                program(False),
-                policy,
-                f"{policy.name}, tenant {n} alone",
-                {"only_tenant": n},
-            )
+            (policy, cores): pool.submit(job.run, launcher, program(False), policy, {}, cores)
             for policy in experiment.runs()
-            for n in experiment.tenants()
-            if experiment.compares_alone()
+            for cores in groups
         }
         for future in as_completed([*futures.values(), *alone.values()]):
             future.result()  # stop at the first error, not after the other runs
@@ -298,6 +289,7 @@ def replay(
         return Replayed(
             experiment,
             job.pages,
+            job.dram_pages,
             job.persistent_pages,
             outcomes,
             lone,

@@ -1,6 +1,7 @@
 """The parts of a run's result that are curves: over time, over latency and over the NVM."""
 
 from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 from tandem.config.devices import MEDIA_LINE_BYTES
@@ -20,8 +21,14 @@ def timeline(outcome: Outcome, tenants: range) -> Series | None:
     totals = outcome.last("timeline")
     tiers = zip(_steps(totals, "dram"), _steps(totals, "nvm"), strict=True)
     reads = zip(_steps(totals, "latency"), _steps(totals, "reads"), strict=True)
+    cores = [each["done"] for each in outcome.reports["core_timeline"] if each["done"][-1]]
+    shares = [[done / core[-1] for done in core[1:]] for core in cores]
     return {
         "cycle": totals["cycle"][1:],
+        "work_done": [
+            round(fmean(core[step] for core in shares), 6) if shares else None
+            for step in range(len(totals["cycle"]) - 1)
+        ],
         "dram_hit_rate": [round(d / (d + n), 6) if d + n else None for d, n in tiers],
         "swaps": _steps(totals, "swaps"),
         "read_latency_cycles": [round(total / n, 3) if n else None for total, n in reads],

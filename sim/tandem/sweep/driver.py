@@ -16,7 +16,7 @@ from tandem.lib import paths
 from tandem.lib.errors import DesignError, TandemError
 from tandem.lib.progress import Progress
 from tandem.results import Result, files
-from tandem.run import replay
+from tandem.run import inputs
 from tandem.sweep import cluster, grid, local
 from tandem.sweep.grid import Point
 from tandem.sweep.summary import Summary
@@ -53,7 +53,7 @@ def _rehearse(points: Sequence[Point], is_local: bool, progress: Progress) -> No
         seen.add(kind)
         experiment = request.experiment()
         with tempfile.TemporaryDirectory(prefix="tandem-") as scratch:
-            replay.firmware_of(experiment, Path(scratch), progress)
+            inputs.firmware_of(experiment, Path(scratch), progress)
         if is_local:
             build.simulator(experiment.settings.map.parameters(), False, progress.say)
 

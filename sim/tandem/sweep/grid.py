@@ -56,7 +56,7 @@ def _hash(path: Path, is_source: bool) -> str:
 
 def key_of(experiment: Experiment, hashed: Callable[[Path, bool], str] = _hash) -> str:
     """It changes with the options, the contents of the files, and Tandem's own sources."""
-    policies = [*experiment.policies, *filter(None, [experiment.sharing])]
+    policies = [*experiment.runs(), *filter(None, [experiment.sharing])]
     parts = [provenance.sources_sha256(), provenance.command(experiment)]
     parts.append(repr(experiment.settings.nvm))
     parts += [hashed(each, False) for each in experiment.traces if isinstance(each, Path)]

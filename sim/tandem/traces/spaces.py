@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from tandem.traces.spool import Summary
 
+_PART = 4096
+
 
 class Spaces:
     """`owners` has, for each core, the first core of its address space."""
@@ -36,3 +38,17 @@ class Spaces:
             self.first_use[page] = min(self.first_use[page], time)
             table.append(page)
         return table
+
+
+def footprint(summaries: Sequence[Summary], owners: Sequence[int], page_bytes: int) -> int:
+    """The volatile bytes that the traces touch, in parts of 4 KiB whatever the page size."""
+    parts: dict[int, set[int]] = {}
+    for summary, owner in zip(summaries, owners, strict=True):
+        parts.setdefault(owner, set()).update(
+            number * page_bytes // _PART + part
+            for number, used in zip(summary.page_numbers, summary.parts, strict=True)
+            for part in range(used.bit_length())
+            if used >> part & 1
+        )
+    owned = sum(-(-each.size // _PART) for each in summaries if not each.persistent)
+    return (owned + sum(map(len, parts.values()))) * _PART

@@ -45,6 +45,8 @@ class Summary:
     instructions: int | None
     first_use: Sequence[int]  # for each page, how far into the trace its first access is
     page_numbers: Sequence[int] = ()  # in a file's own address space
+    parts: Sequence[int] = ()  # for each of those, a bit for each 4 KiB of it that is used
+    size: int = 0  # the bytes that a workload owns
     cycles: int | None = None  # from the first request to the last, if it has times
     out_of_order: int = 0
     cache_bytes: int = 0
@@ -153,7 +155,8 @@ def parse(
             processes.check(f"{name}: its reader", reader.returncode, cause)
             raise TandemError(name + cause)
         table = array("Q", pages.read())
-    return {**json.loads(counts), "page_numbers": table[::2], "first_use": table[1::2]}
+    columns = {name: table[n::3] for n, name in enumerate(("page_numbers", "first_use", "parts"))}
+    return {**json.loads(counts), **columns}
 
 
 def _feed(reader: "subprocess.Popen[bytes]", chunks: Iterable[bytes]) -> None:
@@ -203,6 +206,7 @@ def _scan_workload(
     return Summary(
         *(workloads.FORMAT, reads, writes, reads * access, writes * access),
         *(instructions, first_use),
+        size=pattern.size,
         persistent=pattern.window == "persistent",
         access=access,
     )
