@@ -45,7 +45,7 @@ def test_a_stream_hits_its_tiers_row_buffers_and_moves_its_bytes(tandem, tier, s
     moved = stream["reads"] * 64 * 0.3 / stream["cycles"]
     assert stream["tiers"][tier]["read_gb_per_s"] == pytest.approx(moved, 0.02)
     scattered, _ = none(tandem, "uniform:size=4MiB,writes=0,requests=1000", "--dram-share", share)
-    assert scattered["tiers"][tier]["row_hit_rate"] < 0.3
+    assert scattered["tiers"][tier]["row_hit_rate"] < 0.4  # with the table's reads
 
 
 def test_a_run_says_how_little_it_played_and_that_all_of_it_fits_dram(tandem):

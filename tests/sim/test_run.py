@@ -36,11 +36,11 @@ def test_swapping_lands_between_no_swapping_and_all_dram(tandem, skewed):
     assert (runs["none"]["speedup"], runs["none"]["swaps"]) == (1, 0)
     assert runs["none"]["dram_hit_rate"] < 0.15
     assert (runs["all-dram"]["dram_hit_rate"], runs["all-dram"]["nvm_writes"]) == (1, 0)
-    # One round of ten swaps moves 10/16 of the hot 90%, for nine of the ten epochs.
+    # One round of ten swaps moves 10/16 of the hot 90%, for nine tenths of the work.
     for policy in ("top:10", "queue"):
         assert 1.3 < runs[policy]["speedup"] < runs["all-dram"]["speedup"]
         assert runs[policy]["dram_hit_rate"] > 10 / 16 * 0.9 * 0.9
-        assert runs[policy]["cycles"] == 100_000
+        assert runs[policy]["cycles"] == pytest.approx(100_000 / runs[policy]["speedup"], 0.01)
     assert 10 <= runs["queue"]["swaps"] < runs["top:10"]["swaps"] <= 90
 
 
@@ -65,7 +65,7 @@ def test_cores_go_round_robin_onto_tenants_with_their_own_address_spaces(tandem,
 
 def test_the_warmup_is_left_out_of_every_figure(tandem, skewed):
     def figures(*limits):
-        run = tandem.runs(skewed, *QUICK, *limits)["adaptive"]
+        run = tandem.runs(skewed, *QUICK, *limits, "--baseline", "adaptive")["adaptive"]
         counts = [run[key] for key in ("cycles", "reads", "writes", "swaps", "nvm_writes")]
         return [*counts, run["cores"][0]["instructions"]]
 
