@@ -66,7 +66,7 @@ class Tandem(LiteXModule):  # type: ignore[misc]
             write_from_dev=seed is None,
             description="For a format's keys.",
         )
-        self.ev = SimpleNamespace(irq=Signal())
+        self.ev = SimpleNamespace(irq=Signal(name="irq"))  # or it may take the instance's name
         self.ready = Signal()
         self.forbidden = Signal()  # the access on `memory` is to fail
         self.control = Control(soc.sdram.dfii)
@@ -119,7 +119,7 @@ class Tandem(LiteXModule):  # type: ignore[misc]
             self.sampler = Sampler(port, base, self.control.dram_ready, self.seed)
             media_ready = media_ready & self.sampler.done
 
-        spi = spi or SimpleNamespace(**{pin: Signal() for pin in SPI_PINS})
+        spi = spi or SimpleNamespace(**{pin: Signal(name=pin) for pin in SPI_PINS})
         self.specials += instance(
             soc.platform,
             "tandem_litedram",
