@@ -24,13 +24,17 @@ def _done(core: Figures) -> Any:
     return core["instructions"] if core.get("instructions") is not None else core.get("requests")
 
 
+def _rates_ratio(cores: Sequence[Figures], baseline: Sequence[Figures]) -> float | None:
+    """None unless every core made progress in both runs: leaving one out would bias the mean."""
+    rates = ([_ratio(_done(x), x["work_cycles"]) for x in each] for each in (cores, baseline))
+    ratios = [_ratio(*pair) for pair in zip(*rates, strict=False)]
+    return geometric_mean(filter(None, ratios)) if ratios and all(ratios) else None
+
+
 def _speedup(cores: Sequence[Figures], baseline: Sequence[Figures]) -> float | None:
-    """None unless every core did the same work in both runs, and some."""
-    if not cores or list(map(_done, cores)) != list(map(_done, baseline)):
-        return None
-    pairs = zip(cores, baseline, strict=True)
-    ratios = [_ratio(base["work_cycles"], core["work_cycles"]) for core, base in pairs]
-    return geometric_mean(filter(None, ratios)) if all(ratios) else None
+    """None unless every core did the same work in both runs."""
+    same_work = list(map(_done, cores)) == list(map(_done, baseline))
+    return _rates_ratio(cores, baseline) if same_work else None
 
 
 def speedup(run: Result, baseline: Result) -> float | None:
@@ -115,6 +119,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
     cores = outcome.reports.get("core", [{}] * len(experiment.traces))
     end, settings = outcome.reports.get("end", [{}])[-1], experiment.settings
     baseline = replayed.outcomes[experiment.baseline] if experiment.baseline else None
+    compare = _rates_ratio if replayed.board else _speedup  # its generators have no phases
     touched = figures.get("pages_touched")
     reads, in_dram = figures.get("reads"), figures.get("dram_requests")
     return {
@@ -126,7 +131,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "dram_hit_rate": _ratio(in_dram, (in_dram or 0) + figures.get("nvm_requests", 0)),
         "swaps": figures.get("swaps"),
         "nvm_writes": figures.get("cell_writes"),
-        "speedup": _speedup(_cores(outcome), _cores(baseline)),
+        "speedup": compare(_cores(outcome), _cores(baseline)),
         "read_latency_cycles": _read_latency(figures),
         **data_path.figures(outcome),
         "touched_bytes": touched and touched * settings.map.page_bytes,
