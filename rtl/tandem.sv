@@ -32,7 +32,8 @@ module tandem
   parameter int          CopyWindow     = 4,
   parameter int          ScheduleWindow = 8,
   parameter int          StampBits      = 16,
-  parameter bit          HasEmulator    = 1'b0
+  parameter bit          HasEmulator    = 1'b0,
+  parameter bit          NvmIsRam       = 1'b0   // so its noise at power-up is no foreign data
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
@@ -394,7 +395,7 @@ module tandem
   tandem_wear #(
     .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
     .LineAddrBits(LineAddrBits), .RegionBits(RegionBits), .Depth(QueueDepth), .Reserved(Reserved),
-    .AutoFormat(AutoFormat), .NewNvm(NewNvm != 0), .HasWear(HasWear != 0)
+    .AutoFormat(AutoFormat), .NvmIsRam(NvmIsRam), .NewNvm(NewNvm != 0), .HasWear(HasWear != 0)
   ) u_wear (
     .clk_i(clk), .rst_i(rst), .seed_i(seed), .resized_i(resized), .nvm_pages_i(nvm_pages),
     .persistent_pages_i(layout.persistent_pages), .settings_i(wear_settings), .start_i(mount),

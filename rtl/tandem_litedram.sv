@@ -199,7 +199,8 @@ module tandem_litedram
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits),
-    .HasEmulator(EmulateNvm != 0)
+    .HasEmulator(EmulateNvm != 0),
+    .NvmIsRam(SpiNvm == 0)
   ) u_core (
     .media_ready(media_ready && !(on_spi && spi_state == SpiWaking)),
     .nvm_req_ready(nvm.req_ready), .nvm_wdata_ready(nvm.wdata_ready),

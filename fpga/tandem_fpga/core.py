@@ -99,8 +99,9 @@ def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
     words = in_words(range(tiers.start - origin, tiers.stop - origin), width)
 
     # The bus already keeps the tiers from main_ram's own port, where a guard would lengthen the
-    # path from the PHY to the CPU.
-    of_main_ram = list_targets(soc.wishbone_bridge._fragment.comb)
+    # path from the PHY to the CPU. But an AXI bus decodes only where a burst begins.
+    bursts = soc.bus.standard == "axi"
+    of_main_ram = set() if bursts else list_targets(soc.wishbone_bridge._fragment.comb)
 
     def guard_all() -> None:
         for n, port in enumerate(crossbar.masters):

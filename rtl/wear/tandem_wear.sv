@@ -13,6 +13,7 @@ module tandem_wear
   parameter int Depth          = 32,
   parameter int Reserved       = 10,
   parameter int AutoFormat     = 1,
+  parameter bit NvmIsRam       = 1'b0,
   parameter bit NewNvm         = 1'b0,
   parameter bit HasWear        = 1'b1   // 0: the format stays, but no gap moves and no permutation
 ) (
@@ -98,7 +99,7 @@ module tandem_wear
 
   tandem_wear_mount #(
     .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .AutoFormat(AutoFormat),
-    .NewNvm(NewNvm)
+    .NvmIsRam(NvmIsRam), .NewNvm(NewNvm)
   ) u_mount (
     .clk_i, .rst_i, .geometry_i(geometry), .persistent_pages_i, .seed_i, .start_i, .format_i,
     .mounted_o(mounted), .formatted_o(formatted), .refusal_o(status_o.refusal), .keys_o(keys),

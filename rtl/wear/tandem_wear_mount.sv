@@ -4,7 +4,8 @@
 //
 // A part that is still waking reads as blank, and may wake at any access. So one look at a device
 // without a good superblock decides nothing: it is formatted only if it is blank after it has
-// answered a probe, and refused for what it holds only at a second look.
+// answered a probe, and refused for what it holds only at a second look. The probe writes, so its
+// block is read once more just before, in case that the part woke during the first look.
 //
 // `format_i` is obeyed before the start and after a refusal, and ignored at any other time.
 module tandem_wear_mount
@@ -14,7 +15,8 @@ module tandem_wear_mount
   parameter int PageBytes      = 4096,
   parameter int MediaLineBytes = 256,
   parameter int AutoFormat     = 1,    // 0: never; 1: if it is blank; 2: always
-  parameter bit NewNvm         = 1'b0  // a device without the magic needs no look and no wipe
+  parameter bit NvmIsRam       = 1'b0, // a device without the magic needs no look
+  parameter bit NewNvm         = 1'b0  // and no wipe either
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -52,9 +54,10 @@ module tandem_wear_mount
 );
 
   localparam int SecondLine = HeadBytes / 2 / MediaLineBytes;
+  localparam bit Unseen     = NvmIsRam || NewNvm;
 
   typedef enum logic [4:0] {
-    Idle, Look, Surveyed, Probe, Probed, Format,
+    Idle, Look, Surveyed, Peek, Peeked, Probe, Probed, Format,
     Read, Check, Judge, Decide, Emit, Write,  // for each superblock
     Fill, Searched, Finish, Mounted, Refused
   } state_e;
@@ -78,7 +81,7 @@ module tandem_wear_mount
   logic   trusted_q;                                  // this format is of a new device
   logic   second_q, unread_q;                         // of the superblock in hand
   logic   marked_q, silent_q, on_zeros_q, on_ones_q;  // of both
-  logic   go, unread, valid, draft, blank, copy, checking;
+  logic   go, unread, valid, draft, blank, block_blank, copy, checking;
 
   logic [1:0] good_q, drafts_q;
 
@@ -93,6 +96,8 @@ module tandem_wear_mount
   assign checking = phase_q inside {CheckDrafts, CheckPowers, CheckWiped};
   assign blank    = drafts_q != '0 ? contents_i.half_wiped :
                     (on_zeros_q && contents_i.zeros) || (on_ones_q && contents_i.ones);
+
+  assign block_blank = drafts_q != '0 ? contents_i.half_wiped : contents_i.zeros || contents_i.ones;
 
   assign mounted_o      = state_q == Mounted;
   assign forget_error_o = state_q == Refused || unread;
@@ -135,7 +140,7 @@ module tandem_wear_mount
   logic unmarked;     // a look has just found no superblock with the magic
   logic looks_blank;  // and nothing else, but the device has not been probed
   assign unmarked    = state_q == Decide && !marked_q && !formatted_o;
-  assign looks_blank = NewNvm ? unmarked : go && state_q == Surveyed && blank && !probed_q;
+  assign looks_blank = Unseen ? unmarked : go && state_q == Surveyed && blank && !probed_q;
 
   fault_e refusal;
   always_comb begin
@@ -150,6 +155,7 @@ module tandem_wear_mount
     if (go && state_q == Searched && rings_damaged_i) refusal = FaultDamaged;
     if (go && state_q == Surveyed && !blank && awake_q) refusal = FaultForeign;
     if (AutoFormat == 0 && looks_blank) refusal = FaultBlank;
+    if (go && state_q == Peeked && !block_blank && awake_q) refusal = FaultMedium;
     if (go && state_q == Probed && !contents_i.probe) refusal = FaultMedium;
 
     // Whatever is wrong in a format or after it, the medium did not keep what was written.
@@ -167,7 +173,8 @@ module tandem_wear_mount
   // Behind a sound draft the slots may hold anything, so only the head is looked at.
   always_comb begin
     sweep_o = SweepNone;
-    if (unmarked && !NewNvm) sweep_o = drafts_q != '0 ? SweepHead : SweepEnds;
+    if (unmarked && !Unseen) sweep_o = drafts_q != '0 ? SweepHead : SweepEnds;
+    if (state_q == Peek) sweep_o = SweepPeek;
     if (state_q == Probe) sweep_o = SweepProbe;
     if (state_q == Decide && drafts_q != '0) begin
       if (phase_q == CheckDrafts) sweep_o = SweepPowers;
@@ -193,7 +200,9 @@ module tandem_wear_mount
         {awake_q, marked_q} <= 2'b10;
         state_q             <= Read;
       end
-      Surveyed: if (go) state_q <= !blank ? Look : probed_q ? Format : Probe;
+      Surveyed: if (go) state_q <= !blank ? Look : probed_q ? Format : Peek;
+      Peek:     state_q <= Peeked;
+      Peeked:   if (go) state_q <= block_blank ? Probe : Look;
       Probe:    {probed_q, state_q} <= {1'b1, Probed};
       Probed:   if (go) state_q <= Look;
       Format: begin
@@ -222,7 +231,7 @@ module tandem_wear_mount
           CheckPowers: {phase_q, state_q} <= {CheckWiped, Read};
           CheckWiped:  {phase_q, state_q} <= {Seal, Fill};
           default: begin
-            state_q <= search_o ? Searched : marked_q ? Look : NewNvm ? Format : Surveyed;
+            state_q <= search_o ? Searched : marked_q ? Look : Unseen ? Format : Surveyed;
           end
         endcase
         trusted_q <= NewNvm && unmarked;
@@ -251,7 +260,7 @@ module tandem_wear_mount
       Refused: if (format_i) begin
         refusal_o <= FaultNone;
         trusted_q <= NewNvm && refusal_o == FaultBlank;
-        state_q   <= refusal_o == FaultBlank && !NewNvm ? Probe : Format;
+        state_q   <= refusal_o == FaultBlank && !Unseen ? Peek : Format;
       end
       default: ;
     endcase

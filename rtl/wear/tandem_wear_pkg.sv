@@ -82,6 +82,7 @@ package tandem_wear_pkg;
     SweepNone,
     SweepHead,    // read the head
     SweepEnds,    // read both ends, or until they cannot be blank
+    SweepPeek,    // read the probe's block
     SweepProbe,   // write the probe's byte, read it back and restore it
     SweepPowers,  // zero the line at each power of two beyond the head
     SweepAll      // zero the device

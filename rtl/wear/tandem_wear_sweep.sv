@@ -83,10 +83,10 @@ module tandem_wear_sweep
     unique case (state_q)
       Idle: if (job_i != SweepNone) begin
         job_q     <= job_i;
-        block_q   <= job_i == SweepProbe  ? block_t'(ProbeBlock) :
+        block_q   <= job_i inside {SweepPeek, SweepProbe} ? block_t'(ProbeBlock) :
                      job_i == SweepPowers ? block_t'(HeadBlocks) : 1;
         in_head_q <= 1'b1;
-        state_q   <= job_i == SweepProbe ? Mark : Aim;
+        state_q   <= job_i == SweepProbe ? Mark : job_i == SweepPeek ? Fetch : Aim;
       end
       Aim: begin
         if (job_q == SweepAll) wiped_o <= media_line_t'(line);
@@ -102,7 +102,7 @@ module tandem_wear_sweep
         state_q <= Aim;
       end
       Mark:    state_q <= Fetch;
-      Fetch:   if (!busy_i) state_q <= Restore;
+      Fetch:   if (!busy_i) state_q <= job_q == SweepPeek ? Idle : Restore;
       Restore: if (!busy_i) state_q <= Idle;
       default: state_q <= Idle;
     endcase

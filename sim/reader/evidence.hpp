@@ -29,7 +29,8 @@ public:
             if (is_flag_or_size(addresses_) && (addresses_.most() != 0 || with_writebacks)) {
                 return "its addresses look like flags or sizes";
             }
-            if (is_flag_or_size(writebacks_) && addresses_.most() != 0) {
+            if ((is_flag_or_size(writebacks_) || is_large_size(writebacks_)) &&
+                addresses_.most() != 0) {
                 return "its writebacks look like flags or sizes";
             }
             if (gaps_.count() >= kMany && gaps_.least() == 0 && gaps_.most() == 1 &&
@@ -44,6 +45,7 @@ public:
 private:
     static constexpr size_t kMany = 16;
     static constexpr uint64_t kLargestSize = 64;
+    static constexpr uint64_t kPage = 4096;
     static constexpr uint64_t kLowestPc = 1 << 22;  // where Linux loads a program
 
     static bool is_enough(const Trend& trend) { return trend.count() >= Trend::kEvidence; }
@@ -51,6 +53,12 @@ private:
     bool is_flag_or_size(const Trend& column) const {
         const bool on_every_line = column.count() == gaps_.count();
         return on_every_line && column.most() <= (is_enough(column) ? kLargestSize : 1);
+    }
+
+    // Nothing writes back to the first page at every miss, while it reads beyond.
+    bool is_large_size(const Trend& column) const {
+        return is_enough(column) && column.count() == gaps_.count() && column.most() <= kPage &&
+               addresses_.most() > kPage;
     }
 
     Trend gaps_;

@@ -9,16 +9,18 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // A cell such as #DIV/0! or #### stands where a number failed, and must not pass for a comment.
-// It is a word without small letters, in a cell of its own or with a mark that no name has.
+// In any language it is a word of capitals that ends in ! or ?, or a short form of #N/A.
 bool is_error_cell(std::string_view line, size_t at) {
     const std::string_view cell = line.substr(at, line.find_first_of(" \t,;\"", at) - at);
     const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
     if (cell.size() < 3 || std::any_of(cell.begin(), cell.end(), is_small)) return false;
-    if (at != 0 && (line[at - 1] == ',' || line[at - 1] == ';')) return true;
-    const bool marked = cell[1] >= 'A' && cell[1] <= 'Z' && cell.find_first_of("/!?") != cell.npos;
+    const bool not_available = cell[1] == 'N' && cell.size() <= 4;
+    const bool marked = cell.back() == '!' || cell.back() == '?' || not_available;
+    if (at != 0 && (line[at - 1] == ',' || line[at - 1] == ';')) return marked || cell[2] == '#';
     const std::string_view after = trimmed(line.substr(at + cell.size()));
-    return marked && (after.empty() || after.find_first_of("0123456789") != after.npos ||
-                      after.find_first_of(",;") == 0 || after.size() == 1);
+    return marked && cell.find_first_of("/!?") != cell.npos && cell[1] >= 'A' && cell[1] <= 'Z' &&
+           (after.empty() || after.find_first_of("0123456789") != after.npos ||
+            after.find_first_of(",;") == 0 || after.size() == 1);
 }
 
 [[noreturn]] void refuse(const char* what, std::string_view field, const std::string& why) {

@@ -19,6 +19,7 @@ from tandem import build
 from tandem.lib import paths
 from tandem.lib.errors import TandemError
 from tandem_fpga import add_tandem, virtual_board
+from tandem_fpga.guard import Guard
 
 KIB, MIB = 1 << 10, 1 << 20
 SPIN = 0x0000_006F  # RISC-V's `j .`
@@ -68,6 +69,15 @@ def test_arguments_that_would_not_work_are_refused(options, message):
 def test_a_cpu_with_its_own_bus_to_the_dram_is_refused():
     with pytest.raises(TandemError, match="vexriscv_smp has its own bus to LiteDRAM"):
         add_tandem(ulx3s(cpu_type="vexriscv_smp"), MIB, MIB)
+
+
+@pytest.mark.parametrize(("standard", "guards"), [("wishbone", 0), ("axi", 1)])
+def test_main_rams_port_is_guarded_where_a_burst_could_run_on_into_the_tiers(standard, guards):
+    soc = ulx3s(bus_standard=standard)
+    soc.platform.has_tandem_sources = True
+    add_tandem(soc, 12 * MIB, 16 * MIB)
+    soc.finalize()
+    assert sum(isinstance(each, Guard) for _, each in soc.sdram.crossbar._submodules) == guards
 
 
 def test_a_frame_buffer_in_the_tiers_is_refused():

@@ -16,6 +16,7 @@ PROCESSES = 2
 CUTS_A_DEVICE = 50
 MOVES = ("ordinary", "ring_wrap", "gap_wrap", "start_wrap")
 FORMATS = ("zeros", "ones", "noise", "used")
+SLEEPERS = (*FORMATS, "sparse")
 
 
 def bench(notify: build.Notify) -> Path:
@@ -44,7 +45,7 @@ def plan(seed: int, cuts: int) -> dict[str, list[Arguments]]:
         ],
         "wake": [
             job
-            for n, old in enumerate(FORMATS)
+            for n, old in enumerate(SLEEPERS)
             for job in jobs("wake", seeds(2, 2 * n), device=old)
         ],
         "foreign": jobs("foreign", seeds(2)),

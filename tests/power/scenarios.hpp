@@ -48,9 +48,16 @@ inline Device used_once(const Setup& setup, Dice& dice) {
     return device;
 }
 
-// A tiny device that holds "zeros", "ones" or "noise", or is "used".
+// A tiny device that holds "zeros", "ones" or "noise", or is "used". A "sparse" one has noise only
+// in its head, as a small file system would.
 inline Device device_named(const std::string& name, Dice& dice) {
     if (name == "used") return used_once(kTiny, dice);
+    if (name == "sparse") {
+        Device device(kTiny, Fill::Zeros, dice);
+        device.nvm.fill(0, kHeadBytes, Fill::Noise, dice);
+        device.foreign = true;
+        return device;
+    }
     return {kTiny, name == "zeros" ? Fill::Zeros : name == "ones" ? Fill::Ones : Fill::Noise, dice};
 }
 

@@ -1,7 +1,6 @@
 // Devices that start-up must not take for blank: one that wakes late, one with foreign data, and
 // one that is smaller than the core thinks. With `stride`, only every so many cases are tried.
 #include <string>
-#include <vector>
 
 #include "report.hpp"
 #include "scenarios.hpp"
@@ -9,16 +8,8 @@
 
 namespace {
 
-using Cells = std::vector<uint8_t>;
-
 void require(bool holds, const std::string& breach) {
     if (!holds) throw DesignFailure(breach);
-}
-
-// The probe must write before it can know that the part is awake, so that byte is not compared.
-bool same_but_for_the_probe(Cells now, const Cells& before) {
-    now[kProbeByte] = before[kProbeByte];
-    return now == before;
 }
 
 // Boots with a part that sleeps through `words`. Gives status.fault.
@@ -64,7 +55,8 @@ Device drafted(Fill fill, Dice& dice) {
 // The part wakes after each number of words that start-up can read and write before it gives up.
 // The first and the last words, where it decides and probes, are tried whatever the stride.
 void wake_late(const Options& options) {
-    constexpr uint64_t kEdgeWords = 12;
+    constexpr uint64_t kProbeWords = 3 * kBlockBytes / kWordBytes;  // read, written, read
+    constexpr uint64_t kEdgeWords = kProbeWords + 8;
     Dice dice(options.number("seed"));
     const Device before = device_named(options.text("device"), dice);
     uint64_t in_time = 0, too_late = 0;
@@ -87,7 +79,10 @@ void wake_late(const Options& options) {
                 require(fault == kFaultMedium || fault == (foreign ? kFaultForeign : 0),
                         "fault " + std::to_string(fault));
                 if (foreign) {
-                    return require(same_but_for_the_probe(device.nvm.cells, before.nvm.cells),
+                    // The probe must write before it can know that the part is awake.
+                    const bool in_probe = patience - asleep <= kProbeWords;
+                    if (in_probe) device.nvm.cells[kProbeByte] = before.nvm.cells[kProbeByte];
+                    return require(device.nvm.cells == before.nvm.cells,
                                    "foreign data was overwritten");
                 }
                 // Only a format's first words can leave a part that is neither whole nor blank.

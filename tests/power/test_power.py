@@ -52,9 +52,9 @@ def test_a_cut_anywhere_in_a_format_leaves_a_usable_device(bench, device):
     assert counts["tore_record"] > 0
 
 
-@pytest.mark.parametrize("device", campaign.FORMATS)
+@pytest.mark.parametrize("device", campaign.SLEEPERS)
 def test_a_part_that_wakes_at_any_access_loses_nothing(bench, device):
-    seed = campaign.FORMATS.index(device)
+    seed = campaign.SLEEPERS.index(device)
     counts = counts_of(bench, jobs("wake", [seed], device=device, stride=40))
     assert counts["woke_in_time"] > 0
     assert counts["woke_too_late"] > 0

@@ -1,4 +1,4 @@
-"""tandem_litedram with both NVM back ends: each byte lands in the medium that it is meant for."""
+"""tandem_litedram with its NVM back ends: each byte lands in the medium that it is meant for."""
 
 import json
 import os
@@ -11,11 +11,13 @@ from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 from cocotbext.axi import AxiResp
 
 from manager import Burst, Manager
+from nvm_format import OFF, Format
 from registers import Registers
 from spi_part import Part
 
 P = json.loads(os.environ["PARAMETERS"])
 WORD, PAGE = P["DataWidth"] // 8, P["PageBytes"]
+NVM_PAGES = 6
 
 
 async def chip(dut, cells):
@@ -45,18 +47,27 @@ async def chip(dut, cells):
 
 
 @cocotb.test(timeout_time=200_000, timeout_unit="ns")
-@cocotb.parametrize(use_spi=[0, 1])
+@cocotb.parametrize(use_spi=range(1 + P["SpiNvm"]))
 async def data_goes_to_the_chosen_back_end(dut, use_spi):
     cells = bytearray(random.randbytes(P["NvmBase"] + P["NvmBytes"]))
     part = Part(P["SpiHalfPeriod"], P["SpiWakeCycles"])
+    sizes = {"line": 256, "page": PAGE, "pages": NVM_PAGES, "persistent": 1}
+    layout = Format(part.cells, **sizes, leveling=OFF, interval=100, limit=50_000, seed=0)
+    for address, data in layout.new_lines().items():
+        part.cells[address : address + len(data)] = data
     noise = bytes(cells), bytes(part.cells)
     tenant, regs = Manager(dut, "s_axi"), Registers(dut)
-    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 1, use_spi
+    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 0, use_spi
     Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
     await ClockCycles(dut.clk, 2)
     dut.rst.value = 0
     cocotb.start_soon(chip(dut, cells))
     cocotb.start_soon(part.run(dut.clk, dut.spi_cs_n, dut.spi_sck, dut.spi_mosi, dut.spi_miso))
+    await regs.write("size.nvm", NVM_PAGES)
+    await regs.write("size.persistent", 1)
+    if P["SpiNvm"] and not use_spi:  # otherwise the emulator's noise is formatted unasked
+        await regs.write("command", format=1)
+    dut.media_ready.value = 1
     await RisingEdge(dut.ready)
 
     frames = await regs.value("size.dram_frames")

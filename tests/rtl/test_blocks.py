@@ -30,10 +30,11 @@ def test_spi(width, half_period, tmp_path):
 
 
 @pytest.mark.slow
-def test_back_ends(tmp_path):
+@pytest.mark.parametrize("spi", [0, 1])
+def test_back_ends(spi, tmp_path):
     parameters = {"NumPorts": 1, "DataWidth": 32, "PageBytes": 4096, "CacheEntries": 8, "Lanes": 1}
     parameters |= {"HasSwap": 0, "HasWear": 0, "HasQos": 0}
-    parameters |= {"NewNvm": 1, "SpiNvm": 1, "SpiHalfPeriod": 1, "SpiWakeCycles": 150}
+    parameters |= {"SpiNvm": spi, "SpiHalfPeriod": 1, "SpiWakeCycles": 150}
     wide = {"DramBase": 0x3000, "DramBytes": 0x4_0000, "NvmBase": 0x5_1000, "NvmBytes": 0x4_0000}
     wide["PersistBase"] = 0x4000_0000
     run_on_block("back_end_cases", "tandem_litedram", parameters | wide, tmp_path)

@@ -35,6 +35,12 @@ PACKINGS = {
     "xz streams with padding": lambda d: lzma.compress(d[:9]) + bytes(4) + lzma.compress(d[9:]),
     "zstd": zstd.compress,
     "two zstd frames": lambda data: zstd.compress(data[:9]) + zstd.compress(data[9:]),
+    "padded zstd": lambda data: (
+        zstd.compress(data[:9]) + bytes(7) + zstd.compress(data[9:]) + b"\0"
+    ),
+    "zstd after a long note": lambda data: (
+        b"\x5f\x2a\x4d\x18\0\x40\0\0" + b"a" * 2**14 + zstd.compress(data)
+    ),
     "pzstd": lambda data: b"\x50\x2a\x4d\x18\x04\0\0\0abcd" + zstd.compress(data),
     "bzip2": bz2.compress,
     "tar.gz": lambda data: gzip.compress(tar(("folder/" * 40 + "trace", data))),

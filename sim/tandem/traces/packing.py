@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import tarfile
 import zlib
@@ -22,12 +23,13 @@ _LIBRARIES_ERRORS = (zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarErro
 DAMAGE = (OSError, EOFError, ValueError, RecursionError, *_LIBRARIES_ERRORS)
 _XZ_MEMORY = 2 << 30
 _ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")  # it may be longer than the head
 _READ_BYTES = 1 << 16
 
 
 class _Streams(io.RawIOBase):
     """Compressed streams, end to end. lzma.open and bz2.open take padding or damage between two
-    of them for the file's end, and would silently lose the rest of the trace."""
+    of them for the file's end, and would silently lose the rest; zstd.open refuses padding."""
 
     def __init__(self, decompressor: Callable[[], Any], stream: IO[bytes]) -> None:
         self._stream, self._new, self._current = stream, decompressor, decompressor()
@@ -59,7 +61,7 @@ def _whole(decompressor: Callable[[], Any]) -> Callable[[IO[bytes]], Any]:
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     "gz": gzip.open,
-    "zst": partial(zstd.open, options=_ZSTD_OPTIONS),
+    "zst": _whole(partial(zstd.ZstdDecompressor, options=_ZSTD_OPTIONS)),
     "xz": _whole(partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, _XZ_MEMORY)),
     "bz2": _whole(bz2.BZ2Decompressor),
 }
@@ -69,6 +71,8 @@ _KINDS = [filetype.get_type(ext=each) for each in ("tar", *UNPACKERS, "zip", "7z
 
 def kind_of(head: bytes) -> str | None:
     """The usual suffix of a packed file that begins so."""
+    if _SKIPPABLE_FRAME.match(head):
+        return "zst"
     found = filetype.match(head, _KINDS)
     if found is None or (found.extension == "bz2" and not head[3:4].isdigit()):  # its block size
         return None
