@@ -29,8 +29,8 @@ def ulx3s(**options):
     return radiona_ulx3s.BaseSoC(device="LFE5U-85F", integrated_rom_size=0x8000, **options)
 
 
-def ecpix5():
-    soc = lambdaconcept_ecpix5.BaseSoC(integrated_rom_size=0x8000)
+def ecpix5(**options):
+    soc = lambdaconcept_ecpix5.BaseSoC(integrated_rom_size=0x8000, **options)
     soc.platform.has_tandem_sources = True  # flattening them would take a minute
     return soc
 
@@ -73,8 +73,7 @@ def test_a_cpu_with_its_own_bus_to_the_dram_is_refused():
 
 @pytest.mark.parametrize(("standard", "guards"), [("wishbone", 0), ("axi", 1)])
 def test_main_rams_port_is_guarded_where_a_burst_could_run_on_into_the_tiers(standard, guards):
-    soc = ulx3s(bus_standard=standard)
-    soc.platform.has_tandem_sources = True
+    soc = ecpix5(bus_standard=standard)
     add_tandem(soc, 12 * MIB, 16 * MIB)
     soc.finalize()
     assert sum(isinstance(each, Guard) for _, each in soc.sdram.crossbar._submodules) == guards
