@@ -2,6 +2,10 @@
 // a time, so this is what lets banks work in parallel; it also keeps each address on one port, and
 // so in order.
 //
+// DDR4 reaches its full rate only over several bank groups. With InterleaveBits, so many of the
+// lowest bank bits change places with the address bits above a media line, and a stream goes round
+// those banks.
+//
 // LiteDRAM cannot be stalled: a write is issued only once its data is here, and read words go
 // straight on to their sources, which have room. It has no write response either, so a write is
 // acknowledged once queued, when everything later is sure to see it.
@@ -18,6 +22,7 @@ module tandem_media_litedram
   parameter int Lanes          = 4,   // native ports; a power of two, at most the number of banks
   parameter int AddrBits       = 24,  // of a native port, in its own words
   parameter int BankShift      = 7,   // the lowest bank bit of that address
+  parameter int InterleaveBits = 0,   // bank bits that change from one media line to the next
   parameter int WriteBatch     = 0,   // words of writes that reads may pass
   parameter int LaneCommands   = 16,
   parameter int LaneReads      = 32,
@@ -56,6 +61,8 @@ module tandem_media_litedram
   localparam int PartBits = $clog2(Parts);
   localparam int WideBits = AddrBits - PartBits;  // of an address in whole words
   localparam int BeatBits = index_bits(MediaLineBytes * 8 / DataWidth);
+  localparam int LineLow  = $clog2(MediaLineBytes * 8 / DataWidth);  // in such an address
+  localparam int BankLow  = BankShift - PartBits;
   localparam int LaneBits = index_bits(Lanes);
   localparam int PoolBits = $clog2(WriteWords);
 
@@ -68,7 +75,10 @@ module tandem_media_litedram
   if (2 ** BankShift * PortWidth / 8 < MediaLineBytes) begin : gen_bad_bank_shift
     $fatal(1, "BankShift is too small: a media line must lie within one bank");
   end
-
+  if (InterleaveBits < 0 || (InterleaveBits > 0 && LineLow + InterleaveBits > BankLow))
+  begin : gen_bad_interleave
+    $fatal(1, "InterleaveBits must be from 0 to %0d", BankLow - LineLow);
+  end
   if (WriteBatch < 0 || WriteBatch > WriteWords) begin : gen_bad_write_batch
     $fatal(1, "WriteBatch must be from 0 to %0d", WriteWords);
   end
@@ -79,12 +89,20 @@ module tandem_media_litedram
     logic                last;
   } read_info_t;
 
+  function automatic logic [WideBits-1:0] interleaved(logic [WideBits-1:0] word);
+    interleaved = word;
+    for (int b = 0; b < InterleaveBits; b++) begin
+      interleaved[LineLow+b] = word[BankLow+b];
+      interleaved[BankLow+b] = word[LineLow+b];
+    end
+  endfunction
+
   logic [WideBits-1:0] first, addr;
   logic [BeatBits-1:0] beat_q;
   logic [PoolBits-1:0] free_word;
   logic                last, offer, taken, issue, word_free;
 
-  assign first = WideBits'(req_i.addr >> WordBits);
+  assign first = interleaved(WideBits'(req_i.addr >> WordBits));
   assign addr  = {first[WideBits-1:BeatBits], first[BeatBits-1:0] + beat_q};
   assign last  = beat_t'(beat_q) == req_i.len;
   assign offer = req_valid_i && (!req_i.write || (wdata_valid_i && word_free));
@@ -100,7 +118,7 @@ module tandem_media_litedram
   logic [Lanes-1:0]    room;
   logic                next_valid, next_write, push;
 
-  assign lane = LaneBits'((next_addr >> (BankShift - PartBits)) & WideBits'(Lanes - 1));
+  assign lane = LaneBits'((next_addr >> BankLow) & WideBits'(Lanes - 1));
   assign push = next_valid && room[lane];
 
   if (WriteBatch != 0) begin : gen_batch

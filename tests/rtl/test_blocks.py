@@ -17,7 +17,7 @@ def test_native_ports(width, port, lanes, tmp_path):
     """At boards' widths. `tandem run` tests 512 bits, on LiteDRAM itself."""
     parameters = {"DataWidth": width, "PortWidth": port, "Lanes": lanes, "AddrBits": 20}
     parameters |= {"BankShift": 7, "LaneCommands": 2, "LaneReads": 4, "WriteWords": 4}
-    parameters["WriteBatch"] = lanes - 1
+    parameters |= {"WriteBatch": lanes - 1, "InterleaveBits": lanes // 2 if port == width else 0}
     run_on_block("litedram_cases", "tandem_media_litedram", parameters, tmp_path)
 
 
