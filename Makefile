@@ -81,7 +81,7 @@ FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/fir
 lint-c: setup
 	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(FIRMWARE)
 	for programs in sim/bench sim/reader sim/soc tests/pins tests/power tests/soak tests/traces \
-	    firmware tests/firmware; do \
+	    tests/sim firmware tests/firmware; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
 	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I tests/pins \

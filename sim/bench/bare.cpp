@@ -1,5 +1,5 @@
 // The baseline of `make bench`: the same LiteDRAM, Verilated alone, with a stream driven straight
-// into one native port or steered by bank over several.
+// into one native port, or interleaved and steered by bank over several as Tandem's adapter does.
 #include <deque>
 #include <vector>
 
@@ -12,7 +12,8 @@ namespace {
 
 class BareDram {
 public:
-    explicit BareDram(const Options& options) : lanes_(options.number("lanes")) {
+    explicit BareDram(const Options& options)
+        : lanes_(options.number("lanes")), chips_(lanes_.size() > 1 ? kDramInterleaveBits : 0) {
         if (lanes_.empty() || lanes_.size() > kDramLanes) throw std::invalid_argument("bad lanes");
         chips_.cells().install(options.number("stream.lines"), preloaded);
         pins_.wdata_we = UINT64_MAX;
@@ -26,8 +27,8 @@ public:
     const Histogram& read_latency() const { return latency_; }
 
     void request(uint64_t line, bool write) {
-        lanes_[(line >> DfiModel::kColumnBits) % lanes_.size()].commands.push_back(
-            {line, cycle_, write});
+        const uint64_t bank = chips_.interleaved(line) >> kDramColumnBits;
+        lanes_[bank % lanes_.size()].commands.push_back({line, cycle_, write});
         ++outstanding_;
     }
 
@@ -44,8 +45,6 @@ public:
     }
 
 private:
-    static constexpr unsigned kAddressBits = 26;
-
     struct Request {
         uint64_t line;
         uint64_t since;
@@ -71,8 +70,9 @@ private:
         VL_ASSIGNBIT_II(bit, pins_.cmd_valid, !lane.commands.empty());
         if (!lane.commands.empty()) {
             VL_ASSIGNBIT_II(bit, pins_.cmd_we, lane.commands.front().write);
-            VL_ASSIGNSEL_WI(kDramLanes * kAddressBits, kAddressBits, bit * int{kAddressBits},
-                            pins_.cmd_addr, static_cast<uint32_t>(lane.commands.front().line));
+            const uint64_t address = chips_.interleaved(lane.commands.front().line);
+            VL_ASSIGNSEL_WI(kDramLanes * kDramAddrBits, kDramAddrBits, bit * int{kDramAddrBits},
+                            pins_.cmd_addr, static_cast<uint32_t>(address));
         }
         if (pins_.wdata_ready >> index & 1) {
             put(pins_.wdata_data.data(), preloaded(lane.writes.front().line));
@@ -102,8 +102,8 @@ private:
 
     VerilatedContext context_;
     Vlitedram pins_{&context_};
-    DfiModel chips_;
     std::vector<Lane> lanes_;
+    DfiModel chips_;
     Histogram latency_;
     uint64_t cycle_ = 0;
     uint64_t outstanding_ = 0;

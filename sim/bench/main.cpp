@@ -13,14 +13,15 @@ public:
     explicit CachedPort(const Options& options)
         : system_(options),
           access_(static_cast<unsigned>(options.number("stream.access"))),
-          tenants_(options.number("stream.tenants", 1)) {
+          tenants_(options.number("stream.tenants", 1)),
+          ordered_(options.number("stream.swaps", 0)) {
         for (uint64_t line = 0; line < options.number("stream.lines");
              line += system_.lines_per_page()) {
             request(line, false);
             while (!system_.idle()) tick();
         }
         const uint64_t used = options.number("stream.lines") / system_.lines_per_page();
-        for (uint64_t n = 0; n < options.number("stream.swaps", 0); ++n) {
+        for (uint64_t n = 0; n < ordered_; ++n) {
             system_.write_register(REG(order.page_a), used + n);
             system_.write_register(REG(order.page_b), options.number("dram_frames") + n);
             system_.write_register(REG(command), TANDEM__COMMAND__SWAP_bm);
@@ -53,9 +54,11 @@ public:
             latency += system_.tenant(n).traffic().write_latency.sum();
         }
         report("writes", {{"writes", writes}, {"latency_sum", latency}});
-        const uint32_t progress = system_.read_register(REG(order.progress));
-        report("swaps", {{"done", system_.swaps(system_.media_traffic().copy_writes)},
-                         {"waiting", FIELD(progress, ORDER__PROGRESS__WAITING)}});
+        if (ordered_ != 0) {
+            const uint32_t progress = system_.read_register(REG(order.progress));
+            report("swaps", {{"done", system_.swaps(system_.media_traffic().copy_writes)},
+                             {"waiting", FIELD(progress, ORDER__PROGRESS__WAITING)}});
+        }
         system_.finish();
         system_.scoreboard().throw_first_error();
     }
@@ -64,6 +67,7 @@ private:
     System system_;
     unsigned access_;  // lines
     size_t tenants_;
+    uint64_t ordered_;  // swaps
 };
 
 void stream_or_replay(const Options& options) {

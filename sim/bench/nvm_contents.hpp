@@ -1,7 +1,8 @@
 // What the NVM's cells hold when a run begins, and images of them when it ends.
 //
-// Slots of volatile frames start with their home page's version 0. Everything else comes from the
-// image, if one is loaded. Which slot is which is known only once the core has mounted the device.
+// Slots of volatile frames start with version 0 of the page that they hold. Everything else comes
+// from the image, if one is loaded. Which slot is which is known only once the core has mounted the
+// device.
 #pragma once
 
 #include <fstream>
@@ -9,13 +10,14 @@
 #include <string>
 
 #include "nvm_format.hpp"
+#include "page_table.hpp"
 #include "scoreboard.hpp"
 #include "sparse_memory.hpp"
 
 class NvmContents {
 public:
-    NvmContents(SparseMemory& cells, Scoreboard& scoreboard)
-        : cells_(cells), scoreboard_(scoreboard) {}
+    NvmContents(SparseMemory& cells, Scoreboard& scoreboard, const PageTable& table)
+        : cells_(cells), scoreboard_(scoreboard), table_(table) {}
 
     void install(uint64_t bytes, const Options& options) {
         if (options.has("nvm.load")) {
@@ -25,7 +27,7 @@ public:
         cells_.install(bytes / kLineBytes, [this](uint64_t at) { return preload(at); });
     }
 
-    // The volatile window's lines from `first_line` on start out in NVM.
+    // The volatile window's lines from `first_line` on have their homes in NVM.
     NvmFormat mounted(uint64_t first_line) {
         const NvmFormat format = read_format();
         for (const NvmFormat::Record& record : format.records) {
@@ -37,9 +39,9 @@ public:
         }
         first_line_ = first_line;
         initial_ = format;
-        cells_.reload([&format](uint64_t at) { return format.is_slot(line_of(format, at)); });
-        scoreboard_.cover_persistent(format.persistent_pages * format.page_bytes / kLineBytes);
+        cells_.forget([&format](uint64_t at) { return format.is_slot(line_of(format, at)); });
         if (image_.is_open()) {
+            scoreboard_.expect_image(format.persistent_pages * format.page_bytes / kLineBytes);
             each_persistent(format, [this](uint64_t line, const Line& data) {
                 scoreboard_.restore(line, data);
             });
@@ -57,7 +59,7 @@ public:
         });
         std::ofstream file(path, std::ios::binary);
         for (uint64_t at = 0; file && at < format.lines * format.line_bytes / kLineBytes; ++at) {
-            file.write(reinterpret_cast<const char*>(cells_.peek(at).data()), kLineBytes);
+            file.write(reinterpret_cast<const char*>(cells_.read(at).data()), kLineBytes);
         }
         if (!file.flush()) throw std::runtime_error("cannot write " + path);
     }
@@ -69,7 +71,7 @@ private:
 
     NvmFormat read_format() {
         const auto format =
-            NvmFormat::open([this](uint64_t address) { return cells_.peek(address / kLineBytes); });
+            NvmFormat::open([this](uint64_t address) { return cells_.read(address / kLineBytes); });
         if (!format) throw DesignFailure("the NVM has no valid superblock");
         return *format;
     }
@@ -92,13 +94,14 @@ private:
     void each_persistent(const NvmFormat& format, Visit visit) {
         for (uint64_t at = 0; line_of(format, at) < format.rings(); ++at) {
             const auto line = home(format, at);
-            if (line && *line >= kPersistentLine) visit(*line, cells_.peek(at));
+            if (line && *line >= kPersistentLine) visit(*line, cells_.read(at));
         }
     }
 
     Line preload(uint64_t at) {
         const auto line = initial_ ? home(*initial_, at) : std::nullopt;
-        if (line && (*line < kPersistentLine || !image_.is_open())) return contents(*line, 0);
+        if (line && *line < kPersistentLine) return contents(table_.line_at(*line), 0);
+        if (line && !image_.is_open()) return contents(*line, 0);
         Line data{};
         if (image_.is_open()) {
             image_.seekg(static_cast<std::streamoff>(at * kLineBytes));
@@ -111,6 +114,7 @@ private:
 
     SparseMemory& cells_;
     Scoreboard& scoreboard_;
+    const PageTable& table_;
     std::ifstream image_;
     std::optional<NvmFormat> initial_;
     uint64_t first_line_ = 0;

@@ -62,7 +62,7 @@ private:
     bool carry_out_word(const Request& request) {
         const uint64_t line = request.line + request.beat;
         if (!request.write) {
-            reads_.push_back({cells_.at(line), request});
+            reads_.push_back({cells_.read(line), request});
             if (corrupt_) reads_.back().data.back() ^= 1;
             return true;
         }

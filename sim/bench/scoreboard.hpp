@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "line.hpp"
@@ -12,20 +13,16 @@ constexpr uint64_t kPersistentLine = (uint64_t{1} << 63) / kLineBytes;  // the w
 
 class Scoreboard {
 public:
-    void cover(uint64_t lines) { volatile_.resize(lines); }
-    void cover_persistent(uint64_t lines) { persistent_.resize(lines); }
+    // Persistent lines begin with their data from an image, and their versions go on from there.
+    void expect_image(uint64_t lines) { restored_.resize(lines); }
+    void restore(uint64_t line, const Line& data) { restored_.at(line - kPersistentLine) = data; }
 
-    // A persistent line begins with this data from an image, and its versions go on from there.
-    void restore(uint64_t line, const Line& data) {
-        restored_.resize(persistent_.size());
-        restored_.at(line - kPersistentLine) = data;
-        versions(line) = {version_of(data), version_of(data)};
+    uint32_t begin_write(uint64_t line) {
+        return ++written_.try_emplace(line, versions(line)).first->second.issued;
     }
+    void end_write(uint64_t line) { ++written_.at(line).acknowledged; }
 
-    uint32_t begin_write(uint64_t line) { return ++versions(line).issued; }
-    void end_write(uint64_t line) { ++versions(line).acknowledged; }
-
-    uint32_t begin_read(uint64_t line) { return versions(line).acknowledged; }
+    uint32_t begin_read(uint64_t line) const { return versions(line).acknowledged; }
 
     void end_read(uint64_t line, uint32_t oldest, const Line& data, uint64_t cycle) {
         const uint32_t version = version_of(data);
@@ -40,7 +37,7 @@ public:
             (intact(line, data) ? "write " + std::to_string(version) : "bytes never written there");
     }
 
-    bool holds(uint64_t line, const Line& data) {
+    bool holds(uint64_t line, const Line& data) const {
         return intact(line, data) && version_of(data) == versions(line).acknowledged;
     }
 
@@ -61,21 +58,23 @@ private:
 
     static uint32_t version_of(const Line& data) { return static_cast<uint32_t>(data[0]); }
 
-    Versions& versions(uint64_t line) {
-        return line < kPersistentLine ? volatile_.at(line) : persistent_.at(line - kPersistentLine);
+    Versions versions(uint64_t line) const {
+        if (const auto found = written_.find(line); found != written_.end()) return found->second;
+        const uint32_t first = in_image(line) ? version_of(restored_[line - kPersistentLine]) : 0;
+        return {first, first};
     }
 
+    bool in_image(uint64_t line) const { return line - kPersistentLine < restored_.size(); }
+
     bool is_restored(uint64_t line, const Line& data) const {
-        return line - kPersistentLine < restored_.size() &&
-               data == restored_[line - kPersistentLine];
+        return in_image(line) && data == restored_[line - kPersistentLine];
     }
 
     bool intact(uint64_t line, const Line& data) const {
         return data == contents(line, version_of(data)) || is_restored(line, data);
     }
 
-    std::vector<Versions> volatile_;
-    std::vector<Versions> persistent_;
+    std::unordered_map<uint64_t, Versions> written_;  // by line
     std::vector<Line> restored_;
     uint64_t restored_reads_ = 0;
     uint64_t errors_ = 0;

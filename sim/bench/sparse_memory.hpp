@@ -1,80 +1,86 @@
-// A medium's cells. Host memory is spent only on the parts that are touched.
+// A medium's cells. Host memory is spent only on the lines that are written, and only a bit on a
+// line that is cleared, as the whole page table is at start-up.
 #pragma once
 
-#include <algorithm>
+#include <bitset>
 #include <functional>
-#include <memory>
+#include <iterator>
 #include <string>
+#include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "line.hpp"
 #include "program.hpp"
 
 class SparseMemory {
 public:
-    using Preload = std::function<Line(uint64_t line)>;
+    using Contents = std::function<Line(uint64_t line)>;
 
     explicit SparseMemory(std::string name) : name_(std::move(name)) {}
 
-    void install(uint64_t lines, Preload preload) {
+    // A line holds `preload` until it is written, and `blank` once it has been cleared.
+    void install(uint64_t lines, Contents preload, Contents blank = zeros) {
         lines_ = lines;
         preload_ = std::move(preload);
-        chunks_.resize(lines / kChunkLines + 1);
+        blank_ = std::move(blank);
     }
 
-    Line& at(uint64_t line) {
-        if (line >= lines_) {
-            throw DesignFailure(name_ + " was accessed past its end, at " + hex(line * kLineBytes));
-        }
-        auto& chunk = chunks_[line / kChunkLines];
-        if (!chunk) {
-            chunk = std::make_unique<Chunk>();
-            load(line / kChunkLines, [](uint64_t) { return true; });
-        }
-        return (*chunk)[line % kChunkLines];
-    }
-
-    // The same, without spending memory on it.
-    Line peek(uint64_t line) const {
-        const auto& chunk = chunks_.at(line / kChunkLines);
-        return chunk ? (*chunk)[line % kChunkLines] : preload_(line);
-    }
-
-    // Preloads the chosen lines again, where they have been already.
-    template <typename Choose>
-    void reload(Choose chosen) {
-        for (uint64_t index = 0; index < chunks_.size(); ++index) {
-            if (chunks_[index]) load(index, chosen);
-        }
+    Line read(uint64_t line) const {
+        check(line);
+        if (const auto found = written_.find(line); found != written_.end()) return found->second;
+        const auto block = cleared_.find(line / kBlockLines);
+        const bool cleared = block != cleared_.end() && block->second[line % kBlockLines];
+        return cleared ? blank_(line) : preload_(line);
     }
 
     void write(uint64_t line, const Line& data, uint64_t strobes) {
-        Line& cells = at(line);
-        if (strobes == UINT64_MAX) {
-            cells = data;
-            return;
+        check(line);
+        if (strobes != UINT64_MAX) {
+            const Line old = read(line);
+            written_[line] = merged(old, data, strobes);
+        } else if (data != Line{}) {
+            written_[line] = data;
+        } else {
+            written_.erase(line);
+            cleared_[line / kBlockLines].set(line % kBlockLines);
         }
-        for (unsigned byte = 0; byte < kLineBytes; ++byte) {
-            const uint64_t mask = (strobes >> byte & 1) * 0xff << byte % 8 * 8;
-            cells[byte / 8] = (cells[byte / 8] & ~mask) | (data[byte / 8] & mask);
+    }
+
+    // The chosen lines hold their preload again.
+    template <typename Choose>
+    void forget(Choose chosen) {
+        for (auto each = written_.begin(); each != written_.end();) {
+            each = chosen(each->first) ? written_.erase(each) : std::next(each);
+        }
+        for (auto& [block, lines] : cleared_) {
+            for (uint64_t n = 0; n < kBlockLines; ++n) {
+                if (lines[n] && chosen(block * kBlockLines + n)) lines.reset(n);
+            }
         }
     }
 
 private:
-    static constexpr uint64_t kChunkLines = 64;
-    using Chunk = std::array<Line, kChunkLines>;
+    static constexpr uint64_t kBlockLines = 1024;
 
-    template <typename Choose>
-    void load(uint64_t index, Choose chosen) {
-        const uint64_t end = std::min(lines_, (index + 1) * kChunkLines);
-        for (uint64_t line = index * kChunkLines; line < end; ++line) {
-            if (chosen(line)) (*chunks_[index])[line % kChunkLines] = preload_(line);
+    static Line zeros(uint64_t) { return {}; }
+
+    static Line merged(Line cells, const Line& data, uint64_t strobes) {
+        for (unsigned byte = 0; byte < kLineBytes; ++byte) {
+            const uint64_t mask = (strobes >> byte & 1) * 0xff << byte % 8 * 8;
+            cells[byte / 8] = (cells[byte / 8] & ~mask) | (data[byte / 8] & mask);
         }
+        return cells;
+    }
+
+    void check(uint64_t line) const {
+        if (line < lines_) return;
+        throw DesignFailure(name_ + " was accessed past its end, at " + hex(line * kLineBytes));
     }
 
     std::string name_;
     uint64_t lines_ = 0;
-    Preload preload_;
-    std::vector<std::unique_ptr<Chunk>> chunks_;
+    Contents preload_;
+    Contents blank_;
+    std::unordered_map<uint64_t, Line> written_;
+    std::unordered_map<uint64_t, std::bitset<kBlockLines>> cleared_;
 };

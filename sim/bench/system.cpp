@@ -49,19 +49,19 @@ System::System(const Options& options)
     pins_.s_axil_rready = pins_.s_axil_bready = 1;
 
     pins_.seed = options.number("seed");
-    pins_.rst = 1;
     pins_.tick = 0;
-    pins_.eval();
-    for (int i = 0; i < 4; ++i) clock();
-    pins_.rst = 0;
+    pins_.bypass = 0;
+    reset();
 
     configure(options);
+    if (options.has("bypass")) bypass_core(options);
     if (options.has("firmware.code")) start_firmware(options);
 
     cycle_ = 0;
     running_ = true;
     corrupt_at_ = options.number("inject.corrupt", kNever);
     stall_at_ = options.number("inject.stall", kNever);
+    rush_at_ = options.number("inject.rush", kNever);
 #if VM_TRACE
     waves_from_ = options.number("waves.start");
     waves_cycles_ = options.number("waves.cycles");
@@ -71,6 +71,13 @@ System::System(const Options& options)
 System::~System() {
     pins_.final();
     save_coverage(context_);
+}
+
+void System::reset() {
+    pins_.rst = 1;
+    pins_.eval();
+    for (int i = 0; i < 4; ++i) clock();
+    pins_.rst = 0;
 }
 
 void System::clock() {
@@ -94,6 +101,7 @@ void System::tick() {
         for (Tenant& each : tenants_) each.step(pins_, cycle_);
         read_time_.step(pins_, tenants_);
     }
+    if (cycle_ == rush_at_) dram_.rush_columns();
     dram_.drive(pins_);
     dram_.sample(pins_);
     if (cycle_ == corrupt_at_) nvm_.corrupt_reads();
@@ -185,6 +193,10 @@ void System::agree(const std::string& what, uint64_t core, uint64_t testbench) {
 }
 
 void System::finish() {
+    if (pins_.bypass) {
+        while (!idle()) tick();
+        return;
+    }
     if (cpu_) stop_firmware();
     lift_limits();
     while (!idle()) tick();

@@ -12,6 +12,7 @@
 #include "dfi_model.hpp"
 #include "nvm_contents.hpp"
 #include "nvm_store.hpp"
+#include "page_table.hpp"
 #include "policy_cpu.hpp"
 #include "read_time.hpp"
 #include "register_bus.hpp"
@@ -108,11 +109,13 @@ private:
     void lift_limits();
     void check_monitors();
     void configure(const Options& options);
+    void bypass_core(const Options& options);
     uint64_t size_nvm(const Options& options);
     uint64_t size_dram(const Options& options);
     uint64_t offered(size_t size_register);
     void await_status(uint32_t bit, uint64_t patience, const char* what);
     void watch() const;
+    void reset();
     void clock();
     void note_decision();
 
@@ -121,7 +124,8 @@ private:
     DfiModel dram_;
     NvmStore nvm_;
     Scoreboard scoreboard_;
-    NvmContents nvm_contents_{nvm_.cells(), scoreboard_};
+    PageTable table_;
+    NvmContents nvm_contents_{nvm_.cells(), scoreboard_, table_};
     std::optional<WearMeter> wear_;  // once the NVM is mounted
     Traffic traffic_;
     MediaTraffic media_;
@@ -145,6 +149,7 @@ private:
     uint64_t copy_writes_per_swap_ = 0;
     uint64_t corrupt_at_ = kNever;
     uint64_t stall_at_ = kNever;
+    uint64_t rush_at_ = kNever;
 
 #if VM_TRACE
     VerilatedFstC waves_;

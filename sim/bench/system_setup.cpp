@@ -15,6 +15,15 @@ constexpr uint64_t kMiB = 1 << 20;
 std::string mib_up(uint64_t bytes) { return std::to_string((bytes + kMiB - 1) / kMiB) + " MiB"; }
 std::string mib_down(uint64_t bytes) { return std::to_string(bytes / kMiB) + " MiB"; }
 
+std::invalid_argument too_much_dram(const Options& options, uint64_t bytes,
+                                    const std::string& room) {
+    const std::string asker =
+        options.has("dram_asked_by") ? options.text("dram_asked_by") : "this run";
+    return std::invalid_argument(asker + " asks for " + mib_up(bytes) + ", but the " +
+                                 std::to_string(kDramMaxMib / 1024) +
+                                 " GiB of simulated DRAM hold " + room);
+}
+
 }  // namespace
 
 void System::configure(const Options& options) {
@@ -41,13 +50,24 @@ void System::configure(const Options& options) {
     const uint64_t frames = options.number("dram_frames");
     const uint64_t nvm_pages = size_nvm(options);
     const uint64_t dram_pages = size_dram(options);
+    const uint64_t bytes = options.number("pages") * page_bytes;
+    if (options.has("bypass") && bytes > kDramMaxMib * kMiB) {
+        throw too_much_dram(options, bytes, "no more");
+    }
     if (options.has("sizes_only")) return;
 
-    // Each page starts in its home frame. The table's place is left full of other lines' data.
-    dram_.cells().install(dram_pages * lines_per_page_,
-                          [](uint64_t line) { return contents(line, 0); });
+    const PageTable::Sizes sizes{lines_per_page_, frames, read_register(REG(size.nvm_frames)),
+                                 read_register(REG(size.volatile_window))};
+    table_ = options.has("aged") ? PageTable::aged(sizes, options.number("seed")) : PageTable();
+
+    // The table's place is full of other lines' data, until the core clears it.
+    dram_.cells().install(
+        dram_pages * lines_per_page_,
+        [this, frame_lines = frames * lines_per_page_](uint64_t at) {
+            return contents(at < frame_lines ? table_.line_at(at) : at, 0);
+        },
+        [this](uint64_t at) { return table_.records_at(at); });
     nvm_contents_.install(nvm_pages * page_bytes, options);
-    scoreboard_.cover(options.number("pages") * lines_per_page_);
 
     configure_sharing(options);
     if (!options.has("firmware.code")) confine_and_lock(options);
@@ -59,6 +79,17 @@ void System::configure(const Options& options) {
     if (!pins_.ready) await_status(TANDEM__STATUS__READY_bm, 0, "ready");
     wear_.emplace(nvm_contents_.mounted(frames * lines_per_page_));
     nvm_.report_to(*wear_);
+}
+
+// The core has only mounted the NVM, so that there is one to report on. The DRAM starts anew, with
+// each page at its own address.
+void System::bypass_core(const Options& options) {
+    const uint64_t lines = options.number("pages") * lines_per_page_;
+    pins_.bypass = 1;
+    reset();
+    dram_ = DfiModel();
+    dram_.cells().install(lines, [](uint64_t line) { return contents(line, 0); });
+    tick();  // the counts of DRAM's traffic start anew too
 }
 
 // The runtime has a watchdog of its own, so ours is only for firmware that has broken the runtime.
@@ -133,11 +164,8 @@ uint64_t System::size_dram(const Options& options) {
         const uint64_t now = offered(REG(size.dram_frames));
         if (now == frames) return pages;
         if (now < frames) {
-            const std::string asker =
-                options.has("dram_asked_by") ? options.text("dram_asked_by") : "this run";
-            throw std::invalid_argument(asker + " asks for " + mib_up(frames * page_bytes) +
-                                        ", but the 4 GiB of simulated DRAM hold at most " +
-                                        mib_down(now * page_bytes) + " beside the page table");
+            throw too_much_dram(options, frames * page_bytes,
+                                "at most " + mib_down(now * page_bytes) + " beside the page table");
         }
         pages -= now - frames;
         write_register(REG(size.dram), pages);

@@ -5,6 +5,7 @@
 // every experiment. Addresses and IDs are wider than needed so that C++ finds them aligned.
 module tandem_sim
   import tandem_pkg::*;
+  import litedram_pkg::*;
 #(
   parameter  int PageBytes    = 4096,
   parameter  int CacheEntries = 2048,
@@ -16,6 +17,7 @@ module tandem_sim
 ) (
   input  logic        tick,  // the clock with Waves; otherwise each change is a whole cycle
   input  logic        rst,
+  input  logic        bypass,  // set in reset: the core stays there, and the ports go around it
   input  logic [63:0] seed,
   output logic        ready,
   output logic        irq,
@@ -126,9 +128,8 @@ module tandem_sim
   output logic [4:0][31:0]       model_stats      // each tier's lines and time, then the cycles
 );
 
-  localparam int          Lanes        = 8;
-  localparam int          DramAddrBits = 26;
-  localparam logic [63:0] NvmBytes     = 64'd64 << 30;
+  localparam logic [63:0] DramBytes = 64'(DramMaxMib) << 20;
+  localparam logic [63:0] NvmBytes  = 64'd64 << 30;
 
   // A clock that falls again by itself takes one evaluation of the model a cycle, and not two.
   logic clk, tick_q;
@@ -172,16 +173,66 @@ module tandem_sim
     .rlast_i(s_axi_rlast[0]), .rvalid_i(s_axi_rvalid[0] && probing)
   );
 
+  // What the core drives, and then what the bypass drives in its place.
+  logic [NumPorts-1:0]           awready[2], wready[2], bvalid[2], arready[2], rlast[2], rvalid[2];
+  logic [NumPorts*IdWidth-1:0]   bid[2], rid[2];
+  logic [NumPorts*2-1:0]         core_bresp, core_rresp;
+  logic [NumPorts*DataWidth-1:0] core_rdata;
+  logic [DataWidth-1:0]          bypass_rdata, wdata[2];
+  logic [DataWidth/8-1:0]        core_wstrb;
+  logic                          req_valid[2], wdata_valid[2];
+  req_t                          req[2];
+
+  assign s_axi_awready    = awready[bypass];
+  assign s_axi_wready     = wready[bypass];
+  assign s_axi_bid        = bid[bypass];
+  assign s_axi_bresp      = bypass ? {NumPorts{RespOkay}} : core_bresp;
+  assign s_axi_bvalid     = bvalid[bypass];
+  assign s_axi_arready    = arready[bypass];
+  assign s_axi_rid        = rid[bypass];
+  assign s_axi_rdata      = bypass ? {NumPorts{bypass_rdata}} : core_rdata;
+  assign s_axi_rresp      = bypass ? {NumPorts{RespOkay}} : core_rresp;
+  assign s_axi_rlast      = rlast[bypass];
+  assign s_axi_rvalid     = rvalid[bypass];
+  assign dram_req_valid   = req_valid[bypass];
+  assign dram_req         = req[bypass];
+  assign dram_wdata_valid = wdata_valid[bypass];
+  assign dram_wdata       = wdata[bypass];
+  assign dram_wstrb       = bypass ? '1 : core_wstrb;
+
+  axi_bypass #(
+    .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth)
+  ) u_bypass (
+    .clk_i(clk), .rst_i(rst),
+    .awid_i(s_axi_awid), .awaddr_i(s_axi_awaddr), .awlen_i(s_axi_awlen),
+    .awvalid_i(bypass ? s_axi_awvalid : '0), .awready_o(awready[1]),
+    .wdata_i(s_axi_wdata), .wvalid_i(bypass ? s_axi_wvalid : '0), .wready_o(wready[1]),
+    .bid_o(bid[1]), .bvalid_o(bvalid[1]),
+    .arid_i(s_axi_arid), .araddr_i(s_axi_araddr), .arlen_i(s_axi_arlen),
+    .arvalid_i(bypass ? s_axi_arvalid : '0), .arready_o(arready[1]),
+    .rid_o(rid[1]), .rdata_o(bypass_rdata), .rlast_o(rlast[1]), .rvalid_o(rvalid[1]),
+    .req_valid_o(req_valid[1]), .req_ready_i(dram_req_ready), .req_o(req[1]),
+    .wdata_valid_o(wdata_valid[1]), .wdata_ready_i(dram_wdata_ready), .wdata_o(wdata[1]),
+    .rsp_valid_i(dram_rsp_valid), .rsp_i(dram_rsp), .rdata_i(dram_rdata)
+  );
+
   `define SHARED(signal, probe) \
       .signal({signal[$bits(signal)-1:$bits(probe)], probing ? probe : signal[$bits(probe)-1:0]})
 
   tandem #(
     .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
     .PageBytes(PageBytes), .CacheEntries(CacheEntries), .Outstanding(32), .AutoStart(0),
-    .DramBytes(64'(DataWidth) / 8 << DramAddrBits), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
+    .DramBytes(DramBytes), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
     .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .NewNvm(1), .HasEmulator(1'b1)
   ) u_core (
-    .media_ready(1'b1), .dram_wlast(unused_dram_wlast), .nvm_wlast(unused_nvm_wlast),
+    .rst(rst || bypass), .media_ready(1'b1),
+    .s_axi_awready(awready[0]), .s_axi_wready(wready[0]), .s_axi_bid(bid[0]),
+    .s_axi_bresp(core_bresp), .s_axi_bvalid(bvalid[0]), .s_axi_arready(arready[0]),
+    .s_axi_rid(rid[0]), .s_axi_rdata(core_rdata), .s_axi_rresp(core_rresp),
+    .s_axi_rlast(rlast[0]), .s_axi_rvalid(rvalid[0]),
+    .dram_req_valid(req_valid[0]), .dram_req(req[0]), .dram_wdata_valid(wdata_valid[0]),
+    .dram_wdata(wdata[0]), .dram_wstrb(core_wstrb), .dram_wlast(unused_dram_wlast),
+    .nvm_wlast(unused_nvm_wlast),
     `SHARED(s_axi_arid, probe_id), `SHARED(s_axi_araddr, probe_addr),
     `SHARED(s_axi_arlen, probe_len), `SHARED(s_axi_arvalid, probe_arvalid),
     `SHARED(s_axi_awid, probe_id), `SHARED(s_axi_awaddr, probe_addr),
@@ -192,15 +243,16 @@ module tandem_sim
 
   `undef SHARED
 
-  logic [Lanes-1:0]              cmd_valid, cmd_ready, cmd_we, wdata_ready, rdata_valid;
-  logic [Lanes*DramAddrBits-1:0] cmd_addr;
-  logic [DataWidth-1:0]          wdata_data, rdata_data;
-  logic [DataWidth/8-1:0]        wdata_we;
+  logic [DramLanes-1:0]              cmd_valid, cmd_ready, cmd_we, wdata_ready, rdata_valid;
+  logic [DramLanes*DramAddrBits-1:0] cmd_addr;
+  logic [DataWidth-1:0]              wdata_data, rdata_data;
+  logic [DataWidth/8-1:0]            wdata_we;
 
   // A lane has room for a whole CopyWindow, so a swap does not hold up the other lanes.
   tandem_media_litedram #(
-    .DataWidth(DataWidth), .Lanes(Lanes), .AddrBits(DramAddrBits), .BankShift(7), .WriteWords(32),
-    .WriteBatch(16), .LaneCommands(64), .LaneReads(64)
+    .DataWidth(DataWidth), .Lanes(DramLanes), .AddrBits(DramAddrBits), .BankShift(DramColumnBits),
+    .InterleaveBits(DramInterleaveBits), .WriteWords(32), .WriteBatch(16), .LaneCommands(64),
+    .LaneReads(64)
   ) u_lanes (
     .clk_i(clk), .rst_i(rst),
     .req_valid_i(dram_req_valid), .req_ready_o(dram_req_ready), .req_i(dram_req),
@@ -213,7 +265,7 @@ module tandem_sim
   );
 
   // Its refreshes count from the start, so that results do not depend on how long the set-up took.
-  litedram u_litedram (.sys_clk(clk), .sys_rst(rst || !u_core.frozen), .*);
+  litedram u_litedram (.sys_clk(clk), .sys_rst(rst || !(u_core.frozen || bypass)), .*);
 
   tandem_media_emulator #(.DataWidth(DataWidth), .AddrBits($clog2(NvmBytes))) u_emulator (
     .clk_i(clk), .rst_i(rst), .timing_i(nvm_timing),

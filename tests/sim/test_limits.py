@@ -2,8 +2,16 @@
 
 import re
 import resource
+from contextlib import suppress
+from functools import partial
 
 import pytest
+
+from tandem import build
+from tandem.build.arguments import system_arguments
+from tandem.config import devices, policies, settings
+from tandem.lib.errors import TandemError
+from tandem.run.testbench import Launcher
 
 SHORT = ("zipf:size=64KiB,requests=200", "--policy", "none", "--no-report")
 
@@ -18,17 +26,34 @@ def refusal(tandem, *arguments):
     return tandem("run", *arguments, status=2).stderr.splitlines()[-1]
 
 
+def accepts(mib):
+    """Whether the core takes so much DRAM. A run would have it clear its table for a minute."""
+    usual = settings.resolve(devices.load("pcm"), [])
+    arguments = system_arguments(usual, policies.NONE, 1000, pages=0, dram_pages=mib << 8)
+    program = build.simulator(usual.map.parameters(), False, print)
+    with Launcher() as launcher, suppress(TandemError):
+        return not launcher.run(program, arguments | {"sizes_only": True}).failure
+    return False
+
+
 def test_too_large_a_dram_size_is_named_with_one_that_works(tandem):
-    line = refusal(tandem, *SHORT, "--dram-size", "4GiB")
-    most = re.fullmatch(r"tandem: --dram-size asks for 4096 MiB, .* at most (\d+) MiB .*", line)[1]
-    assert tandem.runs(*SHORT, "--dram-size", f"{most}MiB")["none"]["dram_hit_rate"] == 1
-    assert "--dram-size asks" in refusal(tandem, *SHORT, "--dram-size", f"{int(most) + 1}MiB")
+    line = refusal(tandem, *SHORT, "--dram-size", "63GiB")
+    most = re.fullmatch(r"tandem: --dram-size asks for 64512 MiB, .* at most (\d+) MiB .*", line)[1]
+    assert int(most) > 62 << 10 and accepts(int(most)) and not accepts(int(most) + 1)
 
 
 @pytest.mark.parametrize("option", ["--dram-share 1", "--policy all-dram"])
 def test_a_share_or_a_policy_that_asks_for_too_much_dram_is_named(tandem, option):
-    line = refusal(tandem, "uniform:size=4GiB,requests=1", *option.split())
-    assert f"{option.removeprefix('--policy ')} asks for 4096 MiB" in line
+    line = refusal(tandem, "uniform:size=63GiB,requests=1", *option.split())
+    assert f"{option.removeprefix('--policy ')} asks for 64512 MiB" in line
+
+
+@pytest.mark.slow
+def test_a_run_over_more_than_4_gib_takes_little_memory(tandem):
+    load = ("uniform:size=4200MiB,requests=3000", "--dram-share", 1, "--set", "map.aged=true")
+    limit = partial(resource.setrlimit, resource.RLIMIT_DATA, (300_000_000,) * 2)
+    run = tandem.runs(*load, "--policy", "none", preexec_fn=limit)["none"]
+    assert (run["reads"] + run["writes"], run["dram_hit_rate"], run["data_errors"]) == (3000, 1, 0)
 
 
 def test_too_large_a_persistent_window_is_not_blamed_on_the_traces(tandem):
@@ -54,7 +79,9 @@ def test_a_reader_without_memory_says_so(tandem, tmp_path):
     assert line.endswith("its reader ran out of memory; ulimit allows 120,000,000 bytes of data")
 
 
-def test_a_simulator_without_memory_says_so(tandem):
-    arguments = ("run", "uniform:size=2GiB,requests=1", *SHORT[1:])
-    line = tandem.limited(resource.RLIMIT_DATA, 200_000_000, *arguments)
+def test_a_simulator_without_memory_says_so(tandem, tmp_path):
+    image = tmp_path / "nvm.img"  # whose persistent window the scoreboard keeps whole
+    tandem("run", *SHORT, "--set", "size.persistent=192MiB", "--save-nvm", image)
+    line = tandem.limited(resource.RLIMIT_DATA, 200_000_000, "run", *SHORT, "--load-nvm", image)
+    image.unlink()
     assert line.startswith("tandem: the simulator ran out of memory; ulimit allows")

@@ -2,29 +2,57 @@
 
 import pytest
 
-from tandem.run.streams import Stream, beside_swaps, on_litedram, on_tandem
+from tandem.config.dram import DDR4_2400
+from tandem.run.streams import Stream, around_tandem, beside_swaps, on_litedram, on_tandem
 
 IDLE = Stream(requests=300, lines=4096, outstanding=1, spacing=101)
 GB_PER_S = 64 * 0.3  # of one line a cycle
 PIPELINE = 6  # what Tandem adds to a medium's own latency
 LEVELER = 4  # and to the NVM's besides
+BYPASS = 3  # what dram-only adds: a register each way, and the adapter's
+
+CLOCKS = DDR4_2400.clocks()
+AWAKE = 1 - CLOCKS["tRFC"] / CLOCKS["tREFI"]  # the share of time that refreshes leave
+PHASES = 4
 
 
 def test_an_idle_dram_read_takes_six_cycles_more_than_on_a_bare_port():
     assert on_tandem(IDLE, print).least_latency == on_litedram(IDLE, print).least_latency + PIPELINE
 
 
-@pytest.mark.parametrize(("sequential", "ratio"), [(True, 0.95), (False, 4)])
-def test_read_throughput_against_a_bare_port(sequential, ratio):
+def test_and_three_more_with_no_core():
+    least = on_litedram(IDLE, print).least_latency
+    assert around_tandem(IDLE, print).least_latency == least + BYPASS
+
+
+@pytest.mark.parametrize("write_percent", [0, 100])
+@pytest.mark.parametrize(("all_ports", "timing"), [(False, "tCCD_L"), (True, "tCCD_S")])
+def test_a_stream_reaches_the_peak_only_over_bank_groups(all_ports, timing, write_percent):
+    stream = Stream(requests=10_000, sequential=True, write_percent=write_percent)
+    peak = AWAKE / -(-CLOCKS[timing] // PHASES)
+    assert 0.94 * peak < on_litedram(stream, print, all_ports).throughput < 1.01 * peak
+
+
+@pytest.mark.parametrize("sequential", [True, False])
+def test_reads_go_nearly_as_fast_as_on_all_bare_ports(sequential):
     stream = Stream(requests=10_000, sequential=sequential)
-    assert on_tandem(stream, print).throughput >= ratio * on_litedram(stream, print).throughput
+    bare = on_litedram(stream, print, all_ports=True).throughput
+    assert on_tandem(stream, print).throughput >= 0.93 * bare
+
+
+def test_a_steep_skew_keeps_a_bare_port_in_open_rows_over_any_span():
+    flat, steep = (
+        on_litedram(Stream(requests=3000, lines=1 << 26, skew=skew), print) for skew in (0.01, 10)
+    )
+    assert flat.throughput < 0.1 and steep.throughput > 0.4
 
 
 @pytest.mark.parametrize("device", ["pcm", "stt-mram"])
-def test_swaps_add_little_to_the_tail_of_dram_reads(device):
+def test_swaps_add_at_most_a_copy_window_to_the_tail_of_dram_reads(device):
+    window = 2 * 8 * 4 * -(-CLOCKS["tCCD_L"] // PHASES)  # 8 media lines, read and written
     stream = Stream(requests=15_000, lines=512 * 64, spacing=10)
     quiet, busy = (beside_swaps(stream, print, device, swapping) for swapping in (False, True))
-    assert busy.swaps > 20 and busy.p99_latency <= 1.5 * quiet.p99_latency
+    assert busy.swaps > 20 and busy.p99_latency <= quiet.p99_latency + window
 
 
 def test_writes_go_at_nearly_a_line_a_cycle():

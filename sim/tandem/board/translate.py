@@ -51,6 +51,8 @@ def check(experiment: Experiment, assignments: Sequence[Assignment]) -> None:
     for option, cycles in (("--cycles", experiment.cycles), ("--warmup", experiment.warmup)):
         if cycles and not LEAST_CYCLES <= cycles <= MOST_CYCLES:
             raise TandemError(f"{option} on a board is from {LEAST_CYCLES:,} to {MOST_CYCLES:,}")
+    if policies.DRAM_ONLY in experiment.runs():
+        raise TandemError("dram-only is for `tandem run`: a board's core is always in the path")
     if experiment.seed >> 32:
         raise TandemError("--seed on a board is below 2**32")
     if len(experiment.traces) > MAP["GENERATORS"]:

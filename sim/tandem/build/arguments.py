@@ -15,8 +15,9 @@ def system_arguments(
 ) -> dict[str, object]:
     """The arguments that configure the design, for `pages` used pages of the volatile window."""
     nvm, wear = settings.nvm, settings.wear
-    return {
+    arguments: dict[str, object] = {
         "pages": pages,
+        "aged": settings.map.aged or None,
         "dram_frames": pages if policy.all_dram else dram_pages,
         "nvm_frames": max(pages - dram_pages, 0),
         "persistent_pages": settings.map.pages(settings.size.persistent or 0),
@@ -41,4 +42,8 @@ def system_arguments(
         "watchdog": settings.check.watchdog_cycles,
         "inject.corrupt": settings.check.corrupt_nvm_at,
         "inject.stall": settings.check.stall_nvm_at,
+        "inject.rush": settings.check.rush_dram_at,
     }
+    if not policy.has_core:  # the least for it to start with, before it is taken out
+        arguments |= {"bypass": True, "dram_frames": 0, "nvm_frames": 0, "aged": None}
+    return arguments

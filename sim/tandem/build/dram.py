@@ -1,30 +1,36 @@
 """Generates the simulation's LiteDRAM: the real controller and crossbar, cut off at the DFI.
 
-It drives a 64-bit rank of MT40A512M8 (DDR4-2400, 4 GiB) at 300 MHz with four phases, which makes
-a word 512 bits. The testbench plays the PHY and the chips. It runs as `python -m`, in a folder.
+A word of its native ports is one burst of the rank, and one line. The testbench plays the PHY and
+the chips. It runs as `python -m`, in a folder.
 """
 
 import sys
 from pathlib import Path
 from typing import Any
 
-from litedram.core import LiteDRAMCore
-from litedram.modules import MT40A512M8
 from litedram.phy.dfi import Interface
 from litedram.phy.model import get_sdram_phy_settings
 from litex.build.generic_platform import GenericPlatform
 from litex.gen.fhdl.verilog import convert
-from migen import Cat, ClockDomain, Constant, Module, Signal
+from migen import Cat, ClockDomain, Constant, Module, Signal, log2_int
 
-CLOCK_HZ = 300e6
+from tandem.build import controller
+from tandem.config.devices import CONTROLLER_MHZ, LINE_BYTES
+from tandem.config.dram import DDR4_2400, MAX_DRAM_BYTES, Part
+
 LANES = 8
+
+# Two bank groups in turn are enough for a burst in every cycle. With more, a page would be spread
+# over more rows.
+INTERLEAVE_BITS = 1
 
 
 class Phy:
     """The settings and DFI of LiteDRAM's model PHY, without its memory array."""
 
-    def __init__(self, geometry: Any) -> None:
-        self.settings = get_sdram_phy_settings("DDR4", data_width=64, clk_freq=CLOCK_HZ)
+    def __init__(self, part: Part, geometry: Any) -> None:
+        self.settings = get_sdram_phy_settings(part.standard, part.width, CONTROLLER_MHZ * 1e6)
+        assert (self.settings.cl, self.settings.cwl) == (part.cl, part.cwl)
         self.dfi = Interface(
             addressbits=geometry.addressbits,
             bankbits=geometry.bankbits,
@@ -37,13 +43,13 @@ class Phy:
 class Dram(Module):  # type: ignore[misc]
     """LiteDRAM with its native ports concatenated, as tandem_media_litedram has them."""
 
-    def __init__(self) -> None:
-        chip = MT40A512M8(CLOCK_HZ, "1:4", speedgrade="2400")
-        self.phy = Phy(chip.geom_settings)
+    def __init__(self, part: Part) -> None:
+        row_bytes = part.columns * part.width // 8
+        rows = 1 << log2_int(MAX_DRAM_BYTES // row_bytes // part.banks, need_pow2=False)
+        chips = controller.module(part, rows, phases=part.mhz // CONTROLLER_MHZ)
+        self.phy = Phy(part, chips.geom_settings)
         self.clock_domains.cd_sys = ClockDomain("sys")
-        self.submodules.core = LiteDRAMCore(
-            self.phy, chip.geom_settings, chip.timing_settings, CLOCK_HZ
-        )
+        self.submodules.core = controller.core(part, chips, self.phy)
         self.pins = {self.cd_sys.clk, self.cd_sys.rst}
 
         ports = [self.core.crossbar.get_port() for _ in range(LANES)]
@@ -82,17 +88,40 @@ def command_word(phase: Any) -> Any:
     return Cat(fields, Constant(0, 32 - len(fields)))
 
 
-def generate(folder: Path) -> None:
-    """Write litedram.v, and the figures that the testbench needs in litedram_config.hpp."""
-    dram = Dram()
+def figures(part: Part, dram: Dram) -> dict[str, int]:
+    """What the rest of the simulation must know of the controller and the part."""
+    phy = dram.phy.settings
+    return {
+        "DramMaxMib": MAX_DRAM_BYTES >> 20,
+        "DramLanes": LANES,
+        "DramAddrBits": dram.core.crossbar.masters[0].address_width,
+        "DramColumnBits": log2_int(part.columns * part.width // 8 // LINE_BYTES),
+        "DramBankBits": log2_int(part.banks),
+        "DramBankGroups": part.bank_groups,
+        "DramInterleaveBits": INTERLEAVE_BITS,
+        "DramBurstLength": part.burst_length,
+        "DramCl": part.cl,
+        "DramCwl": part.cwl,
+        "DfiPhases": phy.nphases,
+        "DfiReadLatency": phy.read_latency,
+        "DfiWriteLatency": phy.write_latency,
+    }
+
+
+def generate(folder: Path, part: Part = DDR4_2400) -> None:
+    """Write litedram.v, and its figures for SystemVerilog and for C++."""
+    dram = Dram(part)
     verilog = convert(dram, ios=dram.pins, name="litedram", platform=GenericPlatform("", []))
     (folder / "litedram.v").write_text(verilog.main_source)
-    (folder / "litedram_config.hpp").write_text(
-        "#pragma once\n"
-        f"constexpr unsigned kDramLanes = {LANES};\n"
-        f"constexpr unsigned kDfiReadLatency = {dram.phy.settings.read_latency};\n"
-        f"constexpr unsigned kDfiWriteLatency = {dram.phy.settings.write_latency};\n"
+
+    known = figures(part, dram).items()
+    package = [f"  localparam int {name} = {value};" for name, value in known]
+    (folder / "litedram_pkg.sv").write_text(
+        "\n".join(["package litedram_pkg;", *package, "endpackage\n"])
     )
+    header = [f"constexpr unsigned k{name} = {value};" for name, value in known]
+    header += [f"constexpr int {name} = {clocks};" for name, clocks in part.clocks().items()]
+    (folder / "litedram_config.hpp").write_text("\n".join(["#pragma once", *header, ""]))
 
 
 if __name__ == "__main__":

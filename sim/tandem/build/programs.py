@@ -10,7 +10,7 @@ from tandem.build import tools
 from tandem.build.arguments import system_arguments
 from tandem.build.cache import Notify, cached, generated
 from tandem.build.verilator import BLOCK_WAIVER, VERILATOR_FLAGS, verilate
-from tandem.config import devices, policies, settings
+from tandem.config import devices, dram, policies, settings
 from tandem.config.tenants import TENANTS
 from tandem.lib import paths
 
@@ -27,10 +27,11 @@ _TRAINING: dict[str, object] = {
 
 def litedram(notify: Notify) -> Path:
     """The folder of the generated LiteDRAM."""
-    generator = Path(__file__).with_name("dram.py")
+    sources = [Path(__file__).with_name(name) for name in ("dram.py", "controller.py")]
+    sources += [Path(dram.__file__), Path(devices.__file__)]
     versions = [version(package) for package in ("litedram", "litex", "migen")]
     recipe = ["python", "-m", "tandem.build.dram", ".", *versions]  # they only key the cache
-    return cached("litedram", recipe, [generator], notify)
+    return cached("litedram", recipe, sources, notify)
 
 
 def trace_reader(notify: Notify) -> Path:
@@ -61,15 +62,16 @@ def _with_litedram(
     training: Mapping[str, object],
 ) -> Path:
     folder = litedram(notify)
-    everything = [paths.BENCH / "litedram.vlt", *sources, folder / "litedram.v"]
+    everything = [paths.BENCH / "litedram.vlt", folder / "litedram_pkg.sv", *sources]
+    everything.append(folder / "litedram.v")
     arguments = [f"{key}={value}" for key, value in training.items() if value is not None]
     return verilate(name, top, everything, [*flags, "-CFLAGS", f"-I{folder}"], notify, arguments)
 
 
 def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Path:
     """The testbench around Tandem and LiteDRAM."""
-    names = ["tandem_sim.sv", "main.cpp", "replay.cpp", "system.cpp", "system_setup.cpp"]
-    names += ["system_sharing.cpp", "tenant.cpp", "policy_cpu.cpp"]
+    names = ["axi_bypass.sv", "tandem_sim.sv", "main.cpp", "replay.cpp", "system.cpp"]
+    names += ["system_setup.cpp", "system_sharing.cpp", "tenant.cpp", "policy_cpu.cpp"]
     sources = [*paths.rtl_sources(), *(paths.BENCH / name for name in names)]
     flags = [f"-G{name}={value}" for name, value in sorted(parameters.items())]
     cpu = policy_cpu(notify)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tandem.config.dram import MAX_DRAM_BYTES
 from tandem.config.images import Image
 from tandem.config.placement import Placement
 from tandem.config.policies import NONE, Policy
@@ -17,7 +18,6 @@ DEFAULT_DRAM_SHARE = 0.5
 DEFAULT_EPOCH = 300_000
 MIN_EPOCH = 1000
 MAX_EPOCH = 2**24 - 1
-MAX_DRAM_BYTES = 4 << 30
 
 
 def _within(option: str, value: float | None, least: float, most: float) -> None:

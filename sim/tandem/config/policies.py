@@ -16,6 +16,7 @@ IN_RTL = {
     "adaptive": "Promote a page as soon as its use repays a swap, for as long as swaps do pay.",
     "queue": "Each epoch, swap as many pairs as Jung's queuing model finds best.",
     "all-dram": "A reference with every page in DRAM.",
+    "dram-only": "The ceiling: the same DRAM and adapter, with no Tandem core in the path.",
 }
 IN_FIRMWARE = {
     "queue-c": "The queuing model again, as firmware.",
@@ -39,12 +40,15 @@ class Policy:
     top: int = 0
     all_dram: bool = False
     source: Path | None = None
+    has_core: bool = True
 
 
 NONE = Policy("none")
 QUEUE = Policy("queue", kind=2)
 ADAPTIVE = Policy("adaptive", kind=3)
 ALL_DRAM = Policy("all-dram", all_dram=True)
+DRAM_ONLY = Policy("dram-only", all_dram=True, has_core=False)
+WITHOUT_NVM = (ALL_DRAM.name, DRAM_ONLY.name)
 
 
 def is_file(name: str) -> bool:
@@ -64,7 +68,7 @@ def _unknown(what: str, name: str, known: list[str]) -> TandemError:
 
 def parse(name: str) -> Policy:
     """The policy that a --policy option names."""
-    for policy in (NONE, QUEUE, ADAPTIVE, ALL_DRAM):
+    for policy in (NONE, QUEUE, ADAPTIVE, ALL_DRAM, DRAM_ONLY):
         if name == policy.name:
             return policy
     if is_file(name) or name in IN_FIRMWARE:

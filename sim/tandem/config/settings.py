@@ -45,19 +45,20 @@ class Core(Model):
 
 
 class Map(Model):
-    """Parameters of the RTL."""
+    """The page table."""
 
     page_bytes: PowerOfTwo = Field(4096, ge=512, le=65536, description="Page size (a new build).")
     cache_entries: PowerOfTwo = Field(
         2048, ge=8, le=65536, description="Page-table entries on chip (a new build)."
     )
+    aged: bool = Field(False, description="Start with no page in its home frame.")
 
     def pages(self, size: int) -> int:
         """The pages that it takes to hold `size` bytes."""
         return -(-size // self.page_bytes)
 
     def parameters(self) -> dict[str, int]:
-        """The same, as tandem_sim's parameters."""
+        """Those of the settings that are tandem_sim's parameters."""
         return {"PageBytes": self.page_bytes, "CacheEntries": self.cache_entries}
 
 
@@ -131,6 +132,12 @@ class Check(Model):
     )
     stall_nvm_at: int | None = Field(
         None, ge=0, le=MAX_CYCLES, description="Tests the watchdog: NVM is silent from this cycle."
+    )
+    rush_dram_at: int | None = Field(
+        None,
+        ge=0,
+        le=MAX_CYCLES,
+        description="Tests the timing checker: DRAM's reads and writes come early from this cycle.",
     )
 
 

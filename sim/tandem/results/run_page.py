@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from tandem import results
-from tandem.config.policies import ALL_DRAM
+from tandem.config.policies import WITHOUT_NVM
 from tandem.lib.output import printable
 from tandem.results import Result, page, run_charts, tables
 from tandem.results.page import Section
@@ -63,7 +63,7 @@ def render(result: Result) -> str:
     warnings = [
         f"{run['policy']}: {run['wear']['warning']}."
         for run in runs
-        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name
+        if run["wear"]["warning"] and run["policy"] not in WITHOUT_NVM
     ]
     faults = [(run["policy"], (run["firmware"] or {}).get("fault")) for run in runs]
     alarms = [f"The design failed under {each}" for each in results.failures(result)]

@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from tandem.config.policies import ALL_DRAM
+from tandem.config.policies import WITHOUT_NVM
 from tandem.lib.output import for_drawing, in_one_line, printable
 from tandem.results import SECONDS_A_YEAR, Result
 
@@ -153,7 +153,7 @@ def comparison(result: Result) -> None:
     for run in result["runs"]:
         if run["reads_from_image"] is not None:
             print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")
-        if run["wear"]["warning"] and run["policy"] != ALL_DRAM.name:
+        if run["wear"]["warning"] and run["policy"] not in WITHOUT_NVM:
             print(f"Warning, {run['policy']}: {run['wear']['warning']}")
 
 

@@ -29,7 +29,7 @@ def firmware_of(
     for policy in experiment.runs():
         for alone in {False, experiment.compares_alone()}:
             shared = None if alone or not experiment.sharing else experiment.sharing.source
-            if policy.source or shared:
+            if policy.has_core and (policy.source or shared):
                 programs[policy, alone] = program(policy.source, shared)
     check_parameters(experiment.settings, programs.values())
     return programs

@@ -21,7 +21,7 @@ from tandem.firmware import console
 from tandem.lib import paths
 from tandem.lib.errors import DesignError
 from tandem.lib.progress import Progress
-from tandem.run import inputs, sharing
+from tandem.run import coreless, inputs, sharing
 from tandem.run.forecast import Forecast
 from tandem.run.image_saving import Destination
 from tandem.run.placement import place
@@ -153,7 +153,7 @@ class _Replay:
         running, work = alone or range(len(self.cores)), self.work
         arguments = _system(experiment, policy, self.pages, self.dram_pages, self.persistent_pages)
         settings = experiment.settings.unlimited() if alone else experiment.settings
-        arguments |= sharing.arguments(settings, self.costs)
+        arguments |= sharing.arguments(settings, self.costs) if policy.has_core else {}
         arguments |= {
             "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
             "endurance": experiment.settings.nvm.endurance,
@@ -244,6 +244,7 @@ def replay(
         ThreadPoolExecutor(at_once) as pool,
         Launcher() as launcher,
     ):
+        coreless.check(experiment, image is not None, progress.say)
         _check_sizes(experiment, launcher, progress)
         job = _Replay(experiment, Path(scratch), progress)
         if image:

@@ -24,6 +24,8 @@ class Stream:
     access: int = 1  # lines of each request; only Tandem takes more than one
     outstanding: int = 32
     sequential: bool = False
+    skew: float = 0  # as the workload `zipf` has it; 0 is uniform
+    cores: int = 1  # with a skew, so many workloads share the span equally
     write_percent: int = 0
     spacing: int = 0  # least cycles from one request to the next
 
@@ -42,7 +44,8 @@ class Measured:
 
 
 def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
-    stream_arguments = {f"stream.{key}": int(value) for key, value in asdict(stream).items()}
+    values = asdict(stream) | {"sequential": int(stream.sequential)}
+    stream_arguments = {f"stream.{key}": value for key, value in values.items()}
     with Launcher() as launcher:
         outcome = launcher.run(program, {**arguments, **stream_arguments})
     if outcome.failure:
@@ -64,7 +67,7 @@ def _measure(program: Path, stream: Stream, arguments: Arguments) -> Measured:
 
 
 def on_litedram(stream: Stream, notify: build.Notify, all_ports: bool = False) -> Measured:
-    """Drive one native port, or steer by bank over all that the simulation has."""
+    """Drive one native port by LiteDRAM's own address map, or all as Tandem's adapter would."""
     lanes = _NATIVE_PORTS if all_ports else 1
     return _measure(build.bare_litedram(notify), stream, {"lanes": lanes})
 
@@ -75,6 +78,11 @@ def on_tandem(
     """Drive one AXI port, with every page's entry cached: in DRAM, or else in `device`."""
     chosen = settings.resolve(devices.load(device or "pcm"), changes)
     return measure(stream, chosen, notify, policies.NONE if device else policies.ALL_DRAM)
+
+
+def around_tandem(stream: Stream, notify: build.Notify) -> Measured:
+    """Drive one AXI port of `dram-only`."""
+    return measure(stream, settings.resolve(devices.load("pcm"), []), notify, policies.DRAM_ONLY)
 
 
 def beside_swaps(stream: Stream, notify: build.Notify, device: str, swapping: bool) -> Measured:

@@ -1,0 +1,90 @@
+// The page table that a run starts with. This is all that the testbench knows of its layout, which
+// is that of record_t in tandem_pkg.sv and of tandem_regs_layout.sv.
+//
+// A frame is named here by the page whose home it is: DRAM's frames come first, and then the NVM's.
+#pragma once
+
+#include <numeric>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "line.hpp"
+
+class PageTable {
+public:
+    struct Sizes {
+        uint64_t lines_per_page = 1;
+        uint64_t dram_frames = 0;
+        uint64_t nvm_frames = 0;  // with those of the persistent window
+        uint64_t volatile_pages = 0;
+    };
+
+    // Every page is at home.
+    PageTable() = default;
+
+    // Every volatile page is in another frame of its tier. A tier's only page has no such frame,
+    // and changes tiers.
+    static PageTable aged(const Sizes& sizes, uint64_t seed) {
+        PageTable table;
+        table.sizes_ = sizes;
+        const uint64_t pages = sizes.volatile_pages;
+        table.frame_of_.resize(pages);
+        std::iota(table.frame_of_.begin(), table.frame_of_.end(), 0);
+
+        // Sattolo's shuffle, which leaves nothing in its place.
+        const bool by_tier = sizes.dram_frames != 1 && pages - sizes.dram_frames != 1;
+        std::mt19937_64 random(seed);
+        for (uint64_t page = 0; page < pages; ++page) {
+            const uint64_t first = by_tier && page >= sizes.dram_frames ? sizes.dram_frames : 0;
+            if (page == first) continue;
+            std::swap(table.frame_of_[page], table.frame_of_[first + random() % (page - first)]);
+        }
+        table.page_in_.resize(pages);
+        for (uint32_t page = 0; page < pages; ++page) table.page_in_[table.frame_of_[page]] = page;
+        return table;
+    }
+
+    // The window's line that starts out in the home of this one.
+    uint64_t line_at(uint64_t home) const {
+        const uint64_t frame = home / sizes_.lines_per_page;
+        if (frame >= page_in_.size()) return home;
+        return page_in_[frame] * sizes_.lines_per_page + home % sizes_.lines_per_page;
+    }
+
+    // What a line of DRAM holds once the core has cleared it. The records follow the frames: one
+    // for each page, and then one for each DRAM frame. Zeros mean "at home".
+    Line records_at(uint64_t line) const {
+        Line records{};
+        for (uint64_t n = 0; n < kRecordsPerLine; ++n) {
+            const uint64_t page =
+                (line - sizes_.dram_frames * sizes_.lines_per_page) * kRecordsPerLine + n;
+            const uint64_t frame = page - sizes_.dram_frames - sizes_.nvm_frames;
+            uint64_t entry = 0;
+            if (page < frame_of_.size()) {
+                const uint64_t to = frame_of_[page];
+                entry = kPlaced | (to < sizes_.dram_frames ? to : kNvm | (to - sizes_.dram_frames));
+            } else if (frame < sizes_.dram_frames) {
+                entry = kPlaced | page_in_[frame];
+            }
+            records[2 * n] = entry;
+            records[2 * n + 1] = check_of(entry) << 48;
+        }
+        return records;
+    }
+
+private:
+    static constexpr uint64_t kRecordsPerLine = 4;
+    static constexpr uint64_t kNvm = 1 << 28;
+    static constexpr uint64_t kPlaced = 1 << 29;
+
+    // Of a record whose counts are zero.
+    static uint64_t check_of(uint64_t entry) {
+        const auto turned = [](uint64_t word, unsigned by) { return (word << 16 | word) >> by; };
+        return (turned(entry & 0xffff, 1) ^ turned(entry >> 16, 2)) & 0xffff;
+    }
+
+    Sizes sizes_;
+    std::vector<uint32_t> frame_of_;  // by page
+    std::vector<uint32_t> page_in_;   // by frame
+};
