@@ -1,5 +1,6 @@
 """Runs that need more than the simulated memories, or the machine, can give."""
 
+import json
 import re
 import resource
 from contextlib import suppress
@@ -10,6 +11,7 @@ import pytest
 from tandem import build
 from tandem.build.arguments import system_arguments
 from tandem.config import devices, policies, settings
+from tandem.lib import progress
 from tandem.lib.errors import TandemError
 from tandem.run.testbench import Launcher
 
@@ -52,7 +54,9 @@ def test_a_share_or_a_policy_that_asks_for_too_much_dram_is_named(tandem, option
 def test_a_run_over_more_than_4_gib_takes_little_memory(tandem):
     load = ("uniform:size=4200MiB,requests=3000", "--dram-share", 1, "--set", "map.aged=true")
     limit = partial(resource.setrlimit, resource.RLIMIT_DATA, (300_000_000,) * 2)
-    run = tandem.runs(*load, "--policy", "none", preexec_fn=limit)["none"]
+    result = tandem("run", *load, "--policy", "none", "--json", preexec_fn=limit)
+    assert int(re.search(r"expect about (\d+) s", result.stderr)[1]) > 2  # to clear the table
+    (run,) = json.loads(result.stdout)["runs"]
     assert (run["reads"] + run["writes"], run["dram_hit_rate"], run["data_errors"]) == (3000, 1, 0)
 
 
@@ -85,3 +89,12 @@ def test_a_simulator_without_memory_says_so(tandem, tmp_path):
     line = tandem.limited(resource.RLIMIT_DATA, 200_000_000, "run", *SHORT, "--load-nvm", image)
     image.unlink()
     assert line.startswith("tandem: the simulator ran out of memory; ulimit allows")
+
+
+def test_a_slow_start_is_not_taken_for_the_pace(monkeypatch, capsys):
+    clock = [0]
+    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
+    advance = progress.Progress().task("none")
+    for clock[0], share in ((200, 0.01), (220, 0.2)):
+        advance(share)
+    assert capsys.readouterr().err == "none: about 84 s to go\n"

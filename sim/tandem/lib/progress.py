@@ -61,19 +61,25 @@ class Progress:
         """Start a bar. The function returned takes the share that is done."""
         label = in_one_line(label)
         task = self._bars.add_task(label, total=1.0)
-        announced, judged, started = 0, False, time.monotonic()
+        announced, judged = 0, False
+        first: tuple[float, float] | None = None  # the pace counts from there, after any start-up
 
         def advance(share: float) -> None:
-            nonlocal announced, judged
+            nonlocal announced, judged, first
             self._bars.update(task, completed=share)
             if self._console.is_terminal:
                 return
-            step, spent = int(share * _PLAIN_STEPS), time.monotonic() - started
+            first = first or (time.monotonic(), share)
+            step, spent, done = (
+                int(share * _PLAIN_STEPS),
+                time.monotonic() - first[0],
+                share - first[1],
+            )
             if step > announced:
                 announced = step
                 self.say(f"{label}: {step / _PLAIN_STEPS:.0%}")
-            if not judged and spent > _SECONDS_TO_JUDGE and 0 < share < 1 / _PLAIN_STEPS:
+            if not judged and spent > _SECONDS_TO_JUDGE and done > 0 and step == 0:
                 judged = True
-                self.say(f"{label}: about {in_words(spent / share - spent)} to go")
+                self.say(f"{label}: about {in_words(spent / done * (1 - share))} to go")
 
         return advance

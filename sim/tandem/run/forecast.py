@@ -11,6 +11,7 @@ from tandem.traces.timing import Played
 
 _CYCLES_A_SECOND = 230_000  # as docs/performance.md has it
 _CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
+_CYCLES_A_DRAM_FRAME = 1  # to clear its records, before cycle 0
 _IDLE_CYCLES_A_LINE = 1000
 _WORTH_SHORTENING = 60 * _CYCLES_A_SECOND
 
@@ -45,11 +46,14 @@ class Forecast:
         idle = by_times > max(lines * _IDLE_CYCLES_A_LINE, _WORTH_SHORTENING)
         return cls(math.ceil(cycles), False, idle)
 
-    def announcement(self, runs: int, by_themselves: int, at_once: int) -> str:
-        """For so many runs: first those that the rest must wait for, then several at once."""
+    def announcement(self, runs: int, by_themselves: int, at_once: int, frames: int) -> str:
+        """For so many runs: first those that the rest must wait for, then several at once.
+
+        The largest DRAM among them has so many frames.
+        """
         cycles = f"{self.cycles:,}" if self.exact else f"roughly {float(f'{self.cycles:.2g}'):,.0f}"
         rounds = by_themselves + math.ceil((runs - by_themselves) / at_once)
-        seconds = rounds * self.cycles / _CYCLES_A_SECOND
+        seconds = rounds * (self.cycles + frames * _CYCLES_A_DRAM_FRAME) / _CYCLES_A_SECOND
         text = f"Simulating {runs} run(s) of {cycles} cycles: expect about {in_words(seconds)}"
         if self.mostly_idle:
             text += "\n  Most of that is idle; --set trace.max_idle=1000 cuts longer gaps to 1,000"

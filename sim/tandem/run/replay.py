@@ -259,7 +259,9 @@ def replay(
         runs = len(experiment.runs()) * (1 + len(groups)) + oracle
         by_themselves = oracle + (leader is not None)
         forecast = Forecast.of(experiment, job.cores)
-        progress.say(forecast.announcement(runs, by_themselves, at_once))
+        all_dram = oracle or policies.ALL_DRAM in experiment.runs()
+        frames = job.pages if all_dram else job.dram_pages
+        progress.say(forecast.announcement(runs, by_themselves, at_once, frames))
         job.place(experiment.placement, job.profile(launcher, program(False)) if oracle else ())
 
         simulator = program(waves is not None)
