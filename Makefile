@@ -5,13 +5,14 @@ TOOLS  := .tools/bin
 
 DEMO_TRACES   := sim/traces/sort.trace.gz
 DEMO_POLICIES := none queue adaptive all-dram
+FIGURES        = $(VENV)/python -m benchmarks $(if $(TRACES),--traces "$(TRACES)")
 PYTEST        := $(VENV)/pytest -n auto --dist worksteal
 WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 
 .DEFAULT_GOAL := help
 .PHONY: help setup run test test-all formal lint lint-rtl lint-python lint-c format synth bench lifetime \
         power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim \
-        soak coverage mutate fuzz reading test-docs test-install picture
+        soak coverage mutate fuzz reading test-docs test-install picture figures manual
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
@@ -73,9 +74,10 @@ lint-python: setup
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 	$(VENV)/lint-imports --no-cache --no-logo
+	$(VENV)/python -m benchmarks --check
 
 C_SOURCES := $(wildcard sim/*/*.[ch]pp tests/*/*.[ch]pp)
-FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c))
+FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c benchmarks/*/*.c))
 
 # Building the models lints their RTL, and yields the headers that the C++ needs.
 lint-c: setup
@@ -96,11 +98,17 @@ format: setup ## format the Python, C and C++
 	$(VENV)/ruff format --quiet
 	$(VENV)/clang-format -i $(C_SOURCES) $(FIRMWARE)
 
+figures: setup ## measure what is out of date, and write it into the manual (TRACES=DIR, PARTS="...")
+	$(FIGURES) $(PARTS) $(OPTIONS)
+
+manual: setup ## write the manual's figures from benchmarks/figures.json, without measuring
+	$(FIGURES) --write
+
 synth: setup ## area and Fmax on an ECP5-85F (SEED=N picks the placer's seed)
-	$(VENV)/python -m tandem_fpga.synth core $(SEED:%=--seed %)
+	$(FIGURES) --print synth $(SEED:%=--seed %)
 
 features: setup ## the area of each optional feature
-	$(VENV)/python -m tandem_fpga.synth features
+	$(FIGURES) --print features
 
 netlist: setup ## run the data-integrity test on the core's ECP5 netlist
 	$(VENV)/pytest tests/rtl/test_netlist.py
@@ -116,11 +124,13 @@ load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
 
+PERFORMANCE := data-path simulator policies saturation harm scale area conditions
+
 bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.md, or only PARTS="..."
-	$(VENV)/python benchmarks/bench.py $(if $(TRACES),"$(TRACES)") $(if $(PARTS),--parts $(PARTS))
+	$(FIGURES) --print $(or $(PARTS),$(if $(TRACES),$(PERFORMANCE),data-path))
 
 lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR also on the mixes
-	$(VENV)/python benchmarks/lifetime.py $(if $(TRACES),"$(TRACES)")
+	$(FIGURES) --print lifetime
 
 power: setup ## cut the power 10,000 times and at every cycle of a gap move; damage the records
 	PYTHONPATH=tests/pins $(VENV)/python tests/power/campaign.py
@@ -138,16 +148,16 @@ fuzz: setup ## fuzz the trace readers for ten minutes (needs clang++; OPTIONS=--
 	$(VENV)/python tests/traces/fuzz.py $(OPTIONS)
 
 reading: setup ## measure the time and memory of reading each format; with TRACES=DIR also the mixes
-	PYTHONPATH=tests/traces $(VENV)/python benchmarks/reading.py $(if $(TRACES),"$(TRACES)")
+	$(FIGURES) --print reading
 
 sharing: setup ## measure the tenants' limits and the scheduler
-	$(VENV)/python benchmarks/sharing.py
+	$(FIGURES) --print sharing
 
 placement: setup ## measure queue-c, rapp and kevlar on the mixes in TRACES=DIR
-	$(VENV)/python benchmarks/placement.py $(if $(TRACES),"$(TRACES)")
+	$(FIGURES) --print in-c kevlar
 
 nyx: setup ## measure the sharing policies
-	$(VENV)/python benchmarks/nyx.py
+	$(FIGURES) --print nyx
 
 regs: setup ## regenerate the register block, C header and manual from rtl/regs/tandem.rdl
 	$(VENV)/python tools/generate_registers.py

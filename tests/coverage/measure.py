@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tomllib
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from tandem.lib import paths
 
 HERE = Path(__file__).resolve().parent
 BINS = HERE / "bins.sv"
+FOLDER = paths.ROOT / "build" / "coverage"
 GENERATED = ("tandem_regblock", "tandem_regrules")
 TARGET = 0.98
 # Not tests/power: each of its thousands of chips would leave 20 MB of counts.
@@ -36,8 +36,11 @@ class Point(NamedTuple):
     name: str
 
 
-def merge(files: Iterable[Path]) -> Counter[Point]:
+def merge(folder: Path) -> Counter[Point]:
     """Sum Verilator's coverage files."""
+    files = [file for file in folder.rglob("*.dat") if file.is_file()]
+    if not files:
+        sys.exit(f"there are no counts in {folder}")
     counts: Counter[str] = Counter()
     for file in files:
         for entry in file.read_text().splitlines()[1:]:
@@ -51,18 +54,19 @@ def merge(files: Iterable[Path]) -> Counter[Point]:
     return points
 
 
-def report(points: Counter[Point]) -> bool:
-    """Print the coverage and its holes. True if it is enough, and each hole has a reason."""
+def report(points: Counter[Point]) -> tuple[dict[str, tuple[int, int]], bool]:
+    """Print the coverage and its holes. Gives each kind's hits and points, and whether they are
+    enough, with a reason for each hole."""
     sources = {
         path.name: path for path in paths.rtl_sources() if not path.name.startswith(GENERATED)
     }
     own = {point: count for point, count in points.items() if point.file in sources}
-    shares = {}
+    found = {}
     for title, kinds in (("line", ("line", "branch")), ("toggle", ("toggle",))):
         counts = [count for point, count in own.items() if point.kind in kinds]
         hit = sum(count > 0 for count in counts)
-        shares[title] = hit / len(counts)
-        print(f"{title} coverage: {hit:,} of {len(counts):,} points, {shares[title]:.1%}")
+        found[title] = hit, len(counts)
+        print(f"{title} coverage: {hit:,} of {len(counts):,} points, {hit / len(counts):.1%}")
 
     waivers = tomllib.loads((HERE / "waivers.toml").read_text())
     unexplained = []
@@ -80,7 +84,8 @@ def report(points: Counter[Point]) -> bool:
     hits = {point.name for point, count in points.items() if point.kind == "user" and count}
     missed = [name for name in bins if name not in hits]
     print(f"functional bins: {len(bins) - len(missed)} of {len(bins)}", *missed, sep="\n  MISSED ")
-    return shares["line"] >= TARGET and not unexplained and not missed
+    found["bin"] = len(bins) - len(missed), len(bins)
+    return found, found["line"][0] >= TARGET * found["line"][1] and not unexplained and not missed
 
 
 def collect(folder: Path) -> bool:
@@ -99,12 +104,9 @@ def main() -> int:
     """Exit status 0 if the tests pass and the coverage is enough."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--again", action="store_true", help="report on the last run's counts")
-    folder = paths.ROOT / "build" / "coverage"
-    passed = parser.parse_args().again or collect(folder)
-    files = [file for file in folder.rglob("*.dat") if file.is_file()]
-    if not files:
-        sys.exit(f"there are no counts in {folder}")
-    return 0 if report(merge(files)) and passed else 1
+    passed = parser.parse_args().again or collect(FOLDER)
+    _, enough = report(merge(FOLDER))
+    return 0 if enough and passed else 1
 
 
 if __name__ == "__main__":

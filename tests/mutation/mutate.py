@@ -16,6 +16,7 @@ import tempfile
 import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import prover
@@ -114,15 +115,17 @@ def passes(suite: str, number: int, log_name: str, seconds: float | None = None)
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def baseline(suite: str) -> float:
-    """Build a suite's models, and see that it passes without a mutant. Gives its time."""
+@cache
+def patience(suite: str) -> float:
+    """Build a suite's models, and see that it passes without a mutant. Gives the seconds after
+    which it counts as hung."""
     began = time.monotonic()
     log_name = re.sub(r"\W+", "-", suite) + ".log"
     if not passes(suite, 0, log_name):
         sys.exit(f"{suite} fails without any mutant: see {COPY / log_name}")
     seconds = time.monotonic() - began
     print(f"{suite} passes without a mutant, in {seconds:.0f} s", flush=True)
-    return seconds
+    return 60 + 3 * seconds
 
 
 def failing_proof(mutant: Mutant) -> str | None:
@@ -137,6 +140,25 @@ def failing_proof(mutant: Mutant) -> str | None:
     return None
 
 
+def drawn(count: int, seed: int) -> list[Mutant]:
+    """A sample of the hand-written RTL's mutants."""
+    files = [path for path in paths.rtl_sources() if not path.name.startswith(LEFT_OUT)]
+    return sample(files, count, seed)
+
+
+def catcher(mutant: Mutant, prepared: list[Mutant], only_likely: bool = False) -> str | None:
+    """The first suite or proof that fails on one of the prepared mutants."""
+    number, log_name = prepared.index(mutant) + 1, f"{mutant.name}.log"
+    suites = suites_for(mutant, only_likely)
+    failing = (suite for suite in suites if not passes(suite, number, log_name, patience(suite)))
+    return next(failing, None) or failing_proof(mutant)
+
+
+def equivalents() -> dict[str, str]:
+    """The mutants that change nothing, each with the reason."""
+    return tomllib.loads((HERE / "equivalent.toml").read_text())
+
+
 def main() -> int:
     """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -147,8 +169,7 @@ def main() -> int:
     parser.add_argument("--resume", action="store_true", help="keep the last runs' catches")
     parser.add_argument("--list", action="store_true", help="only print the sample")
     options = parser.parse_args()
-    files = [path for path in paths.rtl_sources() if not path.name.startswith(LEFT_OUT)]
-    mutants = sample(files, options.mutants, options.seed)
+    mutants = drawn(options.mutants, options.seed)
     tried = [mutant for mutant in mutants if not options.only or mutant.name in options.only]
     if not tried:
         parser.error("the sample has no such mutant")
@@ -160,20 +181,15 @@ def main() -> int:
     lines = CAUGHT.read_text().splitlines() if options.resume and CAUGHT.exists() else []
     CAUGHT.write_text("".join(f"{line}\n" for line in lines))
     known = dict(line.split(" ", 1) for line in lines)
-    suites = {m: suites_for(m, options.likely) for m in tried if m.name not in known}
-    needed = dict.fromkeys(suite for each in suites.values() for suite in each)
+    needed = (s for m in tried if m.name not in known for s in suites_for(m, options.likely))
     with ThreadPoolExecutor(paths.cpu_count()) as pool:
-        patience = {s: 60 + 3 * t for s, t in zip(needed, pool.map(baseline, needed), strict=True)}
-    equivalent = tomllib.loads((HERE / "equivalent.toml").read_text())
+        list(pool.map(patience, dict.fromkeys(needed)))  # a broken suite shows at once
+    equivalent = equivalents()
 
     def catch(mutant: Mutant) -> str | None:
         if mutant.name in known:
             return known[mutant.name]
-        number = mutants.index(mutant) + 1
-        failing = (
-            s for s in suites[mutant] if not passes(s, number, f"{mutant.name}.log", patience[s])
-        )
-        by = next(failing, None) or failing_proof(mutant)
+        by = catcher(mutant, mutants, options.likely)
         if by:
             with CAUGHT.open("a") as journal:
                 print(mutant.name, by, file=journal)

@@ -13,6 +13,7 @@ from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 PROCESSES = 2
+CUTS = 10_000
 CUTS_A_DEVICE = 50
 MOVES = ("ordinary", "ring_wrap", "gap_wrap", "start_wrap")
 FORMATS = ("zeros", "ones", "noise", "used")
@@ -61,7 +62,7 @@ def main() -> int:
     """Exit status 0, or 1 where the design failed, or 2."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cuts", type=int, default=10_000, help="random cuts (default 10000)")
+    parser.add_argument("--cuts", type=int, default=CUTS, help=f"random cuts (default {CUTS})")
     parser.add_argument("--only", action="append", choices=list(plan(0, 0)), help="run this part")
     options = parser.parse_args()
 

@@ -14,6 +14,8 @@ from tandem.lib import paths
 from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
+CONFIGURATIONS = 20
+REQUESTS = 100_000_000
 RUN_REQUESTS = 250_000  # a failure replays from the start of its run
 
 
@@ -84,8 +86,8 @@ def main() -> int:
     """Exit status 0, or 1 where the design failed, or 2."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="another gives other builds and runs")
-    parser.add_argument("--configurations", type=int, default=20)
-    parser.add_argument("--requests", type=int, default=100_000_000, help="AXI bursts in all")
+    parser.add_argument("--configurations", type=int, default=CONFIGURATIONS)
+    parser.add_argument("--requests", type=int, default=REQUESTS, help="AXI bursts in all")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="just these builds' share")
     parser.add_argument("--show", action="store_true", help="only print the builds' parameters")
     options = parser.parse_args()

@@ -1,0 +1,140 @@
+"""The long tests. A failure of the design gives no figures, but its message."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import campaign
+import measure as counting
+import mutate
+import pin_bench
+import soak as soaking
+from benchmarks.lab import Lab
+from benchmarks.part import Data, Part, Target, Targets, Text
+from benchmarks.runs import FIRMWARE, READER, RTL, SIMULATOR, silently
+from benchmarks.text import Table
+from tandem.build.arguments import Arguments
+from tandem.lib.errors import DesignError
+
+PINS = [*RTL, "tests/pins/*", "sim/bench/*.hpp", "sim/tandem/build/tools.py"]
+SUITES = [*SIMULATOR, *READER, *PINS, "tests/rtl/*", "tests/sim/*", "tests/soak/*"]
+SCENARIOS = {
+    "cuts": "at random, on random devices, under traffic, swaps and every scheduler; also in "
+    "recovery and formatting",
+    "move": "at every cycle of a gap move: an ordinary one, and the wrap of the gap, of Start and "
+    "of the ring",
+    "format": "at every cycle of a format",
+    "bytes": "each byte of the superblocks and records, damaged in turn",
+    "torn": "a torn record, a recovery, and then a damaged byte",
+    "lines": "one or two whole ring lines lost, but not the newest",
+}
+
+
+def _counts(found: pin_bench.Result) -> dict[str, int]:
+    if found.failures:
+        raise DesignError(found.failures[0])
+    return found.counts
+
+
+def _sum(counts: Iterable[dict[str, int]]) -> Counter[str]:
+    return sum(map(Counter, counts), Counter())
+
+
+def _cut(job: Arguments) -> dict[str, int]:
+    return _counts(pin_bench.run(campaign.bench(silently), [job]))
+
+
+@Part
+def power(lab: Lab) -> Data:
+    """The cuts and the damage of `make power`."""
+    plan, rows = campaign.plan(0, campaign.CUTS), {}
+    for name in SCENARIOS:
+        jobs = dict(enumerate(plan[name][: lab.scaled(len(plan[name]))]))
+        found = lab.each(lambda job: lab.step([*PINS, "tests/power/*"], _cut, job), jobs)
+        counts = _sum(found.values())
+        damage = {"tried": counts["correct"] + counts["refused"], "refused": counts["refused"]}
+        rows[name] = {"tried": counts["cuts"]} if counts["cuts"] else damage
+    return rows
+
+
+@power.shows
+def _(data: Data) -> Text:
+    rows = {SCENARIOS[name]: row for name, row in data.items()}
+    yield Table(rows, {"cuts or damage": "{name}", "tried": "{tried:,}", "refused": "{refused:,}"})
+    yield "None of them lost a byte."
+
+
+def _soak(build: int, requests: int) -> dict[str, int]:
+    return _counts(soaking.soak(build, 0, requests))
+
+
+@Part
+def soak(lab: Lab) -> Data:
+    """The builds of `make soak`."""
+    builds = {n: n for n in range(lab.scaled(soaking.CONFIGURATIONS))}
+    each = lab.scaled(soaking.REQUESTS / soaking.CONFIGURATIONS)
+    found = lab.each(lambda n: lab.step([*PINS, "tests/soak/*"], _soak, n, each), builds)
+    return {"builds": len(builds), "million_requests": _sum(found.values())["requests"] / 1e6}
+
+
+@soak.shows
+def _(data: Data) -> Text:
+    yield (
+        "{builds} builds ran {million_requests:.0f} million requests in all, with no wrong byte "
+        "and no hang."
+    ).format_map(data)
+
+
+def _cover() -> Data:
+    passed = counting.collect(counting.FOLDER)
+    found, enough = counting.report(counting.merge(counting.FOLDER))
+    if not (passed and enough):
+        raise DesignError("a test failed, or the coverage falls short: `make coverage` shows it")
+    return {kind: {"hit": hit, "of": of, "share": hit / of} for kind, (hit, of) in found.items()}
+
+
+@Part
+def coverage(lab: Lab) -> Data:
+    """That of `make coverage`."""
+    return dict(lab.step([*SUITES, "tests/coverage/*"], _cover))
+
+
+@coverage.shows
+def _(data: Data) -> Text:
+    rows = {
+        "lines and branches; the waived ones count as missed": data["line"],
+        "toggles, which have no target": data["toggle"],
+        "functional bins": data["bin"],
+    }
+    yield Table(rows, {"": "{name}", "hit": "{hit:,}", "of": "{of:,}", "share": "{share:.1%}"})
+
+
+@Part
+def mutation(lab: Lab) -> Data:
+    """The sample of `make mutate`."""
+    sources = [*SUITES, *FIRMWARE, "tests/power/*", "tests/formal/**/*.sv*", "tests/formal/*.py"]
+    sources += ["tests/mutation/*.py"]
+    mutants = {mutant.name: mutant for mutant in mutate.drawn(lab.scaled(200), 0)}
+    mutate.prepare(prepared := list(mutants.values()))
+
+    def catcher(name: str) -> str | None:
+        return mutate.catcher(mutants[name], prepared)
+
+    found = lab.each(lambda mutant: lab.step(sources, catcher, mutant.name), mutants)
+    survivors = {name for name, by in found.items() if not by}
+    lab.files("tests/mutation/equivalent.toml")
+    equivalent = len(survivors & mutate.equivalents().keys())
+    return {"mutants": len(found), "caught": len(found) - len(survivors), "equivalent": equivalent}
+
+
+@mutation.shows
+def _(data: Data) -> Text:
+    yield "**{caught} of the {mutants} are caught**, and {equivalent} are equivalent.".format_map(
+        data
+    )
+
+
+@mutation.checks
+def _(data: Data) -> Targets:
+    yield Target("the share that is caught", data["caught"] / data["mutants"], mutate.TARGET)
+    left = data["mutants"] - data["caught"] - data["equivalent"]
+    yield Target("the number of survivors without a reason", left, most=0)
