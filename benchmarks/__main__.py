@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import data_file, manual, parts
+from benchmarks import data_file, fingerprint, manual, parts
 from benchmarks.data_file import Entry
 from benchmarks.lab import Lab, NeedsTraces
 from benchmarks.part import Part, Target
@@ -90,6 +90,8 @@ def _update(part: Part, lab: Lab, options: argparse.Namespace) -> list[Target]:
 def _update_all(chosen: Sequence[Part], lab: Lab, options: argparse.Namespace) -> int:
     """A part that fails does not stop the others, which may have hours to go."""
     rows, problems, status = [], [], 0
+    for part in chosen:
+        fingerprint.of_code(part.measure)  # as it was loaded: its file may be edited meanwhile
     for part in chosen:
         try:
             for target in _update(part, lab, options):

@@ -5,8 +5,10 @@ import hashlib
 import inspect
 import json
 import textwrap
+import threading
 from collections.abc import Callable
 from dataclasses import is_dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from tandem.lib import paths
 
 # How the measuring is organized has no bearing on its results.
 _NEUTRAL = ("benchmarks.lab", "benchmarks.part")
+_PARSING = threading.Lock()  # Python 3.11's `ast` fails in two threads at once
 
 
 def _plain(value: object) -> object:
@@ -36,6 +39,7 @@ def of_source(source: str) -> str:
     return of([file for file in files if not file.name.startswith(".")])
 
 
+@cache
 def of_code(function: Callable[..., Any]) -> str:
     """Of a function, with the constants and the code of the benchmarks that it refers to.
 
@@ -56,5 +60,6 @@ def of_code(function: Callable[..., Any]) -> str:
                 if isinstance(node, ast.Name) and node.id in scope:
                     visit(f"{value.__module__}.{node.id}", scope[node.id])
 
-    visit("", function)
+    with _PARSING:
+        visit("", function)
     return of(function.__qualname__, found)
