@@ -60,7 +60,8 @@ public:
     void run() {
         const auto started = std::chrono::steady_clock::now();
         for (Slot& slot : cores_) slot.core->stop_at(slot.warmup);
-        while (system_.cycle() < warmup_ && !all_done()) step();
+        // Posted writes stay in their queues, as they do when a warm-up ends by its cycles.
+        while (system_.cycle() < warmup_ && !all_finished()) step();
         begin_measuring();
         Timeline timeline(system_, [this] { return progress(); });
         while (measured_cycles() < cycles_ && !all_done() && !(until_worn_ && worn())) {
@@ -160,11 +161,13 @@ private:
         return static_cast<double>(std::max(counts.most, counts.most_on_a_record)) >= endurance_;
     }
 
-    // That includes the last posted writes.
-    bool all_done() const {
-        const auto finished = [](const Slot& slot) { return slot.core->finished(); };
-        return std::all_of(cores_.begin(), cores_.end(), finished) && system_.idle();
+    bool all_finished() const {
+        return std::all_of(cores_.begin(), cores_.end(),
+                           [](const Slot& slot) { return slot.core->finished(); });
     }
+
+    // A run includes its last posted writes.
+    bool all_done() const { return all_finished() && system_.idle(); }
 
     void report_measurements(uint64_t microseconds) {
         std::vector<bool> touched(pages_);

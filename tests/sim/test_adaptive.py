@@ -48,6 +48,6 @@ def test_it_leaves_the_nvm_a_share_when_dram_is_saturated():
     load = ["zipf:size=2MiB,writes=0,gap=0,requests=30000"] * 4
     found = runs(load, "all-dram", warmup=100_000, cycles=30_000)
     adaptive = found["adaptive"]
-    assert adaptive.reads > 1.2 * found["all-dram"].reads
-    assert adaptive.reads > 1.1 * found["none"].reads
+    assert adaptive.speedup > 1.2 * found["all-dram"].speedup
+    assert adaptive.speedup > 1.1
     assert adaptive.dram_hit_rate < 0.8

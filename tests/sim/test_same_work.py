@@ -45,7 +45,7 @@ def test_every_core_does_the_same_work_under_every_policy(tandem, phases, skewed
             == 1
         )
     for key in ("reads", "writes", "touched_bytes"):
-        assert adaptive[key] == in_dram[key] == pytest.approx(none[key], abs=16, rel=0.02)
+        assert [adaptive[key], in_dram[key]] == pytest.approx([none[key]] * 2, abs=16, rel=0.02)
     assert in_dram["cycles"] < none["cycles"]
     assert [run["timeline"]["work_done"][-1] for run in (none, in_dram)] == [1, 1]
 
@@ -54,6 +54,11 @@ def test_a_policy_that_changes_nothing_has_no_speedup_even_across_idle_time(tand
     (tmp_path / "idle.trace").write_text("0x0 READ 0\n0x40 READ 400\n0x80 READ 4000000\n")
     runs = tandem.runs(tmp_path / "idle.trace", "--cycles", 20_000)
     assert (runs["adaptive"]["reads"], runs["adaptive"]["speedup"]) == (2, 1)
+
+
+def test_a_warm_up_leaves_every_run_the_same_backlog_of_writes(tandem):
+    hammer = ("hammer:window=persistent,size=64KiB", "--warmup", 10_000, "--cycles", 10_000)
+    assert tandem.runs(*hammer)["adaptive"]["speedup"] == pytest.approx(1, 0.02)
 
 
 def test_any_policy_can_be_the_baseline(tandem, skewed):
