@@ -23,6 +23,9 @@ SCENARIOS = {
     "move": "at every cycle of a gap move: an ordinary one, and the wrap of the gap, of Start and "
     "of the ring",
     "format": "at every cycle of a format",
+    "wake": "a part that wakes at each access of start-up: blank, in use or foreign",
+    "foreign": "one foreign byte, at each place of the head and at the ends' edges",
+    "small": "a part that is smaller than the core is told",
     "bytes": "each byte of the superblocks and records, damaged in turn",
     "torn": "a torn record, a recovery, and then a damaged byte",
     "lines": "one or two whole ring lines lost, but not the newest",
@@ -51,7 +54,9 @@ def power(lab: Lab) -> Data:
         jobs = dict(enumerate(plan[name][: lab.scaled(len(plan[name]))]))
         found = lab.each(lambda job: lab.step([*PINS, "tests/power/*"], _cut, job), jobs)
         counts = _sum(found.values())
-        damage = {"tried": counts["correct"] + counts["refused"], "refused": counts["refused"]}
+        refused = counts["refused"] + counts["woke_too_late"]
+        served = counts["correct"] + counts["formatted"] + counts["woke_in_time"]
+        damage = {"tried": served + refused, "refused": refused}
         rows[name] = {"tried": counts["cuts"]} if counts["cuts"] else damage
     return rows
 

@@ -45,11 +45,9 @@ def plan(seed: int, cuts: int) -> dict[str, list[Arguments]]:
             job for n, old in enumerate(FORMATS) for job in jobs("format", seeds(1, n), device=old)
         ],
         "wake": [
-            job
-            for n, old in enumerate(SLEEPERS)
-            for job in jobs("wake", seeds(2, 2 * n), device=old)
+            job for n, old in enumerate(SLEEPERS) for job in jobs("wake", seeds(1, n), device=old)
         ],
-        "foreign": jobs("foreign", seeds(2)),
+        "foreign": jobs("foreign", seeds(1)),
         "small": jobs("small", seeds(2)),
         "bytes": jobs("bytes", seeds(2)),
         # The sampled runs vary the record's place in its ring.

@@ -1,5 +1,6 @@
 // A cut at every cycle of one gap move or one format, on a tiny device. The operation runs once and
 // leaves a snapshot for each cycle. With `stride`, only every so many cases are tried.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,18 @@ namespace {
 
 constexpr uint64_t kMarginCycles = 16;
 
+// Most of a format is the wipe, whose lines nothing reads before they are wiped again. One way of
+// tearing those is enough.
+bool only_wipes(const Device& device) {
+    const auto is_wipe = [&device](const Store::Write& write) {
+        const auto is_zeros = [](const Beat& beat) { return beat.data == Word{}; };
+        return device.is_unmarked() && write.address >= kHeadBytes &&
+               write.length * kWordBytes == kMediaLineBytes &&
+               std::all_of(write.beats.begin(), write.beats.end(), is_zeros);
+    };
+    return std::all_of(device.nvm.buffered.begin(), device.nvm.buffered.end(), is_wipe);
+}
+
 template <typename Check>
 void cut_each(const Options& options, const std::vector<Device>& snapshots, Check check) {
     const uint64_t stride = options.number("stride", 1);
@@ -19,7 +32,7 @@ void cut_each(const Options& options, const std::vector<Device>& snapshots, Chec
     uint64_t cuts = 0;
     for (size_t cycle = 0; cycle < snapshots.size(); ++cycle) {
         for (const Tear style : kTears) {
-            if (snapshots[cycle].nvm.buffered.empty() && style != Tear::None) break;
+            if (only_wipes(snapshots[cycle]) && style != Tear::Mixed) continue;
             if (dice.below(stride) != 0) continue;
             Device device = snapshots[cycle];
             tears.add(device.setup, device.cut(style, dice));

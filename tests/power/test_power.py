@@ -47,7 +47,7 @@ def test_a_cut_anywhere_in_a_gap_move_loses_nothing(bench, move):
 @pytest.mark.parametrize("device", campaign.FORMATS)
 def test_a_cut_anywhere_in_a_format_leaves_a_usable_device(bench, device):
     seed = campaign.FORMATS.index(device)
-    counts = counts_of(bench, jobs("format", [seed], device=device, stride=60))
+    counts = counts_of(bench, jobs("format", [seed], device=device, stride=30))
     assert counts["tore_superblock"] > 0
     assert counts["tore_record"] > 0
 
