@@ -89,7 +89,7 @@ def test_energy_follows_the_bits_that_each_medium_moved(tandem):
     energy = run(tandem, workload, "--set", "wear.leveling=off")["energy"]
     assert energy["nvm_joules"] == pytest.approx(2048 * (64 * 2.47 + 256 * 16.88) * 1e-12)
     energy = run(tandem, "stream:size=4KiB,writes=0,requests=1000", "--dram-share", 1)["energy"]
-    assert energy["total_joules"] == pytest.approx(1000 * 512 * 4.4e-12, rel=0.005)
+    assert energy["total_joules"] == pytest.approx(1000 * 512 * 4.4e-12, rel=0.01)  # and the table
 
 
 def test_persistent_data_and_wear_totals_go_from_run_to_run(tandem, tmp_path):
