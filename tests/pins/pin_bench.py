@@ -22,7 +22,7 @@ DEFAULTS = {
     "PageBytes": 4096,
     "MediaLineBytes": 256,
     "DramBytes": 256 << 10,
-    "NvmBytes": 256 << 10,
+    "NvmBytes": 320 << 10,  # more than the two ends that start-up looks at
     "VolatileBase": 0,
     "PersistBase": 1 << 31,
     "DramBase": 0,

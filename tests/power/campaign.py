@@ -22,7 +22,7 @@ SLEEPERS = (*FORMATS, "sparse")
 
 def bench(notify: build.Notify) -> Path:
     """The bench around `tandem_axi`."""
-    return program(HERE, DEFAULTS | {"NvmBytes": 320 << 10}, notify)  # with a middle
+    return program(HERE, DEFAULTS, notify)
 
 
 def jobs(scenario: str, seeds: Iterable[int], **arguments: object) -> list[Arguments]:
