@@ -14,7 +14,7 @@
 #include "timed.h"
 
 #define DEFAULT_CYCLES 1000000u
-#define SHORTEST 10000u  // cycles; a deadline must not pass while it is being set
+#define SHORTEST 10000u  // cycles; taking the counts needs some hundreds
 
 static area_t areas[BOARD_GENERATORS];
 

@@ -20,6 +20,7 @@ typedef struct {
 } counts_t;
 
 static counts_t first, last;
+static uint32_t work_cycles[TENANTS];  // 0: it worked to the end
 IN_DRAM static uint32_t histograms[TENANTS][TANDEM_LATENCY_BINS];
 
 static void read_counts(counts_t* counts) {
@@ -50,7 +51,23 @@ static void read_histograms(bool subtract) {
 }
 
 void measure_prepare(void) { read_histograms(false); }
-void measure_begin(void) { read_counts(&first); }
+
+void measure_begin(void) {
+    read_counts(&first);
+    for (uint32_t n = 0; n < TENANTS; ++n) work_cycles[n] = 0;
+}
+
+uint32_t measure_requests(uint32_t generator) {
+    return TRAFFIC(generator)[TRAFFIC_DONE] - first.monitors[generator][REQUESTS];
+}
+
+void measure_stop_after(uint32_t generator, uint32_t requests) {
+    TRAFFIC(generator)[TRAFFIC_COUNT] = first.monitors[generator][REQUESTS] + requests;
+}
+
+void measure_finished(uint32_t generator, uint32_t cycles) {
+    if (!work_cycles[generator]) work_cycles[generator] = cycles;
+}
 
 void measure_end(void) {
     read_counts(&last);
@@ -74,13 +91,15 @@ static unsigned long percentile(const uint32_t* bins, uint32_t percent) {
 
 static void report_tenant(uint32_t n, unsigned long errors) {
     const unsigned long reads = monitor(n, READS), writes = monitor(n, WRITES);
+    const unsigned long cycles = work_cycles[n] ? work_cycles[n] : total(CYCLES);
     if (!options.raw) {
-        const double seconds = (double)total(CYCLES) / SUPERVISOR->hertz;
+        const double seconds = (double)cycles / SUPERVISOR->hertz;
         say("tenant %lu: %.1f MB/s, read p50 %lu and p99 %lu cycles, %lu errors\n",
             (unsigned long)n, ((double)reads + writes) * 64 / 1e6 / seconds,
             percentile(histograms[n], 50), percentile(histograms[n], 99), errors);
         return;
     }
+    if (work_cycles[n]) say("work_cycles.%lu %lu\n", (unsigned long)n, cycles);
     say("tenant %lu %lu %lu %lu %lu", (unsigned long)n, monitor(n, REQUESTS), reads, writes,
         errors);
     for (uint32_t bin = 0; bin < TANDEM_LATENCY_BINS; ++bin) {

@@ -44,7 +44,8 @@ static const char* const windows[] = {"volatile", "persistent", NULL};
     {"traffic." #n ".size", &options.workloads[n].bytes, NULL, PAGE_BYTES, 1 << 28, true}, \
     {"traffic." #n ".access", &options.workloads[n].access, NULL, 64, 256, true},    \
     {"traffic." #n ".writes_in_256", &options.workloads[n].writes, NULL, 0, 256, false}, \
-    {"traffic." #n ".gap_cycles", &options.workloads[n].gap, NULL, 0, 16383, false}
+    {"traffic." #n ".gap_cycles", &options.workloads[n].gap, NULL, 0, 16383, false},  \
+    {"traffic." #n ".requests", &options.workloads[n].requests, NULL, 0, UINT32_MAX, false}
 // clang-format on
 
 static const struct {
@@ -70,7 +71,7 @@ void settings_reset(void) {
     memset(given, 0, sizeof given);
     options = (options_t){.spi = SUPERVISOR->boot_on_spi, .seed = 1, .dram_bytes = 256 << 10};
     for (size_t n = 0; n < BOARD_GENERATORS; ++n) {
-        options.workloads[n] = (workload_t){PATTERN_ZIPF, 256 << 10, 64, 77, 0, false};
+        options.workloads[n] = (workload_t){PATTERN_ZIPF, 256 << 10, 64, 77, 0, false, 0};
     }
 }
 

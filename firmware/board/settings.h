@@ -7,7 +7,7 @@
 #include "memory_map.h"
 
 typedef struct {
-    uint32_t pattern, bytes, access, writes, gap, persistent;
+    uint32_t pattern, bytes, access, writes, gap, persistent, requests;
 } workload_t;
 enum { PATTERN_OFF, PATTERN_UNIFORM, PATTERN_ZIPF, PATTERN_STREAM, PATTERN_HAMMER };
 

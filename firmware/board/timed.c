@@ -1,4 +1,5 @@
-// The timed part of `bench`: the generators' warm-up and their run, each until a deadline.
+// The timed part of `bench`: the generators' warm-up and their run. Each ends when its time is up,
+// and the run also when every generator has made the requests that it was given.
 #include "timed.h"
 
 #include "driver.h"
@@ -10,8 +11,10 @@
 #include "terminal.h"
 #include "traffic.h"
 
+#define SHORTEST_WAIT 1024u  // cycles; a deadline must not pass while it is being set
+
 static const area_t* areas;
-static uint32_t run_cycles, epoch_length;
+static uint32_t run_cycles, epoch_length, began;
 static volatile bool begun, warming, ended;
 
 static void set_deadline(uint32_t cycles) {
@@ -28,6 +31,16 @@ void timed_prepare(const area_t* of_generators, uint32_t cycles) {
     set_deadline(0);  // as far away as can be
 }
 
+static void begin_phase(bool warm_up) {
+    warming = warm_up;
+    began = SUPERVISOR->now;
+    measure_begin();
+    for (uint32_t n = 0; n < BOARD_GENERATORS && !warming; ++n) {
+        if (options.workloads[n].requests) measure_stop_after(n, options.workloads[n].requests);
+    }
+    set_deadline(SHORTEST_WAIT);
+}
+
 void timed_begin(void) {
     if (begun) return;
     begun = true;
@@ -42,25 +55,47 @@ void timed_begin(void) {
                                  (load->pattern == PATTERN_STREAM ? TRAFFIC_SEQUENTIAL : 0);
         traffic_start(areas[n], control, load->access, 0);
     }
-    measure_begin();
-    warming = options.warmup != 0;
-    set_deadline(warming ? options.warmup : run_cycles);
+    begin_phase(options.warmup != 0);
 }
 
-void timed_deadline(void) {
-    if (warming && !terminal_cancelled()) {
-        warming = false;
-        measure_prepare();
-        measure_begin();
-        set_deadline(run_cycles);
-        return;
+// The cycles until the next look; 0 if the phase is over. Each look takes the CPU from the
+// policies, so it comes after a quarter of the time that a generator seems to need.
+static uint32_t until_next_look(void) {
+    const uint32_t passed = SUPERVISOR->now - began;
+    const uint32_t length = warming ? options.warmup : run_cycles;
+    if (passed >= length) return 0;
+    uint32_t wait = length - passed;
+    bool working = warming;
+    for (uint32_t n = 0; n < BOARD_GENERATORS && !warming; ++n) {
+        const workload_t* load = &options.workloads[n];
+        const uint32_t done = measure_requests(n);
+        if (load->pattern == PATTERN_OFF) continue;
+        if (load->requests && done >= load->requests) {
+            measure_finished(n, passed);
+            continue;
+        }
+        working = true;
+        const uint64_t quarter = (uint64_t)(load->requests - done) * (passed / 4) / (done + 1);
+        if (load->requests && quarter < wait) wait = (uint32_t)quarter;
     }
-    if (!ended) measure_end();
-    ended = true;
+    return !working ? 0 : wait < SHORTEST_WAIT ? SHORTEST_WAIT : wait;
+}
+
+void timed_look(void) {
+    if (ended) return;
+    const bool cancelled = terminal_cancelled();
+    const uint32_t wait = cancelled ? 0 : until_next_look();
+    if (wait) {
+        set_deadline(wait);
+    } else if (warming && !cancelled) {
+        measure_prepare();
+        begin_phase(false);
+    } else {
+        measure_end();
+        ended = true;
+    }
 }
 
 void timed_wait(void) {
-    while (!ended) {
-        if (SUPERVISOR->pending & PLATFORM_IRQ_STOP || terminal_cancelled()) timed_deadline();
-    }
+    while (!ended) timed_look();
 }

@@ -8,7 +8,8 @@
 // Bits 7:4: log2 of the words in a request. Bits 16:8: writes in 256 requests. Bit 17: random
 // addresses are skewed, so that the first 4 KiB, the second, the next 8, the next 16 and so on each
 // get as many; that is Zipf's law in steps. Bits 31:18: idle cycles after each request. Change no
-// input while bit 0 is set or it is busy, except to clear that bit.
+// input while bit 0 is set or it is busy, except to clear that bit, or to give `count_i` a number
+// that the requests have not reached.
 //
 // Throughput: one request a cycle, with up to Outstanding reads and as many writes.
 module tandem_traffic

@@ -1,7 +1,12 @@
 """`tandem board` on the simulated SoC."""
 
-import pytest
+import json
 
+import pytest
+from typer.testing import CliRunner
+
+from tandem.board.link import Link
+from tandem.cli.app import app
 from tandem.lib import paths
 
 EXAMPLES = paths.FIRMWARE / "examples"
@@ -28,6 +33,26 @@ def test_an_experiment_gives_the_results_of_a_simulation(soc, tandem):
     assert none["data_errors"] == queue["data_errors"] == none["swaps"] == 0
     assert queue["swaps"] > 0 and queue["dram_hit_rate"] > none["dram_hit_rate"]
     assert 150_000 <= none["cycles"] < 152_000
+    for own, base in zip(queue["cores"], none["cores"], strict=True):
+        assert own["requests"] == base["requests"] > 0
+        assert own["work_cycles"] <= queue["cycles"]
+    assert 0 <= queue["cycles"] - max(core["work_cycles"] for core in queue["cores"]) < 2000
+    assert queue["speedup"] is not None
+
+
+@pytest.mark.slow
+def test_a_rom_that_cannot_count_requests_gets_todays_console(soc, monkeypatch):
+    asked, ask = [], Link.ask
+
+    def ask_old_rom(link, command, *rest):
+        asked.append(command.split()[0])
+        return ask(link, command if "boot" in asked else command.replace(".requests", ".x"), *rest)
+
+    monkeypatch.setattr(Link, "ask", ask_old_rom)
+    command = f"board --port {soc.port} --timeout 30 zipf:size=32KiB --cycles 20000 --json"
+    none, adaptive = json.loads(CliRunner().invoke(app, command).stdout)["runs"]
+    assert asked.count("boot") == 1
+    assert adaptive["cores"][0]["requests"] == none["cores"][0]["requests"]
 
 
 def test_a_device_with_small_regions_fits(soc):
@@ -46,6 +71,7 @@ def test_a_policy_in_c_is_loaded_over_the_line(soc):
     mine = str(EXAMPLES / "mine.c")
     run = soc.runs("zipf:size=128KiB", "--policy", mine, *QUICK)[mine]
     assert run["swaps"] > 0 and run["data_errors"] == 0 and run["firmware"]["fault"] is None
+    assert run["speedup"] is not None  # it did the baseline's work, no more and no less
     assert "firmware rom" in soc.console("info").stdout
     assert "firmware loaded" in soc.board("--load", "-c", "info").stdout
 

@@ -56,6 +56,10 @@ class Console:
             raise TandemError(f"the board refused `{command}`: {reason(reply)}")
         return reply.text
 
+    def has(self, setting: str) -> bool:
+        """Whether the running firmware knows a setting."""
+        return self.link.ask(f"set {setting}").succeeded
+
     def set(self, values: Mapping[str, object]) -> None:
         """Change settings, in order."""
         for name, value in values.items():

@@ -47,7 +47,8 @@ def outcome(report: str, wear: str) -> Outcome:
         bins = {int(n): int(count) for n, _, count in (word.partition(":") for word in words[5:])}
         counts = {"number": number, "reads": reads, "writes": writes, "refused": None}
         tenants.append(counts | latency(bins))
-        cores.append({"tenant": number, "requests": requests, "work_cycles": totals["cycles"]})
+        took = totals.get(f"work_cycles.{number}", totals["cycles"])
+        cores.append({"tenant": number, "requests": requests, "work_cycles": took})
         everyone.update(bins)
         errors += wrong
 

@@ -1,5 +1,6 @@
 """Carries out an experiment on a board. Everything is built and checked before a run begins."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from tandem.board import figures, translate
 from tandem.board.console import Console, fields, reason
 from tandem.config.experiment import Experiment
 from tandem.config.policies import Policy
+from tandem.config.work import MOST_SLOWDOWN
 from tandem.firmware import console as records
 from tandem.firmware import for_board
 from tandem.firmware.for_board import MAP
@@ -83,6 +85,7 @@ class Workloads(_Runs):
             folder = scratch / f"firmware-{built.cache_info().currsize}"
             return firmware_for(experiment, Policy("", source=source), folder, progress)
 
+        self.built = built
         self.firmware = {
             each: built(each.source)
             for each in experiment.runs()
@@ -91,25 +94,35 @@ class Workloads(_Runs):
         check_parameters(experiment.settings, self.firmware.values())
 
     def run(self, console: Console) -> Replayed:
-        """Run every policy."""
-        outcomes: dict[Policy, Outcome] = {}
-        loaded = None
-        for policy in self.experiment.runs():
+        """Run the leader for its cycles, and then the others for its requests."""
+        experiment, outcomes = self.experiment, dict[Policy, Outcome]()
+        leader, cycles = experiment.leader(), experiment.cycles or 0
+        work: Sequence[int] = [0] * len(self.loads)  # without an end
+        console.use_firmware(None)
+        # The console of a bitstream's ROM may be too old to count requests.
+        plain, loaded = None if console.has("traffic.0.requests") else self.built(None), None
+        for policy in sorted(experiment.runs(), key=lambda each: each != leader):
             firmware = self.firmware.get(policy)
-            if not outcomes or firmware is not loaded:
-                console.use_firmware(firmware.image.in_one_piece() if firmware else None)
-                self.set_up(console)
-                for n in range(MAP["GENERATORS"]):
-                    load = self.loads[n] if n < len(self.loads) else {"pattern": "off"}
-                    console.set({f"traffic.{n}.{key}": value for key, value in load.items()})
-            loaded = firmware
-            outcome, _, output = self.measure(console, policy, f"bench {self.experiment.cycles}")
+            if not outcomes or (firmware or plain) is not loaded:
+                loaded = firmware or plain
+                self._start(console, loaded)
+            console.set({f"traffic.{n}.requests": each for n, each in enumerate(work)})
+            outcome, _, output = self.measure(console, policy, f"bench {cycles}")
             if errors := outcome.last("end")["data_errors"]:
                 outcome.failure = f"the generators met wrong data {errors:,} times"
             if firmware:
                 outcome.firmware = records.read(output.split("\n"), firmware, speed=1)
             outcomes[policy] = outcome
-        return self.finish(console, outcomes)
+            if policy == leader and (done := outcome.work()):
+                work, cycles = done.measured, min(MOST_SLOWDOWN * cycles, translate.MOST_CYCLES)
+        return self.finish(console, {policy: outcomes[policy] for policy in experiment.runs()})
+
+    def _start(self, console: Console, firmware: Program | None) -> None:
+        console.use_firmware(firmware.image.in_one_piece() if firmware else None)
+        self.set_up(console)
+        for n in range(MAP["GENERATORS"]):
+            load = self.loads[n] if n < len(self.loads) else {"pattern": "off"}
+            console.set({f"traffic.{n}.{key}": value for key, value in load.items()})
 
 
 class UserProgram(_Runs):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MOST_SLOWDOWN = 10  # a run that follows another ends after this many times its cycles
+
 
 @dataclass(frozen=True)
 class Work:

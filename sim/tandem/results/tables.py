@@ -41,12 +41,16 @@ def setting(result: Result) -> str:
     config = result["config"]
     size = config["persistent_bytes"]
     persistent = f"{size / 2**20:.1f} MiB persistent, " if size else ""
+    tiers = f"{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, {config['placement']} placement"
     return (
         f"{len(config['traces'])} core(s) on {config['device']}: "
         f"{config['footprint_bytes'] / 2**20:.1f} MiB in use, "
-        f"{persistent}{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, "
-        f"{config['placement']} placement"
+        f"{persistent}{tiers if _has_two_tiers(result) else 'all in DRAM'}"
     )
+
+
+def _has_two_tiers(result: Result) -> bool:
+    return any(run["policy"] not in WITHOUT_NVM for run in result["runs"])
 
 
 def extent(result: Result) -> list[str]:
@@ -57,7 +61,7 @@ def extent(result: Result) -> list[str]:
         return []
     played = ", ".join(f"{core['played']:.1%}" for core in baseline["cores"])
     said = [f"The cores played {played} of their traces, and touched {touched / 2**20:.1f} MiB."]
-    if 0 < touched <= config["dram_bytes"] < config["footprint_bytes"]:
+    if _has_two_tiers(result) and 0 < touched <= config["dram_bytes"] < config["footprint_bytes"]:
         said.append("All of that fits DRAM: run longer, or give a smaller --dram-size.")
 
     def work(run: Result) -> list[tuple[int | None, int | None]]:

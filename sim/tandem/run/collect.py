@@ -13,28 +13,21 @@ from tandem.results import SCHEMA, Result, provenance
 from tandem.run import data_path, series, wear
 from tandem.run.replay import Replayed, name_of
 from tandem.run.sharing import KINDS
-from tandem.run.testbench import Figures, Outcome
+from tandem.run.testbench import Figures, Outcome, done_by
 
 
 def _ratio(numerator: float | None, denominator: float | None) -> float | None:
     return numerator / denominator if numerator is not None and denominator else None
 
 
-def _done(core: Figures) -> Any:
-    return core["instructions"] if core.get("instructions") is not None else core.get("requests")
-
-
-def _rates_ratio(cores: Sequence[Figures], baseline: Sequence[Figures]) -> float | None:
-    """None unless every core made progress in both runs: leaving one out would bias the mean."""
-    rates = ([_ratio(_done(x), x["work_cycles"]) for x in each] for each in (cores, baseline))
-    ratios = [_ratio(*pair) for pair in zip(*rates, strict=False)]
-    return geometric_mean(filter(None, ratios)) if ratios and all(ratios) else None
-
-
 def _speedup(cores: Sequence[Figures], baseline: Sequence[Figures]) -> float | None:
-    """None unless every core did the same work in both runs."""
-    same_work = list(map(_done, cores)) == list(map(_done, baseline))
-    return _rates_ratio(cores, baseline) if same_work else None
+    """None unless each core did the same work in both runs, and some: leaving one out would bias
+    the mean."""
+    work = list(map(done_by, cores))
+    if not (work and all(work)) or work != list(map(done_by, baseline)):
+        return None
+    pairs = zip(cores, baseline, strict=True)
+    return geometric_mean(base["work_cycles"] / own["work_cycles"] for own, base in pairs)
 
 
 def speedup(run: Result, baseline: Result) -> float | None:
@@ -101,7 +94,7 @@ def _failure(replayed: Replayed, policy: Policy) -> str | None:
 
 def _core(replayed: Replayed, policy: Policy, n: int, figures: Figures) -> Result:
     clock_ratio = replayed.experiment.settings.core.mhz / devices.CONTROLLER_MHZ
-    played = figures["warmup"] + _done(figures) if "warmup" in figures else None
+    played = figures["warmup"] + done_by(figures) if "warmup" in figures else None
     return {
         "trace": str(replayed.experiment.traces[n]),
         "tenant": figures.get("tenant", n % TENANTS),
@@ -119,7 +112,6 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
     cores = outcome.reports.get("core", [{}] * len(experiment.traces))
     end, settings = outcome.reports.get("end", [{}])[-1], experiment.settings
     baseline = replayed.outcomes[experiment.baseline] if experiment.baseline else None
-    compare = _rates_ratio if replayed.board else _speedup  # its generators have no phases
     touched = figures.get("pages_touched")
     reads, in_dram = figures.get("reads"), figures.get("dram_requests")
     return {
@@ -131,7 +123,7 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "dram_hit_rate": _ratio(in_dram, (in_dram or 0) + figures.get("nvm_requests", 0)),
         "swaps": figures.get("swaps"),
         "nvm_writes": figures.get("cell_writes"),
-        "speedup": compare(_cores(outcome), _cores(baseline)),
+        "speedup": _speedup(_cores(outcome), _cores(baseline)),
         "read_latency_cycles": _read_latency(figures),
         **data_path.figures(outcome),
         "touched_bytes": touched and touched * settings.map.page_bytes,

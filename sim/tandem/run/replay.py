@@ -16,7 +16,7 @@ from tandem.config.experiment import Experiment
 from tandem.config.placement import Placement
 from tandem.config.policies import Policy
 from tandem.config.settings import MAX_CYCLES
-from tandem.config.work import Work
+from tandem.config.work import MOST_SLOWDOWN, Work
 from tandem.firmware import console
 from tandem.lib import paths
 from tandem.lib.errors import DesignError
@@ -30,7 +30,6 @@ from tandem.traces import spool
 from tandem.traces.spaces import Spaces, footprint
 
 _SLOW_TO_PLACE = 1 << 18  # pages
-_MOST_SLOWDOWN = 10  # a run that follows another ends after this many times its cycles
 
 
 @dataclass(frozen=True)
@@ -50,14 +49,7 @@ class Replayed:
     @property
     def work(self) -> Work | None:
         """What the baseline did, or else the first policy."""
-        return _work_of(self.outcomes[self.experiment.baseline or self.experiment.policies[0]])
-
-
-def _work_of(outcome: Outcome) -> Work | None:
-    if not (cores := outcome.reports.get("core")):  # it hung
-        return None
-    done = (int(core.get("instructions") or core.get("requests") or 0) for core in cores)
-    return Work(tuple(core.get("warmup", 0) for core in cores), tuple(done))
+        return self.outcomes[self.experiment.baseline or self.experiment.policies[0]].work()
 
 
 def name_of(policy: Policy, cores: range | None) -> str:
@@ -109,7 +101,6 @@ class _Replay:
         self.dram_pages = experiment.dram_pages(
             footprint(self.summaries, owners, experiment.settings.map.page_bytes)
         )
-        self.work = experiment.work
         self.persistent_pages = experiment.persistent_pages(
             sum(each.pages for each in self.summaries if each.persistent)
         )
@@ -131,7 +122,8 @@ class _Replay:
         """Each volatile page's accesses when this very experiment runs with all of them in DRAM."""
         self.place(Placement.FIRST_TOUCH)
         path = self.scratch / "accesses"
-        outcome = self.run(launcher, program, policies.ALL_DRAM, {"accesses": path})
+        more: dict[str, object] = {"accesses": path}
+        outcome = self.run(launcher, program, policies.ALL_DRAM, self.experiment.work, more)
         if outcome.failure:
             raise DesignError(f"the oracle's run failed: {outcome.failure}")
         by_core, accesses = iter(array("Q", path.read_bytes())), array("Q", bytes(8 * self.pages))
@@ -145,12 +137,13 @@ class _Replay:
         launcher: Launcher,
         program: Path,
         policy: Policy,
+        work: Work | None,
         more: dict[str, object],
         alone: range | None = None,
     ) -> Outcome:
-        """One run, which does `self.work` if that is known. Cores that run alone have no limits."""
+        """One run, which does `work` if that is known. Cores that run alone have no limits."""
         experiment, core = self.experiment, self.experiment.settings.core
-        running, work = alone or range(len(self.cores)), self.work
+        running = alone or range(len(self.cores))
         arguments = _system(experiment, policy, self.pages, self.dram_pages, self.persistent_pages)
         settings = experiment.settings.unlimited() if alone else experiment.settings
         arguments |= sharing.arguments(settings, self.costs) if policy.has_core else {}
@@ -169,7 +162,7 @@ class _Replay:
             "shared": settings.trace.shared,
         }
         if work:
-            most = experiment.cycles and _MOST_SLOWDOWN * (experiment.cycles + experiment.warmup)
+            most = experiment.cycles and MOST_SLOWDOWN * (experiment.cycles + experiment.warmup)
             arguments |= {"cycles": most, "warmup": most or MAX_CYCLES}
             arguments |= {f"warmup.{n}": work.warmup[n] for n in running}
             arguments |= {f"work.{n}": work.measured[n] for n in running}
@@ -266,22 +259,20 @@ def replay(
 
         simulator = program(waves is not None)
 
-        def start(policy: Policy) -> Future[Outcome]:
+        def start(policy: Policy, work: Work | None) -> Future[Outcome]:
             more: dict[str, object] = {
                 "waves.file": waves and waves_file(waves, policy, experiment.runs()),
                 "waves.start": settings.waves.start,
                 "waves.cycles": settings.waves.cycles,
                 "nvm.save": image.draft if image and policy == experiment.policies[-1] else None,
             }
-            return pool.submit(job.run, launcher, simulator, policy, more)
+            return pool.submit(job.run, launcher, simulator, policy, work, more)
 
-        led = {}
-        if leader:
-            led[leader] = start(leader)
-            job.work = _work_of(led[leader].result())
-        futures = {policy: led.get(policy) or start(policy) for policy in experiment.runs()}
+        led = {leader: start(leader, None)} if leader else {}
+        work = led[leader].result().work() if leader else experiment.work
+        futures = {policy: led.get(policy) or start(policy, work) for policy in experiment.runs()}
         alone = {
-            (policy, cores): pool.submit(job.run, launcher, program(False), policy, {}, cores)
+            (policy, cores): pool.submit(job.run, launcher, program(False), policy, work, {}, cores)
             for policy in experiment.runs()
             for cores in groups
         }

@@ -11,10 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from tandem.build.arguments import Arguments
+from tandem.config.work import Work
 from tandem.lib import processes
 from tandem.lib.errors import TandemError
 
 Figures = dict[str, Any]  # numbers, or lists of them
+
+
+def done_by(core: Figures) -> int:
+    """A core's measured work: its instructions, or its requests if its trace has none."""
+    return int(core.get("instructions") or core.get("requests") or 0)
 
 
 @dataclass
@@ -29,6 +35,12 @@ class Outcome:
     def last(self, kind: str) -> Figures:
         """The last report of a kind."""
         return self.reports[kind][-1]
+
+    def work(self) -> Work | None:
+        """What its cores did, unless it hung."""
+        if not (cores := self.reports.get("core")):
+            return None
+        return Work(tuple(core.get("warmup", 0) for core in cores), tuple(map(done_by, cores)))
 
 
 @contextmanager
