@@ -5,6 +5,7 @@ The exit status is 1 if a target is missed or the design fails, and 2 if a part 
 
 import argparse
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from benchmarks import data_file, fingerprint, manual, parts
 from benchmarks.data_file import Entry
 from benchmarks.lab import Lab, NeedsTraces
 from benchmarks.part import Part, Target
+from benchmarks.runs import FIRMWARE, READER, SIMULATOR
 from benchmarks.text import Table
 from tandem.config.validation import suggestion
 from tandem.lib import errors, paths, processes
@@ -60,6 +62,12 @@ def _is_current(part: Part, entry: Entry | None, lab: Lab) -> bool:
     return entry is not None and entry.hash == part.hash(lab, entry.sources)
 
 
+def _state(part: Part, entry: Entry | None, lab: Lab) -> str:
+    if entry and lab.lacks(entry.sources):
+        return "unknown without TRACES"
+    return "up to date" if _is_current(part, entry, lab) else "out of date"
+
+
 def _write_manual(options: argparse.Namespace) -> None:
     for file, text in manual.outdated(options.manual, data_file.load(options.data)).items():
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -90,8 +98,9 @@ def _update(part: Part, lab: Lab, options: argparse.Namespace) -> list[Target]:
 def _update_all(chosen: Sequence[Part], lab: Lab, options: argparse.Namespace) -> int:
     """A part that fails does not stop the others, which may have hours to go."""
     rows, problems, status = [], [], 0
+    lab.hash_of([*SIMULATOR, *READER, *FIRMWARE])  # as they were loaded: files may be edited later
     for part in chosen:
-        fingerprint.of_code(part.measure)  # as it was loaded: its file may be edited meanwhile
+        fingerprint.of_code(part.measure)
     for part in chosen:
         try:
             for target in _update(part, lab, options):
@@ -101,6 +110,9 @@ def _update_all(chosen: Sequence[Part], lab: Lab, options: argparse.Namespace) -
             problems.append(f"{part.name} was not measured: {error}")
             if not isinstance(error, NeedsTraces) or part.name in options.names:
                 status = max(status, error.exit_status)
+        except Exception:  # a fault of the part's own
+            problems.append(f"{part.name} was not measured:\n{traceback.format_exc()}")
+            status = TandemError.exit_status
     if rows:
         tables.show(["part", "target", "measured", "limit", ""], rows, numeric=True)
     for problem in problems:
@@ -121,8 +133,7 @@ def _run(options: argparse.Namespace) -> int:
     lab = Lab(options.journal.absolute(), options.traces, options.fraction, options.seed)
     if not options.list:
         return _update_all(chosen, lab, options)
-    states = {True: "up to date", False: "out of date"}
-    rows = [[p.name, p.group, states[_is_current(p, entries.get(p.name), lab)]] for p in chosen]
+    rows = [[part.name, part.group, _state(part, entries.get(part.name), lab)] for part in chosen]
     tables.show(["part", "group", ""], rows)
     return 0
 

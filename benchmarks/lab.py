@@ -52,6 +52,10 @@ class Lab:
         self.used.add(_TRACES)
         return self._mixes
 
+    def lacks(self, sources: Iterable[str]) -> bool:
+        """Whether these include the public traces, and their folder was not given."""
+        return _TRACES in sources and not self._mixes
+
     def files(self, pattern: str) -> list[Path]:
         """Inputs in the checkout."""
         self.used.add(pattern)

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from benchmarks.part import Data, Text
 from benchmarks.parts.speedups import FIXED, RIVALS
+from benchmarks.runs import CYCLES
 from benchmarks.text import Table, number
 
 Figures = Mapping[str, Data]
@@ -12,12 +13,14 @@ Figures = Mapping[str, Data]
 
 def _speedup(figures: Figures) -> str:
     rows = figures["policies"]["rows"]
-    first_touch = figures["conditions"]["rows"]["first-touch placement"]["means"]["adaptive"]
+    touch = figures["conditions"]["rows"]["first-touch placement"]
     ceilings = " and ".join(f"`{p}` {row['mean']:.2f}" for p, row in rows.items() if "dram" in p)
     return (
-        "On three four-core mixes, with half of the pages in DRAM and the rest in PCM, the default "
+        f"On three four-core mixes, for {CYCLES / 1e6:g} million cycles, with half of the pages in "
+        "DRAM and the rest in PCM, the default "
         f"policy `adaptive` is {rows['adaptive']['mean']:.2f} times as fast as no swapping if the "
-        f"pages start at random, and {first_touch:.2f} times if they are placed by first touch. "
+        f"pages start at random, and {touch['means']['adaptive']:.2f} times if they are placed by "
+        f"first touch, where {number(touch['hits'], '.0%')} of the accesses find DRAM anyway. "
         f"From the random start it makes {rows['adaptive']['nvm_writes']:.0%} of the NVM writes; "
         f"the published policies reach {max(rows[p]['mean'] for p in RIVALS):.2f}, {ceilings}."
     )
@@ -37,9 +40,9 @@ def _data_path(figures: Figures) -> str:
     idle = figures["bare-port"]["cycles"]["idle read, row open"]
     return (
         "Within 8 MiB, which the page table's cache covers, Tandem adds "
-        f"{idle['tandem'] - idle['bare']:.0f} cycles to a read. By spreading them over 8 LiteDRAM "
-        f"ports, it serves {figures['bare-port']['lines']['random reads']['ratio']:.1f} times the "
-        "random reads of 1 bare port."
+        f"{idle['tandem'] - idle['bare']:.0f} cycles to an idle read. By spreading reads over 8 "
+        f"LiteDRAM ports, it serves {figures['bare-port']['lines']['random reads']['ratio']:.1f} "
+        "times the random reads of 1 bare port."
     )
 
 

@@ -1,5 +1,6 @@
 """The placement policies in C."""
 
+from bisect import bisect
 from statistics import fmean, geometric_mean
 
 from benchmarks.lab import Lab
@@ -50,8 +51,17 @@ def _(data: Data) -> Targets:
 
 
 def _write_rate(run: Result) -> float:
-    """Media lines a second, for any cause."""
-    return float(run["nvm_writes"] / run["cycles"] * devices.CONTROLLER_MHZ * 1e6)
+    """Media lines a second, for any cause, until the first core has done its work."""
+    timeline, end = run["timeline"], min(core["work_cycles"] for core in run["cores"])
+    steps = max(bisect(timeline["cycle"], end), 1)
+    cycles = timeline["cycle"][steps - 1]
+    return float(sum(timeline["nvm_writes"][:steps]) / cycles * devices.CONTROLLER_MHZ * 1e6)
+
+
+def _years(run: Result) -> float:
+    """The lifetime at that rate."""
+    mean_rate = run["nvm_writes"] / run["cycles"] * devices.CONTROLLER_MHZ * 1e6
+    return float(run["wear"]["lifetime_years"] * mean_rate / _write_rate(run))
 
 
 def _capped_share(run: Result) -> float:
@@ -77,15 +87,14 @@ def kevlar(lab: Lab) -> Data:
     }
     rows = {}
     for (name, size), run in results(lab, runs).items():
-        years = run["wear"]["lifetime_years"]
         rows[f"{name}, {size}"] = {
             "million_writes": budgets[name, size] / 1e6,
             "used": _write_rate(run) / budgets[name, size],
             "capped": _capped_share(run),
             "speedup": run["speedup"],
-            "life": years / free[name]["wear"]["lifetime_years"],
+            "life": _years(run) / _years(free[name]),
             "doubt": " ?" if run["wear"]["warning"] else "",
-            "unleveled": years / off[name]["wear"]["lifetime_years"] if name in off else None,
+            "unleveled": _years(run) / _years(off[name]) if name in off else None,
         }
     return rows
 

@@ -41,14 +41,23 @@ def scores(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]], names: Sequ
     }
 
 
+def extent(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]]) -> Data:
+    """For each mix under `none`: how much of it is played, and how well that fits DRAM."""
+    runs = results(lab, {name: replace(like, traces=mix) for name, mix in mixes.items()}).values()
+    return {
+        "files_mib": [run["config"]["footprint_bytes"] / 2**20 for run in runs],
+        "played": [fmean(core["played"] for core in run["cores"]) for run in runs],
+        "touched": [run["touched_bytes"] / run["config"]["dram_bytes"] for run in runs],
+        "hits": [run["dram_hit_rate"] for run in runs],
+    }
+
+
 @Part
 def policies(lab: Lab) -> Data:
     """The three mixes under every policy."""
     mixes = lab.mixes()
     rows = scores(lab, USUAL, mixes, [*RIVALS, "adaptive", "all-dram", "dram-only"])
-    baselines = results(lab, {name: replace(USUAL, traces=mix) for name, mix in mixes.items()})
-    mib = [each["config"]["footprint_bytes"] / 2**20 for each in baselines.values()]
-    return {"rows": rows, "footprints_mib": mib}
+    return {"rows": rows, "extent": extent(lab, USUAL, mixes)}
 
 
 def _lead(rows: Data, rival: str) -> float:
@@ -61,7 +70,7 @@ def _share_of_gain(rows: Data, ceiling: str) -> float:
 
 @policies.shows
 def _(data: Data) -> Text:
-    rows = data["rows"]
+    rows, used = data["rows"], data["extent"]
     columns = {"policy": "`{name}`", "A": "{A:.3f}", "B": "{B:.3f}", "C": "{C:.3f}"}
     columns |= {"geometric mean": "{mean:.3f}", "mean swaps": "{swaps:,.0f}"}
     yield Table(rows, columns | {"NVM writes": "{nvm_writes:.2f}"})
@@ -69,7 +78,9 @@ def _(data: Data) -> Text:
     yield (
         f"`adaptive` is {min(_lead(rows, p) for p in FIXED):.3f} times as fast as the best fixed N "
         f"and {_lead(rows, 'queue'):.3f} times as fast as `queue`, and has {' and '.join(gains)}. "
-        f"The mixes' files touch {number(data['footprints_mib'], '.0f')} MiB."
+        f"The mixes' files touch {number(used['files_mib'], '.0f')} MiB. The runs play "
+        f"{number(used['played'], '.0%')} of them, which touches {number(used['touched'], '.1f')} "
+        "times what DRAM holds."
     )
 
 
@@ -96,6 +107,7 @@ def conditions(lab: Lab) -> Data:
         found = scores(lab, run, mixes, [*RIVALS, "adaptive"])
         means = {policy: found[policy]["mean"] for policy in [*RIVALS, "adaptive"]}
         rows[name] = {"means": means, "lead": min(_lead(found, rival) for rival in RIVALS) - 1}
+        rows[name]["hits"] = extent(lab, run, mixes)["hits"]
         losses += [
             {
                 "condition": name,
@@ -113,7 +125,8 @@ def conditions(lab: Lab) -> Data:
 @conditions.shows
 def _(data: Data) -> Text:
     columns = {f"`{policy}`": f"{{means[{policy}]:.3f}}" for policy in [*RIVALS, "adaptive"]}
-    yield Table(data["rows"], {"": "{name}", **columns, "lead": "{lead:.1%}"})
+    columns |= {"lead": "{lead:.1%}", "`none`'s DRAM hits": "{hits:.0%}"}
+    yield Table(data["rows"], {"": "{name}", **columns})
     if data["worst"]["own"] < data["worst"]["its"]:
         yield (
             "It does not win every mix: on {mix} ({condition}) it gives {own:.3f}, and `{rival}` "

@@ -11,15 +11,15 @@
 #include "terminal.h"
 #include "traffic.h"
 
-#define SHORTEST_WAIT 1024u  // cycles; a deadline must not pass while it is being set
+#define SHORTEST_WAIT 2048u  // cycles; a deadline must not pass while it is being set
 
 static const area_t* areas;
 static uint32_t run_cycles, epoch_length, began;
 static volatile bool begun, warming, ended;
 
 static void set_deadline(uint32_t cycles) {
-    SUPERVISOR->deadline = SUPERVISOR->now + cycles;
     SUPERVISOR->pending = PLATFORM_IRQ_STOP;
+    SUPERVISOR->deadline = SUPERVISOR->now + cycles;
 }
 
 void timed_prepare(const area_t* of_generators, uint32_t cycles) {
@@ -81,8 +81,8 @@ static uint32_t until_next_look(void) {
     return !working ? 0 : wait < SHORTEST_WAIT ? SHORTEST_WAIT : wait;
 }
 
-void timed_look(void) {
-    if (ended) return;
+bool timed_look(void) {
+    if (ended) return true;
     const bool cancelled = terminal_cancelled();
     const uint32_t wait = cancelled ? 0 : until_next_look();
     if (wait) {
@@ -94,8 +94,10 @@ void timed_look(void) {
         measure_end();
         ended = true;
     }
+    return ended;
 }
 
 void timed_wait(void) {
-    while (!ended) timed_look();
+    while (!timed_look()) {
+    }
 }

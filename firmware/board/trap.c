@@ -17,8 +17,8 @@ void board_trap(uint32_t sp, uint32_t ra) {
 #ifndef BOARD_IN_ROM
     if (guest_running() == GUEST_POLICIES) {
         if (terminal_cancelled()) guest_leave();
-        if (lines & PLATFORM_IRQ_STOP) timed_look();
-        runtime_trap(sp, ra);
+        const bool goes_on = lines & PLATFORM_IRQ_STOP && !timed_look();
+        runtime_handle(sp, ra, goes_on ? lines & ~PLATFORM_IRQ_STOP : lines);
         return;
     }
 #endif

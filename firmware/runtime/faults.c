@@ -27,8 +27,10 @@ static _Noreturn void stop(const char* kind, uint32_t pc, uint32_t ra, uint32_t 
     for (;;) platform_enter(PLATFORM_STOPPED);
 }
 
-void runtime_trap(uint32_t sp, uint32_t ra) {
-    const uint32_t cause = CSR_READ(mcause), lines = pending_lines();
+void runtime_trap(uint32_t sp, uint32_t ra) { runtime_handle(sp, ra, pending_lines()); }
+
+void runtime_handle(uint32_t sp, uint32_t ra, uint32_t lines) {
+    const uint32_t cause = CSR_READ(mcause);
     uint32_t pc = CSR_READ(mepc);
 
     // This comes first, because what a bad access returned may have caused the exception.

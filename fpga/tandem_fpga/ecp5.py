@@ -12,6 +12,7 @@ from tandem.lib import paths
 from tandem.lib.errors import TandemError
 
 COMPARE = Path(__file__).with_name("compare.v")
+_PATIENCE = 2 * 3600  # seconds; a congested design is never routed
 
 # ABC finds the least depth of the deepest path, and lets every other path grow as deep to save
 # LUTs. So a LUT is charged what it costs with its wire, 800 ps, and the logic is balanced first.
@@ -51,7 +52,12 @@ def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
     """Run a tool in `folder` and return its log. The WebAssembly tools need relative paths."""
     with (folder / log).open("w") as stream:
         command = [str(paths.ROOT / ".tools" / "bin" / tool), *arguments]
-        result = subprocess.run(command, cwd=folder, stdout=stream, stderr=stream, check=False)
+        try:
+            result = subprocess.run(
+                command, cwd=folder, stdout=stream, stderr=stream, timeout=_PATIENCE, check=False
+            )
+        except subprocess.TimeoutExpired:
+            raise TandemError(f"{tool} has stalled: see {folder / log}") from None
     if result.returncode:
         raise TandemError(f"{tool} failed: see {folder / log}")
     return (folder / log).read_text()

@@ -16,7 +16,6 @@ TARGET_MHZ = 90
 
 # The static placer packs the registers' read multiplexer so densely that it seldom routes. With
 # this one, some seeds still stall there.
-SEED = 2
 PLACER = ["--placer", "heap", "--placer-heap-timingweight", "30"]
 
 

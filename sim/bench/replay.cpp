@@ -16,6 +16,8 @@
 namespace {
 
 constexpr uint64_t kProgressInterval = 1 << 15;
+constexpr double kLeadShare = 1.0 / 256;
+constexpr uint64_t kLeastLead = 1024;  // instructions or requests; more than are ever in flight
 
 class Replay {
 public:
@@ -58,9 +60,8 @@ public:
 
     void run() {
         const auto started = std::chrono::steady_clock::now();
-        for (Slot& slot : cores_) slot.core->stop_at(slot.warmup);
         // Posted writes stay in their queues, as they do when a warm-up ends by its cycles.
-        while (system_.cycle() < warmup_ && !all_finished()) step();
+        for (keep_in_step(); system_.cycle() < warmup_ && !all_finished(); keep_in_step()) step();
         Measurement measurement(system_);
         begin_work();
         Timeline timeline(system_, [this] { return progress(); });
@@ -128,6 +129,22 @@ private:
         system_.tick();
         if (system_.cycle() % kProgressInterval == 0) {
             report_lists("progress", {{"cycles", {system_.cycle()}}, {"cores", progress()}});
+        }
+    }
+
+    // No core gets far ahead of the slowest in its warm-up. One that waited at the end for many
+    // epochs would have its pages demoted again.
+    void keep_in_step() {
+        double least = 1;  // of the shares that are done
+        for (const Slot& slot : cores_) {
+            if (slot.core->progress() >= slot.warmup || slot.warmup == kNever) continue;
+            least = std::min(least, static_cast<double>(slot.core->progress()) /
+                                        static_cast<double>(slot.warmup));
+        }
+        for (Slot& slot : cores_) {
+            if (slot.warmup == kNever) continue;
+            const double ahead = (least + kLeadShare) * static_cast<double>(slot.warmup);
+            slot.core->stop_at(std::min(slot.warmup, static_cast<uint64_t>(ahead) + kLeastLead));
         }
     }
 

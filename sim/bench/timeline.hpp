@@ -49,9 +49,9 @@ public:
 
 private:
     static constexpr size_t kMostPoints = 128;
-    static constexpr std::array kNames = {"cycle",    "dram",    "nvm",      "swaps",
-                                          "reads",    "latency", "tenant.0", "tenant.1",
-                                          "tenant.2", "tenant.3"};
+    static constexpr std::array kNames = {"cycle",    "dram",     "nvm",        "swaps",
+                                          "reads",    "latency",  "tenant.0",   "tenant.1",
+                                          "tenant.2", "tenant.3", "cell_writes"};
     using Sample = std::vector<uint64_t>;  // those, and then each core's progress
 
     struct Prediction {
@@ -82,7 +82,8 @@ private:
                         lines(0),
                         lines(1),
                         lines(2),
-                        lines(3)};
+                        lines(3),
+                        media.cell_writes};
         for (const uint64_t done : progress_()) taken.push_back(done);
         return taken;
     }

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 BINS = HERE / "bins.sv"
@@ -40,7 +41,7 @@ def merge(folder: Path) -> Counter[Point]:
     """Sum Verilator's coverage files."""
     files = [file for file in folder.rglob("*.dat") if file.is_file()]
     if not files:
-        sys.exit(f"there are no counts in {folder}")
+        raise TandemError(f"there are no counts in {folder}")
     counts: Counter[str] = Counter()
     for file in files:
         for entry in file.read_text().splitlines()[1:]:

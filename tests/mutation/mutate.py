@@ -23,6 +23,7 @@ import prover
 from mutants import Mutant, sample, with_switches
 from proofs import PROOFS
 from tandem.lib import paths
+from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
@@ -122,7 +123,7 @@ def patience(suite: str) -> float:
     began = time.monotonic()
     log_name = re.sub(r"\W+", "-", suite) + ".log"
     if not passes(suite, 0, log_name):
-        sys.exit(f"{suite} fails without any mutant: see {COPY / log_name}")
+        raise TandemError(f"{suite} fails without any mutant: see {COPY / log_name}")
     seconds = time.monotonic() - began
     print(f"{suite} passes without a mutant, in {seconds:.0f} s", flush=True)
     return 60 + 3 * seconds

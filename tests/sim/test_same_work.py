@@ -61,6 +61,14 @@ def test_a_warm_up_leaves_every_run_the_same_backlog_of_writes(tandem):
     assert tandem.runs(*hammer)["adaptive"]["speedup"] == pytest.approx(1, 0.02)
 
 
+def test_a_core_that_warms_up_sooner_does_not_wait_until_its_pages_are_cold(tandem):
+    cores = ("zipf:size=512KiB,gap=100", "zipf:size=1MiB,gap=3000")
+    options = (*cores, "--epoch", 10_000, "--warmup", 250_000, "--cycles", 10_000)
+    following = tandem.runs(*options, "--policy", "top:8")["top:8"]
+    leading = tandem.runs(*options, "--policy", "top:8", "--baseline", "top:8")["top:8"]
+    assert following["dram_hit_rate"] == pytest.approx(leading["dram_hit_rate"], abs=0.04)
+
+
 def test_any_policy_can_be_the_baseline(tandem, skewed):
     options = (skewed, *QUICK, "--cycles", 20_000, "--policy", "none")
     result = tandem.json("run", *options, "--baseline", "all-dram")

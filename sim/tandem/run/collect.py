@@ -129,7 +129,9 @@ def _run(replayed: Replayed, policy: Policy) -> Result:
         "touched_bytes": touched and touched * settings.map.page_bytes,
         "cores": [_core(replayed, policy, n, core) for n, core in enumerate(cores)],
         "read_latency_histogram": series.latencies(outcome),
-        "timeline": series.timeline(outcome, experiment.tenants()),
+        "timeline": series.timeline(
+            outcome, experiment.tenants(), experiment.work or replayed.work
+        ),
         "model": series.model(outcome),
         "wear_map": series.wear_map(outcome),
         "wear": wear.wear(

@@ -9,7 +9,7 @@ from tandem.config.experiment import Experiment
 from tandem.lib.progress import in_words
 from tandem.traces.timing import Played
 
-_CYCLES_A_SECOND = 230_000  # as docs/performance.md has it
+_CYCLES_A_SECOND = 230_000  # roughly, on a server's core
 _CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
 _CYCLES_A_DRAM_FRAME = 1  # to clear its records, before cycle 0
 _IDLE_CYCLES_A_LINE = 1000

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from tandem.config.devices import MEDIA_LINE_BYTES
+from tandem.config.work import Work
 from tandem.run.testbench import Figures, Outcome
 
 Series = dict[str, Any]
@@ -14,15 +15,15 @@ def _steps(totals: Figures, key: str) -> list[int]:
     return [after - before for before, after in pairwise(totals[key])]
 
 
-def timeline(outcome: Outcome, tenants: range) -> Series | None:
-    """Each list has a value for the step that ends at each `cycle`."""
+def timeline(outcome: Outcome, tenants: range, work: Work | None) -> Series | None:
+    """Each list has a value for the step that ends at each `cycle`. `work` is the baseline's."""
     if "timeline" not in outcome.reports:
         return None
     totals = outcome.last("timeline")
     tiers = zip(_steps(totals, "dram"), _steps(totals, "nvm"), strict=True)
     reads = zip(_steps(totals, "latency"), _steps(totals, "reads"), strict=True)
-    cores = [each["done"] for each in outcome.reports["core_timeline"] if each["done"][-1]]
-    shares = [[done / core[-1] for done in core[1:]] for core in cores]
+    cores = zip(outcome.reports["core_timeline"], work.measured if work else (), strict=False)
+    shares = [[done / whole for done in core["done"][1:]] for core, whole in cores if whole]
     return {
         "cycle": totals["cycle"][1:],
         "work_done": [
@@ -31,6 +32,7 @@ def timeline(outcome: Outcome, tenants: range) -> Series | None:
         ],
         "dram_hit_rate": [round(d / (d + n), 6) if d + n else None for d, n in tiers],
         "swaps": _steps(totals, "swaps"),
+        "nvm_writes": _steps(totals, "cell_writes"),
         "read_latency_cycles": [round(total / n, 3) if n else None for total, n in reads],
         "tenant_lines": [_steps(totals, f"tenant.{n}") for n in tenants],
     }
