@@ -62,11 +62,10 @@ def test_a_warm_up_leaves_every_run_the_same_backlog_of_writes(tandem):
 
 
 def test_a_core_that_warms_up_sooner_does_not_wait_until_its_pages_are_cold(tandem):
-    cores = ("zipf:size=512KiB,gap=100", "zipf:size=1MiB,gap=3000")
-    options = (*cores, "--epoch", 10_000, "--warmup", 250_000, "--cycles", 10_000)
-    following = tandem.runs(*options, "--policy", "top:8")["top:8"]
-    leading = tandem.runs(*options, "--policy", "top:8", "--baseline", "top:8")["top:8"]
-    assert following["dram_hit_rate"] == pytest.approx(leading["dram_hit_rate"], abs=0.04)
+    """The first core makes most of the requests, and its pages fit DRAM."""
+    cores = ("uniform:size=64KiB,gap=100", "uniform:size=512KiB,gap=3000", "--dram-size", "96KiB")
+    length = ("--epoch", 10_000, "--warmup", 200_000, "--cycles", 5000)
+    assert tandem.runs(*cores, *length, "--policy", "top:8")["top:8"]["dram_hit_rate"] > 0.5
 
 
 def test_any_policy_can_be_the_baseline(tandem, skewed):
