@@ -48,7 +48,7 @@ module tandem_wear_sweep
   assign reads = job_q inside {SweepHead, SweepEnds};
   assign step  = job_q == SweepPowers ? block_q : in_head_q ? 1 : 1 << LineBlockBits;
 
-  assign at_superblock = block_q == block_t'(HeadBlocks / 2);
+  assign at_superblock = block_q == block_t'(HeadBlocks) >> 1;
   assign in_middle     = job_q == SweepEnds && has_middle_q && line == line_t'(EndLines);
   assign finished      = line >= lines || (job_q == SweepHead && block_q == block_t'(HeadBlocks)) ||
                          (job_q == SweepEnds && !contents_i.zeros && !contents_i.ones);
