@@ -19,9 +19,9 @@ LOADS = {
 }
 LINES = 512 * 64  # leaves the cache room for the swaps' entries
 READS = {
-    "one in 100 cycles": Stream(1500, LINES, spacing=100),
-    "one in 10 cycles": Stream(15_000, LINES, spacing=10),
-    "32 outstanding": Stream(30_000, LINES),
+    "one in 100 cycles": Stream(requests=1500, lines=LINES, spacing=100),
+    "one in 10 cycles": Stream(requests=15_000, lines=LINES, spacing=10),
+    "32 outstanding": Stream(requests=30_000, lines=LINES),
 }
 DEVICES = ["pcm", "stt-mram"]  # a faster NVM makes for more swaps
 

@@ -27,7 +27,8 @@ def point(lab: Lab, mib: int, skew: float, writes: int) -> Data:
     fresh = Run(cores, 1_000_000, policy="all-dram", warmup=200_000)
     aged, ceiling = fresh.but(changes=["map.aged=true"]), fresh.but(policy="dram-only")
     found = results(lab, {"fresh": fresh, "aged": aged, "ceiling": ceiling})
-    stream = Stream(50_000, (mib << 20) // 64, skew=skew, cores=CORES, write_percent=writes)
+    lines = (mib << 20) // 64
+    stream = Stream(requests=50_000, lines=lines, skew=skew, cores=CORES, write_percent=writes)
     return {
         **{name: lines_a_cycle(run) for name, run in found.items()},
         "bare": streamed(lab, on_litedram, stream)["throughput"],

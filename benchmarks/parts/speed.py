@@ -30,7 +30,7 @@ def timed(run: Run, stream: Stream) -> Data:
 @Part
 def simulator(lab: Lab) -> Data:
     """`adaptive` on each mix."""
-    stream = Stream(lab.scaled(400_000), write_percent=30)
+    stream = Stream(requests=lab.scaled(400_000), write_percent=30)
     runs = {m: Run(mix, lab.scaled(CYCLES), policy="adaptive") for m, mix in lab.mixes().items()}
     rows = {mix: lab.step(run.sources(), timed, run, stream) for mix, run in runs.items()}
     peak = max(row.pop("peak_mib") for row in rows.values())

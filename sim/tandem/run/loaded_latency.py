@@ -42,8 +42,14 @@ def measure(
 
     def point(device: str, pattern: str, depth: int) -> dict[str, Any]:
         access, sequential, writes = PATTERNS[pattern]
-        requests = _REQUESTS if depth > 1 else _REQUESTS // 3
-        stream = streams.Stream(requests, _LINES, access, depth, sequential, writes)
+        stream = streams.Stream(
+            requests=_REQUESTS if depth > 1 else _REQUESTS // 3,
+            lines=_LINES,
+            access=access,
+            outstanding=depth,
+            sequential=sequential,
+            write_percent=writes,
+        )
         found = streams.measure(stream, chosen[device], progress.say)
         latency = found.write_latency if writes == 100 else found.latency
         return {

@@ -15,7 +15,7 @@ from tandem.run.testbench import Launcher
 _NATIVE_PORTS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Stream:
     """Requests for whole lines. The default span is as many pages as the table's cache holds."""
 
