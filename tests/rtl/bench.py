@@ -167,10 +167,10 @@ class Bench:
             await self.read_layout()
 
     @classmethod
-    async def running(cls, dut, policy=NONE, epoch=0, top=4, managers=True):
+    async def running(cls, dut, policy=NONE, epoch=0, top=4, managers=True, settings=None):
         """A started bench. By default nothing swaps and no epoch ends."""
         bench = cls(dut, managers)
-        await bench.reset()
+        await bench.reset(settings)
         await bench.regs.write("policy", kind=policy, top=top)
         await bench.regs.write("epoch.length", epoch)
         if P["EmulateNvm"]:

@@ -11,8 +11,9 @@ from manager import Burst
 OFF, FIFO, READ_FIRST, FAIR = range(4)
 
 
-async def scheduled(dut, mode, banks=0, depth=1):
-    bench = await Bench.running(dut)
+async def scheduled(dut, mode, banks=0, depth=1, leveled=False):
+    """Unless it is leveled, no gap move comes between the requests that a test watches."""
+    bench = await Bench.running(dut, settings=None if leveled else {"wear.leveling": 0})
     await bench.regs.write("schedule.banks", banks)
     await bench.regs.write("schedule.depth", depth)
     await bench.regs.write("schedule.mode", mode)
@@ -57,7 +58,7 @@ async def with_the_bank_busy(bench, *batches):
 
 @case
 async def data_stays_right_while_modes_change_under_stalls_swaps_and_gap_moves(dut):
-    bench = await scheduled(dut, FIFO)
+    bench = await scheduled(dut, FIFO, leveled=True)
     bench.stall_everything()
     await bench.regs.write("schedule.deadline", 200)
 
