@@ -18,7 +18,7 @@ void board_trap(uint32_t sp, uint32_t ra) {
     if (guest_running() == GUEST_POLICIES) {
         if (terminal_cancelled()) guest_leave();
         const bool goes_on = lines & PLATFORM_IRQ_STOP && !timed_look();
-        runtime_handle(sp, ra, goes_on ? lines & ~PLATFORM_IRQ_STOP : lines);
+        runtime_handle(sp, ra, goes_on ? lines & ~(uint32_t)PLATFORM_IRQ_STOP : lines);
         return;
     }
 #endif
