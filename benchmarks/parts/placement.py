@@ -50,17 +50,20 @@ def _(data: Data) -> Targets:
     yield Target("`queue-c` / `queue`", ratio, least=0.95, most=1.05)
 
 
+def _a_second(writes: int, cycles: int) -> float:
+    return writes / cycles * devices.CONTROLLER_MHZ * 1e6
+
+
 def _write_rate(run: Result) -> float:
     """Media lines a second, for any cause, until the first core has done its work."""
     timeline, end = run["timeline"], min(core["work_cycles"] for core in run["cores"])
     steps = max(bisect(timeline["cycle"], end), 1)
-    cycles = timeline["cycle"][steps - 1]
-    return float(sum(timeline["nvm_writes"][:steps]) / cycles * devices.CONTROLLER_MHZ * 1e6)
+    return _a_second(sum(timeline["nvm_writes"][:steps]), timeline["cycle"][steps - 1])
 
 
 def _years(run: Result) -> float:
     """The lifetime at that rate."""
-    mean_rate = run["nvm_writes"] / run["cycles"] * devices.CONTROLLER_MHZ * 1e6
+    mean_rate = _a_second(run["nvm_writes"], run["cycles"])
     return float(run["wear"]["lifetime_years"] * mean_rate / _write_rate(run))
 
 

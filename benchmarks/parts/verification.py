@@ -15,10 +15,7 @@ from benchmarks.text import Table
 from tandem.build.arguments import Arguments
 from tandem.lib.errors import DesignError
 
-PINS = [*RTL, "tests/pins/*", "sim/tandem/build/tools.py"]
-PINS += [
-    f"sim/bench/{name}.hpp" for name in ("coverage", "line", "nvm_format", "program", "report")
-]
+PINS = [*RTL, "tests/pins/*", "sim/bench/*.hpp", "sim/tandem/build/tools.py"]
 SUITES = [*SIMULATOR, *READER, *PINS, "tests/rtl/*", "tests/sim/*", "tests/soak/*"]
 SCENARIOS = {
     "cuts": "at random, on random devices, under traffic, swaps and every scheduler; also in "
