@@ -78,9 +78,9 @@ def _(data: Data) -> Text:
     yield (
         f"`adaptive` is {min(_lead(rows, p) for p in FIXED):.3f} times as fast as the best fixed N "
         f"and {_lead(rows, 'queue'):.3f} times as fast as `queue`, and has {' and '.join(gains)}. "
-        f"The mixes' files touch {number(used['files_mib'], '.0f')} MiB. The runs play "
-        f"{number(used['played'], '.0%')} of them, which touches {number(used['touched'], '.1f')} "
-        "times what DRAM holds."
+        f"The mixes' files touch {number(used['files_mib'], '.0f')} MiB. A file that ends starts "
+        f"again, and the runs play {number(used['played'], '.0%')} of them. That touches "
+        f"{number(used['touched'], '.1f')} times what DRAM holds."
     )
 
 
