@@ -61,8 +61,9 @@ lint-rtl: setup
 	  --top-module tandem_traffic
 	$(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f tests/coverage/bins.sv \
 	  --top-module tandem_axi
-	$(TOOLS)/verilator --quiet --lint-only -Wall tests/formal/tandem_ram.sv
-	$(TOOLS)/verilator --quiet --lint-only -Wall tests/rtl/block_ram.sv
+	for model in tests/formal/stand_ins/*.sv tests/rtl/block_ram.sv; do \
+	  $(TOOLS)/verilator --quiet --lint-only -Wall $$model || exit 1; \
+	done
 	for proof in tests/formal/*_proof.sv; do \
 	  $(TOOLS)/verilator --quiet --lint-only -Wall --assert tests/formal/proofs.vlt -F rtl/tandem.f \
 	    -y tests/formal/parts -Itests/formal/lemmas tests/formal/parts/*_pkg.sv $$proof \
@@ -124,7 +125,7 @@ load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
 
-PERFORMANCE := data-path simulator policies saturation harm scale area conditions
+PERFORMANCE := data-path simulator policies saturation harm scaling area conditions
 
 bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.md, or only PARTS="..."
 	$(FIGURES) --print $(or $(PARTS),$(if $(TRACES),$(PERFORMANCE),data-path))

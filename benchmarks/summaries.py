@@ -39,8 +39,8 @@ def _saturation(figures: Figures) -> str:
 def _data_path(figures: Figures) -> str:
     idle = figures["bare-port"]["cycles"]["idle read, row open"]
     return (
-        "Within 8 MiB, which the page table's cache covers, Tandem adds "
-        f"{idle['tandem'] - idle['bare']:.0f} cycles to an idle read. By spreading reads over 8 "
+        "With its page's entry cached, Tandem adds "
+        f"{idle['tandem'] - idle['bare']:.0f} cycles to an idle read. Within 8 MiB, and on 8 "
         f"LiteDRAM ports, it serves {figures['bare-port']['lines']['random reads']['ratio']:.1f} "
         "times the random reads of 1 bare port."
     )
@@ -50,8 +50,9 @@ def _scale(figures: Figures) -> str:
     spans = figures["scale"]["uniform, reads"]
     shares = [f"{row['fresh'] / row['ceiling']:.0%} over {span}" for span, row in spans.items()]
     return (
-        "Translation limits larger footprints. With every page in DRAM, four cores' uniform random "
-        f"reads get this share of `dram-only`'s throughput: {', '.join(shares)}."
+        "Beyond 32 MiB, a read may need another for its entry. With every page in DRAM, four "
+        "cores' uniform random reads get this share of `dram-only`'s throughput: "
+        f"{', '.join(shares)}."
     )
 
 

@@ -1,8 +1,17 @@
-// The Tandem core: AXI4 ports for the tenants, AXI4-Lite registers, and one media interface (see
-// tandem_pkg) for each tier. It only wires the stages together; docs/architecture.md follows a
-// request through them, and docs/integration.md explains the parameters.
+// The Tandem core: AXI4 ports for the tenants, AXI4-Lite registers, and one media interface for
+// each tier. It only wires the stages together; docs/architecture.md follows a request through
+// them, and docs/integration.md explains the parameters and the ports.
 module tandem
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_host_pkg::*;
+  import tandem_translate_pkg::*;
+  import tandem_commit_pkg::*;
+  import tandem_qos_pkg::*;
+  import tandem_heat_pkg::*;
+  import tandem_policy_pkg::*;
+  import tandem_mover_pkg::*;
+  import tandem_nvm_pkg::*;
 #(
   // verilator lint_off WIDTHEXPAND
   parameter int          NumPorts       = 2,
@@ -27,22 +36,24 @@ module tandem
   parameter int          GapInterval    = 100,
   parameter int          RegionLines    = 50_000,
   parameter int          Outstanding    = 8,
-  parameter int          CacheEntries   = 2048,
+  parameter int          CacheEntries   = 8192,
   parameter int          MaxSwaps       = 512,
   parameter int          CopyWindow     = 4,
   parameter int          ScheduleWindow = 8,
   parameter int          StampBits      = 16,
   parameter bit          HasEmulator    = 1'b0,
-  parameter bit          NvmIsRam       = 1'b0   // so its noise at power-up is no foreign data
+  parameter bit          NvmIsRam       = 1'b0,  // so its noise at power-up is no foreign data
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
   input  logic        rst,
-  input  logic        media_ready,
-  input  logic [63:0] seed,
-  output logic        ready,
+  input  logic        media_ready,  // both back ends take requests
+  input  logic [63:0] seed,         // for the leveler's keys, when the NVM is formatted
+  output logic        ready,        // start-up is over, and the core has not failed
   output logic        irq,
 
+  // The tenants, concatenated with port 0 in the low bits
   input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
   input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
   input  logic [NumPorts*8-1:0]           s_axi_awlen,
@@ -72,6 +83,7 @@ module tandem
   output logic [NumPorts-1:0]             s_axi_rvalid,
   input  logic [NumPorts-1:0]             s_axi_rready,
 
+  // The registers
   input  logic [15:0] s_axil_awaddr,
   input  logic [2:0]  s_axil_awprot,
   input  logic        s_axil_awvalid,
@@ -92,7 +104,7 @@ module tandem
   output logic        s_axil_rvalid,
   input  logic        s_axil_rready,
 
-  // DRAM's answers are taken in the cycle in which they come.
+  // DRAM's back end. Its answers are taken in the cycle in which they come.
   output logic                   dram_req_valid,
   input  logic                   dram_req_ready,
   output req_t                   dram_req,
@@ -107,6 +119,7 @@ module tandem
   input  logic                   dram_ack_valid,
   input  ack_t                   dram_ack,
 
+  // The NVM's
   output logic                   nvm_req_valid,
   input  logic                   nvm_req_ready,
   output req_t                   nvm_req,
@@ -124,355 +137,256 @@ module tandem
   input  ack_t                   nvm_ack,
   input  logic                   nvm_cell_write,  // no later than the answer that it belongs to
   input  addr_t                  nvm_cell_addr,
-  output nvm_timing_t            nvm_timing
+  output nvm_timing_t            nvm_timing       // for the emulator
 );
 
-  tandem_check #(
-    .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
-    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .DramBytes(DramBytes),
-    .NvmBytes(NvmBytes), .PersistBytes(PersistBytes), .VolatileBase(VolatileBase),
-    .PersistBase(PersistBase), .EpochCycles(EpochCycles), .AutoStart(AutoStart),
-    .AutoFormat(AutoFormat), .NewNvm(NewNvm), .Leveling(Leveling), .GapInterval(GapInterval),
-    .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
-    .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
-    .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits)
-  ) u_check ();
+  localparam cfg_t Cfg = completed('{
+    NumPorts: NumPorts, DataWidth: DataWidth, AddrWidth: AddrWidth, IdWidth: IdWidth,
+    PageBytes: PageBytes, MediaLineBytes: MediaLineBytes, DramBytes: DramBytes, NvmBytes: NvmBytes,
+    PersistBytes: PersistBytes, VolatileBase: VolatileBase, PersistBase: PersistBase,
+    EpochCycles: EpochCycles, AutoStart: AutoStart, AutoFormat: AutoFormat, NewNvm: NewNvm,
+    HasSwap: HasSwap, HasWear: HasWear, HasQos: HasQos, Leveling: Leveling,
+    GapInterval: GapInterval, RegionLines: RegionLines, Outstanding: Outstanding,
+    CacheEntries: CacheEntries, HeatEntries: HeatEntries, MaxSwaps: MaxSwaps,
+    CopyWindow: CopyWindow, ScheduleWindow: ScheduleWindow, StampBits: StampBits,
+    HasEmulator: HasEmulator, NvmIsRam: NvmIsRam, default: '0
+  });
 
-  localparam int    StrbWidth    = DataWidth / 8;
-  localparam page_t DramPages    = page_t'(DramBytes >> $clog2(PageBytes));
-  localparam page_t NvmPages     = page_t'(NvmBytes >> $clog2(PageBytes));
-  // The tables take at least a page, so all ones is never a page's number.
-  localparam int    PageBits     = $clog2(int'(DramPages) + int'(NvmPages));
-  localparam int    LineAddrBits = $clog2((NvmBytes >> $clog2(MediaLineBytes)) + 1);
-  localparam int    RegionBits   = index_bits(
-      2 ** tandem_wear_pkg::region_bits(NvmBytes >> $clog2(MediaLineBytes), 64'(RegionLines)));
+  tandem_check #(.Cfg(Cfg)) u_check ();
 
-  // The table's clients. The first four are the swap unit's.
-  localparam int ByHot = 0, ByCold = 1, ByMarks = 2, ByEngine = 3;
-  localparam int ByRefresh = 4, ByQuery = 5, ByWritten = 6, ProbeClients = 7;
+  // The requesters of lookups: the ports' channels, and then these.
+  localparam int Channels = 2 * NumPorts, ByZeros = Channels, ByTable = Channels + 1;
 
-  // The table has two requests in flight at most, and a swap two for each place in its window.
-  localparam int Reserved = 2 + 2 * CopyWindow;
+  // The sources of the core's own requests. For write data, they follow the ports.
+  localparam int OfTable = 0, OfHeat = 1, OfCopy = 2, OfNvm = 3;
 
-  // A port's NVM reads alone never fill the queue, so its DRAM reads can always pass them.
-  localparam int QueueDepth = 2 ** $clog2(Outstanding + 2 * Reserved);
+  // The state of the whole core
+  control_t control;
+  layout_t  layout;
+  logic     sizes_legal, mount, clear, table_fatal;
+  logic     table_cleared, heat_cleared, qos_cleared;
+  logic     table_idle, commit_idle, heat_idle, tiers_idle, mover_idle;
 
-  // Control
-  page_t   dram_pages, nvm_pages, persistent_pages;
-  layout_t layout;
-  fault_e  fault;
-  logic    resized, sized, sizes_legal, start, frozen, mount, clear, cleared;
-  logic    drain, drained, failed, table_damaged;
-  logic    serve_probes, serve_tenants, table_error, copy_error, map_idle, media_idle, swapping;
+  // The registers, to and from each stage
+  run_orders_t      run_orders;
+  run_status_t      run_status;
+  sizes_t           sizes;
+  table_status_t    table_status;
+  heat_settings_t   heat_settings;
+  heat_status_t     heat_status;
+  policy_settings_t policy_settings;
+  policy_status_t   policy_status;
+  nvm_settings_t    nvm_settings;
+  nvm_status_t      nvm_status;
+  register_access_t qos_access;
+  register_answer_t qos_answer;
+  costs_t           costs;
+  cycle_t           now;
 
-  // Requests, and the buses that carry their data and answers
-  logic [2*NumPorts-1:0] lookup_valid, lookup_grant;
-  lookup_t               lookups[2*NumPorts];
-  reply_t                replies[2*NumPorts];
-  logic [1:0]            push, room, senior_room, read_done, write_done;
-  req_t                  req, copy_req;
-  logic                  yield, copy_valid, copy_ready, copy_nvm, rsp_valid, ack_valid, fetch_valid;
-  rsp_t                  rsp;
-  ack_t                  ack;
-  fetch_t                fetch;
-  logic [DataWidth-1:0]  rsp_data, port_data[NumPorts], copy_data, table_data, wear_data;
-  logic [StrbWidth-1:0]  port_strb[NumPorts], table_strb;
+  // The fabric
+  bus_t                   bus;
+  answered_t              answered;
+  logic [DataWidth-1:0]   rsp_data, fetch_data[NumPorts+4];
+  logic [DataWidth/8-1:0] fetch_strb[NumPorts+4];
+  logic [2:0]             own_valid, own_ready;
+  req_t                   own_reqs[3], req;
+  logic [1:0]             push;
+  room_t [1:0]            rooms;
+  logic                   copy_nvm, dram_full, dram_busy, yield;
 
-  // Counting and swapping
-  logic [ProbeClients-1:0] probe_valid, probe_enable, probe_done;
-  probe_t                  probes[ProbeClients];
-  probe_result_t           probe_result;
-  commit_t                 commit;
-  access_t                 access;
-  stamp_t                  stamp, last_stamp;
-  epoch_cycles_t           epoch_cycles;
-  epoch_stats_t            stats;
-  in_flight_t [1:0]        in_flight;
-  logic [2*NumPorts-1:0]   backlog;
-  outlook_t                outlook;
-  policy_e                 policy;
-  swaps_t                  top, choice;
-  write_shift_t            write_shift;
-  swap_state_t             swap;
-  logic                    tick, measured, end_epoch, fill, retry, swapped;
+  // -- host ---------------------------------------------------------------------------------------
 
-  // A policy in software
-  order_t        order;
-  order_status_t orders;
-  written_t      written;
-  candidates_t   candidates;
-  watch_t        watch;
-  event_t        oldest_event;
-  cycle_t        now;
-  logic [15:0]   events_lost;
-  logic [1:0]    next_candidates;
-  logic          next_written, next_event;
+  logic [Channels-1:0] lookup_soon;
+  logic [ByTable:0]    lookup_valid, lookup_grant;
+  lookup_t             lookups[ByTable+1];
+  reply_t              replies[ByTable+1];
+  arrival_t            read_arrivals[NumPorts], write_arrivals[NumPorts];
 
-  // Wear leveling
-  wear_settings_t wear_settings;
-  wear_status_t   wear;
-  req_t           leveled_req;
-  region_t        region;
-  moves_t         region_moves;
-  logic           format, wear_byte, leveled_push, leveled_room, region_valid, region_done;
-
-  // Throttling and scheduling
-  logic [2*NumPorts-1:0] open, throttled;
-  logic [NumPorts-1:0]   trespass;
-  register_access_t      tenant_access;
-  logic [31:0]           tenant_data;
-  range_t                ranges[NumPorts];
-  arrival_t              read_arrivals[NumPorts], write_arrivals[NumPorts];
-  costs_t                costs;
-  schedule_t             schedule;
-  usage_t                usage;
-  req_t                  scheduled_req;
-  part_t                 scheduled_part;
-  ack_t                  part_ack;
-  logic monitors_ready, tenant_answer, swap_open, swap_wanting, scheduled_push, scheduled_step;
-  logic scheduled_room, part_ack_valid, part_ack_ready;
-
-  // A drain holds back planning and the stamp walk; a running swap and software's queries go on.
-  assign probe_enable = serve_tenants ? '1 :
-                        ~ProbeClients'(1 << ByHot | 1 << ByCold | 1 << ByMarks | 1 << ByRefresh);
-
-  for (genvar p = 0; p < NumPorts; p++) begin : gen_port
-    tandem_host #(
-      .AddrWidth(AddrWidth), .DataWidth(DataWidth), .IdWidth(IdWidth), .Outstanding(Outstanding),
-      .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .PageBits(PageBits),
-      .VolatileBase(VolatileBase), .PersistBase(PersistBase), .Source(source_t'(p))
-    ) u_host (
-      .clk_i(clk), .rst_i(rst), .failed_i(failed),
-      .awid_i(s_axi_awid[p*IdWidth+:IdWidth]), .awaddr_i(s_axi_awaddr[p*AddrWidth+:AddrWidth]),
-      .awlen_i(s_axi_awlen[p*8+:8]), .awsize_i(s_axi_awsize[p*3+:3]),
-      .awburst_i(s_axi_awburst[p*2+:2]), .awvalid_i(s_axi_awvalid[p]), .awready_o(s_axi_awready[p]),
-      .wdata_i(s_axi_wdata[p*DataWidth+:DataWidth]), .wstrb_i(s_axi_wstrb[p*StrbWidth+:StrbWidth]),
-      .wvalid_i(s_axi_wvalid[p]), .wready_o(s_axi_wready[p]), .bid_o(s_axi_bid[p*IdWidth+:IdWidth]),
-      .bresp_o(s_axi_bresp[p*2+:2]), .bvalid_o(s_axi_bvalid[p]), .bready_i(s_axi_bready[p]),
-      .arid_i(s_axi_arid[p*IdWidth+:IdWidth]), .araddr_i(s_axi_araddr[p*AddrWidth+:AddrWidth]),
-      .arlen_i(s_axi_arlen[p*8+:8]), .arsize_i(s_axi_arsize[p*3+:3]),
-      .arburst_i(s_axi_arburst[p*2+:2]), .arvalid_i(s_axi_arvalid[p]), .arready_o(s_axi_arready[p]),
-      .rid_o(s_axi_rid[p*IdWidth+:IdWidth]), .rdata_o(s_axi_rdata[p*DataWidth+:DataWidth]),
-      .rresp_o(s_axi_rresp[p*2+:2]), .rlast_o(s_axi_rlast[p]), .rvalid_o(s_axi_rvalid[p]),
-      .rready_i(s_axi_rready[p]),
-      .lookup_valid_o(lookup_valid[2*p+:2]), .lookup_grant_i(lookup_grant[2*p+:2]),
-      .read_arrival_o(read_arrivals[p]), .write_arrival_o(write_arrivals[p]),
-      .read_lookup_o(lookups[2*p]), .write_lookup_o(lookups[2*p+1]),
-      .read_reply_i(replies[2*p]), .write_reply_i(replies[2*p+1]),
-      .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
-      .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch),
-      .fetch_data_o(port_data[p]), .fetch_strb_o(port_strb[p])
-    );
-  end
-
-  tandem_map #(
-    .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
-    .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .CacheEntries(CacheEntries),
-    .StampBits(StampBits), .ProbeClients(ProbeClients), .DramAddrBits($clog2(DramBytes))
-  ) u_map (
-    .clk_i(clk), .rst_i(rst), .layout_i(layout), .start_i(clear), .cleared_o(cleared),
-    .serve_probes_i(serve_probes), .serve_tenants_i(serve_tenants), .failed_i(failed),
-    .yield_i(yield), .idle_o(map_idle), .damaged_o(table_damaged),
-    .lookup_valid_i(lookup_valid), .lookups_i(lookups), .lookup_grant_o(lookup_grant),
-    .replies_o(replies), .probe_valid_i(probe_valid & probe_enable), .probes_i(probes),
-    .probe_done_o(probe_done), .probe_result_o(probe_result),
-    .stamp_i(stamp), .last_stamp_i(last_stamp), .swap_i(swap),
-    .copy_valid_i(copy_valid), .copy_ready_o(copy_ready), .copy_nvm_i(copy_nvm), .copy_i(copy_req),
-    .ranges_i(ranges), .open_i(open), .throttled_o(throttled), .trespass_o(trespass),
-    .usage_o(usage), .commit_o(commit), .access_o(access), .fill_o(fill), .retry_o(retry),
-    .backlog_o(backlog),
-    .room_i(room), .senior_room_i(senior_room), .push_o(push), .req_o(req),
-    .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
-    .ack_source_i(ack.tag.source), .fetch_beat_i(fetch.beat),
-    .fetch_data_o(table_data), .fetch_strb_o(table_strb)
+  tandem_host #(.Cfg(Cfg)) u_host (
+    .clk_i(clk), .rst_i(rst), .failed_i(control.failed), .lookup_soon_o(lookup_soon),
+    .lookup_valid_o(lookup_valid[Channels-1:0]), .lookups_o(lookups[0:Channels-1]),
+    .lookup_grant_i(lookup_grant[Channels-1:0]), .replies_i(replies[0:Channels-1]),
+    .read_arrivals_o(read_arrivals), .write_arrivals_o(write_arrivals),
+    .bus_i(bus), .rsp_data_i(rsp_data), .fetch_data_o(fetch_data[0:NumPorts-1]),
+    .fetch_strb_o(fetch_strb[0:NumPorts-1]), .*
   );
 
-  tandem_map_refresh #(.PageBits(PageBits), .StampBits(StampBits)) u_refresh (
-    .clk_i(clk), .rst_i(rst), .volatile_pages_i(layout.volatile_pages),
-    .persistent_pages_i(layout.persistent_pages), .tick_i(tick), .busy_o(probe_valid[ByRefresh]),
-    .probe_o(probes[ByRefresh]), .done_i(probe_done[ByRefresh]), .error_i(probe_result.error)
+  // -- translate ----------------------------------------------------------------------------------
+
+  key_t                  key;
+  translation_t          translation;
+  req_t                  entry_req;
+  outcome_t              outcome;
+  logic [Cfg.Misses-1:0] misses;
+  table_call_t           calls[3];  // the mover's two, and heat's
+  table_answer_t         answers[3];
+
+  tandem_translate_layout #(.Cfg(Cfg)) u_layout (
+    .clk_i(clk), .sizes_i(sizes), .nvm_frames_i(nvm_status.mount.frames), .layout_o(layout),
+    .legal_o(sizes_legal)
   );
 
-  tandem_swap_epoch #(.StampBits(StampBits), .MaxInFlight(2 * NumPorts * Outstanding)) u_epoch (
-    .clk_i(clk), .rst_i(rst), .run_i(ready), .length_i(epoch_cycles), .end_i(end_epoch),
-    .postpone_i(probe_valid[ByRefresh]), .commit_i(commit), .read_done_i(read_done),
-    .write_done_i(write_done), .idle_o(media_idle), .in_flight_o(in_flight), .tick_o(tick),
-    .stamp_o(stamp), .last_stamp_o(last_stamp), .measured_o(measured), .stats_o(stats)
+  tandem_translate #(.Cfg(Cfg), .Clients(3)) u_translate (
+    .clk_i(clk), .rst_i(rst), .layout_i(layout), .clear_i(clear), .cleared_o(table_cleared),
+    .idle_o(table_idle), .fatal_o(table_fatal), .status_o(table_status),
+    .key_i(key), .translation_o(translation), .entry_req_o(entry_req), .outcome_i(outcome),
+    .misses_o(misses), .calls_i(calls), .answers_o(answers),
+    .lookup_valid_o(lookup_valid[ByTable]), .lookup_o(lookups[ByTable]),
+    .lookup_grant_i(lookup_grant[ByTable]), .reply_i(replies[ByTable]),
+    .req_valid_o(own_valid[OfTable]), .req_ready_i(own_ready[OfTable]), .req_o(own_reqs[OfTable]),
+    .bus_i(bus), .rsp_data_i(rsp_data), .fetch_data_o(fetch_data[NumPorts+OfTable]),
+    .fetch_strb_o(fetch_strb[NumPorts+OfTable])
   );
 
-  if (HasSwap != 0) begin : gen_swap
-    tandem_swap #(
-      .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
-      .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .MaxSwaps(MaxSwaps),
-      .CopyWindow(CopyWindow)
-    ) u_swap (
-      .clk_i(clk), .rst_i(rst), .enable_i(serve_tenants), .failed_i(failed),
-      .open_i(swap_open || drain), .wanting_o(swap_wanting),
-      .dram_frames_i(layout.dram_frames), .policy_i(policy), .top_i(top),
-      .write_shift_i(write_shift), .wears_i(wear_settings.leveling != LevelingOff), .state_o(swap),
-      .order_i(order), .orders_o(orders), .ask_i(next_candidates), .candidates_o(candidates),
-      .busy_o(swapping), .swapped_o(swapped), .choice_o(choice), .outlook_o(outlook),
-      .in_flight_i(in_flight), .backlog_i(backlog),
-      .tick_i(tick), .epoch_i(stamp[0]), .measured_i(measured), .stats_i(stats), .access_i(access),
-      .probe_valid_o(probe_valid[ByEngine:ByHot]), .probes_o(probes[ByHot:ByEngine]),
-      .probe_done_i(probe_done[ByEngine:ByHot]), .probe_result_i(probe_result),
-      .req_valid_o(copy_valid), .req_ready_i(copy_ready), .req_nvm_o(copy_nvm), .req_o(copy_req),
-      .rsp_valid_i(rsp_valid), .rsp_i(rsp), .rsp_data_i(rsp_data), .ack_valid_i(ack_valid),
-      .ack_i(ack), .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(copy_data)
-    );
-  end else begin : gen_no_swap
-    tandem_swap_absent u_absent (.clk_i(clk), .rst_i(rst), .order_i(order), .orders_o(orders));
+  // -- commit and qos -----------------------------------------------------------------------------
 
-    assign {swap_wanting, candidates, swapping, swapped, choice, swap} = '0;
-    assign {copy_valid, copy_nvm, copy_req, copy_data, outlook}        = '0;
-    assign probe_valid[ByEngine:ByHot]                                 = '0;
-    assign probes[ByHot:ByEngine]                                      = '{default: probe_t'('0)};
+  commit_t             commit;
+  setbacks_t           setbacks;
+  usage_t              usage;
+  sent_t               sent;
+  range_t              ranges[NumPorts];
+  weight_t             weights[NumPorts+1];
+  swap_state_t         swap;
+  zero_order_t         zero;
+  room_t               heat_room, heat_write_room;
+  logic [Channels-1:0] open, throttled;
+  logic [NumPorts-1:0] violation;
+  logic                zeroing, swap_open, swap_wanting;
 
-    logic unused_inputs;
-    assign unused_inputs = ^{
-      swap_open, policy, top, next_candidates, probe_done, copy_ready, in_flight, backlog
-    };
-  end
-
-  tandem_swap_written #(.PageBits(PageBits)) u_written (
-    .clk_i(clk), .rst_i(rst), .access_i(access), .tick_i(tick), .epoch_i(stamp[0]),
-    .next_i(next_written), .written_o(written), .probe_valid_o(probe_valid[ByWritten]),
-    .probe_o(probes[ByWritten]), .probe_done_i(probe_done[ByWritten]), .probe_result_i(probe_result)
+  tandem_commit #(.Cfg(Cfg), .Own(3)) u_commit (
+    .clk_i(clk), .rst_i(rst), .control_i(control), .layout_i(layout), .idle_o(commit_idle),
+    .lookup_soon_i(lookup_soon), .lookup_valid_i(lookup_valid), .lookups_i(lookups),
+    .lookup_grant_o(lookup_grant), .replies_o(replies),
+    .key_o(key), .translation_i(translation), .entry_req_i(entry_req), .outcome_o(outcome),
+    .misses_i(misses), .swap_i(swap), .zeroing_i(zeroing), .zero_o(zero),
+    .ranges_i(ranges), .open_i(open), .throttled_o(throttled), .violation_o(violation),
+    .usage_o(usage), .heat_room_i(heat_room), .heat_write_room_i(heat_write_room),
+    .commit_o(commit), .setbacks_o(setbacks), .own_valid_i(own_valid), .own_ready_o(own_ready),
+    .own_nvm_i(3'(copy_nvm) << OfCopy), .own_reqs_i(own_reqs), .rooms_i(rooms),
+    .dram_full_i(dram_full), .yield_i(yield), .push_o(push), .req_o(req)
   );
 
-  tandem_swap_events #(.PageBits(PageBits)) u_events (
-    .clk_i(clk), .rst_i(rst), .watch_i(watch), .write_shift_i(write_shift), .now_i(now),
-    .access_i(access), .next_i(next_event), .event_o(oldest_event), .lost_o(events_lost)
+  tandem_qos #(.Cfg(Cfg)) u_qos (
+    .clk_i(clk), .rst_i(rst), .cleared_o(qos_cleared), .access_i(qos_access), .answer_o(qos_answer),
+    .costs_i(costs), .ranges_o(ranges), .open_o(open), .throttled_i(throttled), .usage_i(usage),
+    .swap_open_o(swap_open), .swap_waiting_i(swap_wanting),
+    .reorders_i(nvm_settings.schedule.mode inside {ScheduleReadFirst, ScheduleFair}),
+    .weights_o(weights), .sent_i(sent), .arrivals_i(read_arrivals), .bus_i(bus)
   );
 
-  if (HasQos != 0) begin : gen_qos
-    weight_t weights[NumPorts+1];
-    sent_t   sent;
+  // -- heat, policy and mover ---------------------------------------------------------------------
 
-    tandem_qos #(
-      .NumPorts(NumPorts), .Outstanding(Outstanding), .PageBits(PageBits), .Window(ScheduleWindow)
-    ) u_qos (
-      .clk_i(clk), .rst_i(rst), .ready_o(monitors_ready), .access_i(tenant_access),
-      .answer_o(tenant_answer), .data_o(tenant_data), .costs_i(costs),
-      .share_window_i(schedule.mode inside {ScheduleReadFirst, ScheduleFair}), .weights_o(weights),
-      .ranges_o(ranges), .usage_i(usage), .sent_i(sent), .waiting_i(throttled), .open_o(open),
-      .swap_waiting_i(swap_wanting), .swap_open_o(swap_open), .arrivals_i(read_arrivals),
-      .rsp_valid_i(rsp_valid), .rsp_i(rsp)
-    );
+  counted_t     counted;
+  searches_t    searches;
+  found_t       hot, cold;
+  probe_t       mark;
+  swap_order_t  swap_order;
+  swap_status_t swap_status;
+  logic         tick, counted_tick, postpone, marked;
 
-    tandem_schedule #(
-      .NumPorts(NumPorts), .DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes),
-      .LineAddrBits(LineAddrBits), .Window(ScheduleWindow),
-      .SlotBits($clog2(Outstanding > 2 * CopyWindow ? Outstanding : 2 * CopyWindow))
-    ) u_schedule (
-      .clk_i(clk), .rst_i(rst), .settings_i(schedule), .costs_i(costs), .weights_i(weights),
-      .write_arrivals_i(write_arrivals),
-      .push_i(leveled_push), .req_i(leveled_req), .room_o(leveled_room), .sent_o(sent),
-      .room_i(scheduled_room), .push_o(scheduled_push), .req_o(scheduled_req),
-      .part_valid_o(scheduled_step), .part_o(scheduled_part),
-      .read_done_i(nvm_rsp_valid && nvm_rsp_ready && nvm_rsp.last), .read_tag_i(nvm_rsp.tag),
-      .ack_valid_i(nvm_ack_valid), .ack_ready_o(nvm_ack_ready), .ack_i(nvm_ack),
-      .ack_valid_o(part_ack_valid), .ack_ready_i(part_ack_ready), .ack_o(part_ack)
-    );
-  end else begin : gen_no_qos
-    assign {monitors_ready, open, swap_open} = '1;
-    assign tenant_data                       = '0;
-    assign ranges                            = '{default: '0};
-    assign leveled_room                      = scheduled_room;
-    assign {scheduled_push, scheduled_req}   = {leveled_push, leveled_req};
-    assign {scheduled_step, scheduled_part}  = {leveled_push, whole_part(leveled_req)};
-    assign {part_ack_valid, part_ack}        = {nvm_ack_valid, nvm_ack};
-    assign nvm_ack_ready                     = part_ack_ready;
-    always_ff @(posedge clk) tenant_answer <= tenant_access.valid && !rst;
+  tandem_heat #(.Cfg(Cfg)) u_heat (
+    .clk_i(clk), .rst_i(rst), .control_i(control), .layout_i(layout), .cleared_o(heat_cleared),
+    .idle_o(heat_idle), .settings_i(heat_settings), .now_i(now), .status_o(heat_status),
+    .commit_i(commit), .dram_busy_i(dram_busy), .room_o(heat_room), .write_room_o(heat_write_room),
+    .counted_o(counted), .tick_i(tick), .tick_o(counted_tick), .postpone_o(postpone),
+    .searches_i(searches), .hot_o(hot), .cold_o(cold), .mark_i(mark), .marked_o(marked),
+    .call_o(calls[2]), .answer_i(answers[2]),
+    .req_valid_o(own_valid[OfHeat]), .req_ready_i(own_ready[OfHeat]), .req_o(own_reqs[OfHeat]),
+    .bus_i(bus), .rsp_data_i(rsp_data), .fetch_data_o(fetch_data[NumPorts+OfHeat]),
+    .fetch_strb_o(fetch_strb[NumPorts+OfHeat])
+  );
 
-    logic unused_inputs;
-    assign unused_inputs = ^{
-      tenant_access, usage, throttled, swap_wanting, costs, schedule, read_arrivals[0],
-      write_arrivals[0]
-    };
-  end
+  tandem_policy #(.Cfg(Cfg)) u_policy (
+    .clk_i(clk), .rst_i(rst), .control_i(control), .settings_i(policy_settings),
+    .status_o(policy_status), .commit_i(commit), .answered_i(answered), .idle_o(tiers_idle),
+    .tick_o(tick), .counted_tick_i(counted_tick), .postpone_i(postpone), .counted_i(counted),
+    .sampled_i(heat_status.sampling.peak), .searches_o(searches), .hot_i(hot), .cold_i(cold),
+    .mark_o(mark), .marked_i(marked), .swap_o(swap_order), .swap_i(swap_status)
+  );
 
-  tandem_wear #(
-    .DataWidth(DataWidth), .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes),
-    .LineAddrBits(LineAddrBits), .RegionBits(RegionBits), .Depth(QueueDepth), .Reserved(Reserved),
-    .AutoFormat(AutoFormat), .NvmIsRam(NvmIsRam), .NewNvm(NewNvm != 0), .HasWear(HasWear != 0)
-  ) u_wear (
-    .clk_i(clk), .rst_i(rst), .seed_i(seed), .resized_i(resized), .nvm_pages_i(nvm_pages),
-    .persistent_pages_i(layout.persistent_pages), .settings_i(wear_settings), .start_i(mount),
-    .format_i(format), .failed_i(failed), .status_o(wear), .query_i(region_valid),
-    .query_region_i(region), .answered_o(region_done), .moves_o(region_moves),
-    .push_i(push[1]), .req_i(req), .room_o(room[1]), .senior_room_o(senior_room[1]),
-    .room_i(leveled_room), .push_o(leveled_push), .req_o(leveled_req),
+  tandem_mover #(.Cfg(Cfg)) u_mover (
+    .clk_i(clk), .rst_i(rst), .control_i(control), .idle_o(mover_idle),
+    .order_i(swap_order), .status_o(swap_status), .swap_o(swap), .open_i(swap_open),
+    .wanting_o(swap_wanting), .zero_i(zero), .zeroing_o(zeroing),
+    .lookup_valid_o(lookup_valid[ByZeros]), .lookup_o(lookups[ByZeros]),
+    .lookup_grant_i(lookup_grant[ByZeros]), .reply_i(replies[ByZeros]),
+    .calls_o(calls[0:1]), .answers_i(answers[0:1]),
+    .req_valid_o(own_valid[OfCopy]), .req_ready_i(own_ready[OfCopy]), .req_nvm_o(copy_nvm),
+    .req_o(own_reqs[OfCopy]), .bus_i(bus), .rsp_data_i(rsp_data),
+    .fetch_data_o(fetch_data[NumPorts+OfCopy])
+  );
+
+  assign fetch_strb[NumPorts+OfCopy] = '0;
+
+  // -- nvm and fabric -----------------------------------------------------------------------------
+
+  req_t  scheduled;
+  part_t part;
+  ack_t  part_ack;
+  logic  scheduled_push, scheduled_room, part_valid, part_ack_valid, part_ack_ready;
+
+  tandem_nvm #(.Cfg(Cfg)) u_nvm (
+    .clk_i(clk), .rst_i(rst), .seed_i(seed), .mount_i(mount), .failed_i(control.failed),
+    .settings_i(nvm_settings), .pages_i(sizes.nvm), .persistent_pages_i(layout.persistent_pages),
+    .status_o(nvm_status), .push_i(push[1]), .req_i(req), .room_o(rooms[1]),
+    .costs_i(costs), .weights_i(weights), .write_arrivals_i(write_arrivals), .sent_o(sent),
+    .room_i(scheduled_room), .push_o(scheduled_push), .req_o(scheduled),
+    .part_valid_o(part_valid), .part_o(part),
     .rsp_valid_i(nvm_rsp_valid && nvm_rsp_ready), .rsp_i(nvm_rsp), .rsp_data_i(nvm_rdata),
-    .ack_valid_i(nvm_ack_valid && nvm_ack_ready), .ack_i(nvm_ack),
-    .fetch_valid_i(fetch_valid), .fetch_i(fetch), .fetch_data_o(wear_data),
-    .fetch_byte_o(wear_byte),
-    .cell_write_i(nvm_cell_write), .cell_addr_i(nvm_cell_addr)
+    .ack_valid_i(nvm_ack_valid), .ack_ready_o(nvm_ack_ready), .ack_i(nvm_ack),
+    .cell_write_i(nvm_cell_write), .cell_addr_i(nvm_cell_addr),
+    .ack_valid_o(part_ack_valid), .ack_ready_i(part_ack_ready), .ack_o(part_ack),
+    .bus_i(bus), .fetch_data_o(fetch_data[NumPorts+OfNvm]),
+    .fetch_strb_o(fetch_strb[NumPorts+OfNvm])
   );
 
-  tandem_media #(
-    .NumPorts(NumPorts), .DataWidth(DataWidth), .Depth(QueueDepth), .Reserved(Reserved)
-  ) u_media (
-    .clk_i(clk), .rst_i(rst), .dram_push_i(push[0]), .dram_req_i(req), .dram_room_o(room[0]),
-    .dram_senior_room_o(senior_room[0]), .nvm_push_i(scheduled_push), .nvm_req_i(scheduled_req),
-    .nvm_part_valid_i(scheduled_step), .nvm_part_i(scheduled_part), .nvm_room_o(scheduled_room),
-    .nvm_ack_valid(part_ack_valid), .nvm_ack_ready(part_ack_ready), .nvm_ack(part_ack),
-    .yield_o(yield), .fetch_valid_o(fetch_valid), .fetch_o(fetch),
-    .port_data_i(port_data), .port_strb_i(port_strb), .copy_data_i(copy_data),
-    .wear_data_i(wear_data), .wear_byte_i(wear_byte),
-    .table_data_i(table_data), .table_strb_i(table_strb),
-    .rsp_valid_o(rsp_valid), .rsp_o(rsp), .rsp_data_o(rsp_data), .ack_valid_o(ack_valid),
-    .ack_o(ack), .read_done_o(read_done), .write_done_o(write_done),
-    .table_error_o(table_error), .copy_error_o(copy_error), .*
+  tandem_fabric #(.Cfg(Cfg), .Sources(NumPorts + 4)) u_fabric (
+    .clk_i(clk), .rst_i(rst), .dram_push_i(push[0]), .dram_req_i(req), .dram_room_o(rooms[0]),
+    .dram_full_o(dram_full), .dram_busy_o(dram_busy), .yield_o(yield),
+    .nvm_push_i(scheduled_push), .nvm_req_i(scheduled), .nvm_part_valid_i(part_valid),
+    .nvm_part_i(part), .nvm_room_o(scheduled_room), .nvm_ack_valid_i(part_ack_valid),
+    .nvm_ack_ready_o(part_ack_ready), .nvm_ack_i(part_ack),
+    .bus_o(bus), .rsp_data_o(rsp_data), .fetch_data_i(fetch_data), .fetch_strb_i(fetch_strb),
+    .answered_o(answered), .*
   );
 
-  tandem_regs_layout #(
-    .AddrWidth(AddrWidth), .PageBytes(PageBytes), .PageBits(PageBits), .MaxDramPages(DramPages),
-    .MaxNvmPages(NvmPages), .VolatileBase(VolatileBase), .PersistBase(PersistBase)
-  ) u_layout (
-    .clk_i(clk), .dram_pages_i(dram_pages), .nvm_pages_i(nvm_pages), .nvm_frames_i(wear.frames),
-    .persistent_pages_i(persistent_pages), .layout_o(layout), .legal_o(sizes_legal)
+`ifndef SYNTHESIS
+  tandem_media_contract #(.DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes)) u_dram_contract (
+    .clk_i(clk), .rst_i(rst), .req_valid_i(dram_req_valid), .req_ready_i(dram_req_ready),
+    .req_i(dram_req), .wdata_valid_i(dram_wdata_valid), .wdata_ready_i(dram_wdata_ready),
+    .wdata_i(dram_wdata), .wstrb_i(dram_wstrb), .wlast_i(dram_wlast), .rsp_i(dram_rsp_valid),
+    .rsp_last_i(dram_rsp.last), .ack_i(dram_ack_valid)
+  );
+  tandem_media_contract #(.DataWidth(DataWidth), .MediaLineBytes(MediaLineBytes)) u_nvm_contract (
+    .clk_i(clk), .rst_i(rst), .req_valid_i(nvm_req_valid), .req_ready_i(nvm_req_ready),
+    .req_i(nvm_req), .wdata_valid_i(nvm_wdata_valid), .wdata_ready_i(nvm_wdata_ready),
+    .wdata_i(nvm_wdata), .wstrb_i(nvm_wstrb), .wlast_i(nvm_wlast),
+    .rsp_i(nvm_rsp_valid && nvm_rsp_ready), .rsp_last_i(nvm_rsp.last),
+    .ack_i(nvm_ack_valid && nvm_ack_ready)
+  );
+`endif
+
+  // -- control and regs ---------------------------------------------------------------------------
+
+  assign ready = control.ready;
+
+  tandem_control #(.AutoStart(AutoStart != 0)) u_control (
+    .clk_i(clk), .rst_i(rst), .media_ready_i(media_ready), .control_o(control),
+    .orders_i(run_orders), .status_o(run_status), .sizes_legal_i(sizes_legal), .mount_o(mount),
+    .nvm_i(nvm_status), .clear_o(clear),
+    .cleared_i(table_cleared && heat_cleared && qos_cleared),
+    .idle_i(table_idle && commit_idle && heat_idle && tiers_idle && mover_idle),
+    .table_error_i(answered.table_error || table_fatal), .copy_error_i(answered.copy_error)
   );
 
-  tandem_regs_control #(.AutoStart(AutoStart != 0)) u_control (
-    .clk_i(clk), .rst_i(rst), .media_ready_i(media_ready), .start_i(start), .frozen_o(frozen),
-    .resized_i(resized), .sized_o(sized), .sizes_legal_i(sizes_legal), .mount_o(mount),
-    .wear_i(wear), .clear_o(clear), .cleared_i(cleared && monitors_ready), .ready_o(ready),
-    .drain_i(drain), .idle_i(map_idle && media_idle && !swapping), .drained_o(drained),
-    .serve_probes_o(serve_probes), .serve_tenants_o(serve_tenants),
-    .table_error_i(table_error || table_damaged), .copy_error_i(copy_error), .failed_o(failed),
-    .fault_o(fault)
-  );
-
-  tandem_regs #(
-    .NumPorts(NumPorts), .DataWidth(DataWidth), .PageBytes(PageBytes),
-    .MediaLineBytes(MediaLineBytes), .PageBits(PageBits), .Outstanding(Outstanding),
-    .MaxSwaps(MaxSwaps), .EpochCycles(EpochCycles), .DramPages(DramPages), .NvmPages(NvmPages),
-    .Leveling(Leveling), .GapInterval(GapInterval), .RegionLines(RegionLines),
-    .ScheduleWindow(ScheduleWindow), .HasEmulator(HasEmulator), .HasSwap(HasSwap != 0),
-    .HasWear(HasWear != 0), .HasQos(HasQos != 0),
-    .PersistentPages(page_t'(PersistBytes >> $clog2(PageBytes)))
-  ) u_regs (
-    .clk_i(clk), .rst_i(rst), .irq_o(irq),
-    .dram_pages_o(dram_pages), .nvm_pages_o(nvm_pages), .persistent_pages_o(persistent_pages),
-    .resized_o(resized), .sized_i(sized),
-    .volatile_pages_i(layout.volatile_pages), .dram_frames_i(layout.dram_frames),
-    .timing_o(nvm_timing), .start_o(start), .drain_o(drain), .frozen_i(frozen), .ready_i(ready),
-    .drained_i(drained), .fault_i(fault), .policy_o(policy), .top_o(top),
-    .write_shift_o(write_shift), .next_written_o(next_written), .written_i(written),
-    .epoch_cycles_o(epoch_cycles), .end_epoch_o(end_epoch), .measured_i(measured),
-    .stats_i(stats), .choice_i(choice), .outlook_i(outlook), .swapping_i(swapping),
-    .order_o(order), .orders_i(orders), .next_candidates_o(next_candidates),
-    .candidates_i(candidates), .watch_o(watch), .next_event_o(next_event), .event_i(oldest_event),
-    .events_lost_i(events_lost), .now_o(now),
-    .query_valid_o(probe_valid[ByQuery]), .query_o(probes[ByQuery]),
-    .query_done_i(probe_done[ByQuery]), .query_result_i(probe_result),
-    .wear_o(wear_settings), .format_o(format), .wear_i(wear), .region_valid_o(region_valid),
-    .region_o(region), .region_done_i(region_done), .region_moves_i(region_moves),
-    .costs_o(costs), .schedule_o(schedule), .trespass_i(trespass), .tenants_o(tenant_access),
-    .tenants_answer_i(tenant_answer), .tenants_data_i(tenant_data),
-    .tick_i(tick), .commit_i(commit), .swapped_i(swapped),
-    .fill_i(fill), .retry_i(retry), .cell_write_i(nvm_cell_write), .*
+  tandem_regs #(.Cfg(Cfg)) u_regs (
+    .clk_i(clk), .rst_i(rst), .irq_o(irq), .now_o(now), .run_o(run_orders), .run_i(run_status),
+    .sizes_o(sizes), .layout_i(layout), .table_i(table_status),
+    .heat_o(heat_settings), .heat_i(heat_status), .policy_o(policy_settings),
+    .policy_i(policy_status), .swap_i(swap_status), .nvm_o(nvm_settings), .nvm_i(nvm_status),
+    .timing_o(nvm_timing), .costs_o(costs), .qos_o(qos_access), .qos_i(qos_answer),
+    .violation_i(violation), .commit_i(commit), .setbacks_i(setbacks),
+    .cell_write_i(nvm_cell_write), .*
   );
 
 endmodule

@@ -28,7 +28,7 @@ module tandem_axi
   parameter int          GapInterval    = 100,
   parameter int          RegionLines    = 50_000,
   parameter int          Outstanding    = 8,
-  parameter int          CacheEntries   = 2048,
+  parameter int          CacheEntries   = 8192,
   parameter int          MaxSwaps       = 512,
   parameter int          CopyWindow     = 4,
   parameter int          ScheduleWindow = 8,
@@ -36,16 +36,18 @@ module tandem_axi
   parameter logic [63:0] DramBase       = 64'd0,
   parameter logic [63:0] NvmBase        = 64'd0,
   parameter int          MediaPending   = 8,
-  parameter int          EmulateNvm     = 0
+  parameter int          EmulateNvm     = 0,
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
   input  logic        rst,
-  input  logic        media_ready,
-  input  logic [63:0] seed,
-  output logic        ready,
+  input  logic        media_ready,  // both tiers take requests
+  input  logic [63:0] seed,         // for the leveler's keys, when the NVM is formatted
+  output logic        ready,        // start-up is over, and the core has not failed
   output logic        irq,
 
+  // The tenants
   input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
   input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
   input  logic [NumPorts*8-1:0]           s_axi_awlen,
@@ -84,6 +86,7 @@ module tandem_axi
   output logic [NumPorts-1:0]             s_axi_rvalid,
   input  logic [NumPorts-1:0]             s_axi_rready,
 
+  // The registers
   input  logic [15:0] s_axil_awaddr,
   input  logic [2:0]  s_axil_awprot,
   input  logic        s_axil_awvalid,
@@ -104,6 +107,7 @@ module tandem_axi
   output logic        s_axil_rvalid,
   input  logic        s_axil_rready,
 
+  // DRAM
   output logic [IdWidth-1:0]     m_axi_dram_awid,
   output logic [AddrWidth-1:0]   m_axi_dram_awaddr,
   output logic [7:0]             m_axi_dram_awlen,
@@ -142,6 +146,7 @@ module tandem_axi
   input  logic                   m_axi_dram_rvalid,
   output logic                   m_axi_dram_rready,
 
+  // The NVM, or the emulator's store
   output logic [IdWidth-1:0]     m_axi_nvm_awid,
   output logic [AddrWidth-1:0]   m_axi_nvm_awaddr,
   output logic [7:0]             m_axi_nvm_awlen,
@@ -218,7 +223,7 @@ module tandem_axi
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits),
-    .HasEmulator(EmulateNvm != 0)
+    .HeatEntries(HeatEntries), .HasEmulator(EmulateNvm != 0)
   ) u_core (.*);
 
   tandem_media_axi #(

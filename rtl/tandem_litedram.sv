@@ -29,7 +29,7 @@ module tandem_litedram
   parameter int          GapInterval    = 100,
   parameter int          RegionLines    = 50_000,
   parameter int          Outstanding    = 8,
-  parameter int          CacheEntries   = 2048,
+  parameter int          CacheEntries   = 8192,
   parameter int          MaxSwaps       = 512,
   parameter int          CopyWindow     = 4,
   parameter int          ScheduleWindow = 8,
@@ -44,16 +44,18 @@ module tandem_litedram
   parameter int          EmulateNvm     = 1,
   parameter int          SpiNvm         = 0,
   parameter int          SpiHalfPeriod  = 2,
-  parameter int          SpiWakeCycles  = 40_000
+  parameter int          SpiWakeCycles  = 40_000,
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
   input  logic        rst,
-  input  logic        media_ready,
-  input  logic [63:0] seed,
-  output logic        ready,
+  input  logic        media_ready,  // both tiers take requests
+  input  logic [63:0] seed,         // for the leveler's keys, when the NVM is formatted
+  output logic        ready,        // start-up is over, and the core has not failed
   output logic        irq,
 
+  // The tenants
   input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
   input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
   input  logic [NumPorts*8-1:0]           s_axi_awlen,
@@ -92,6 +94,7 @@ module tandem_litedram
   output logic [NumPorts-1:0]             s_axi_rvalid,
   input  logic [NumPorts-1:0]             s_axi_rready,
 
+  // The registers
   input  logic [15:0] s_axil_awaddr,
   input  logic [2:0]  s_axil_awprot,
   input  logic        s_axil_awvalid,
@@ -131,6 +134,7 @@ module tandem_litedram
   input  logic                          store_rdata_valid,
   input  logic [PortWidth-1:0]          rdata_data,
 
+  // The SPI part
   input  logic       use_spi,
   output spi_state_e spi_state,
   output logic       spi_cs_n,
@@ -199,8 +203,7 @@ module tandem_litedram
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits),
-    .HasEmulator(EmulateNvm != 0),
-    .NvmIsRam(SpiNvm == 0)
+    .HeatEntries(HeatEntries), .HasEmulator(EmulateNvm != 0), .NvmIsRam(SpiNvm == 0)
   ) u_core (
     .media_ready(media_ready && !(on_spi && spi_state == SpiWaking)),
     .nvm_req_ready(nvm.req_ready), .nvm_wdata_ready(nvm.wdata_ready),

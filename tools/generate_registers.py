@@ -51,6 +51,7 @@ def rtl(top: AddrmapNode, scratch: Path) -> dict[str, str]:
         package_name="tandem_regblock_pkg",
         address_width=16,
         reuse_hwif_typedefs=False,
+        retime_read_fanin=True,  # one multiplexer of all registers is too dense to route
     )
     (scratch / "tandem_regrules_pkg.sv").write_text(register_rules.package(top))
     waivers = "".join(f"// verilator lint_off {warning}\n" for warning in WAIVED)

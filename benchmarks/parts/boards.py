@@ -14,7 +14,6 @@ from tandem.lib.errors import TandemError
 from tandem_fpga import boards, ecp5
 
 BOARDS = {"ecpix5": "ECPIX-5", "ulx3s": "ULX3S"}
-SEED = 1
 LITEX = ["litex", "litex-boards", "litedram", "migen", "pythondata-cpu-vexriscv"]
 STOCK = [*TOOLS, "fpga/tandem_fpga/**/*.py", *(f"pip:{name}" for name in LITEX)]
 # The ROM's contents have no bearing on the area or the timing.
@@ -24,16 +23,15 @@ WHOLE = [*STOCK, *RTL, "sim/tandem/export/*.py", "firmware/board/memory_map.h"]
 def built(out: str, board: str, variant: str) -> Data:
     """By the very command of `make bitstream`, since the placement follows Migen's names."""
     command = [sys.executable, "-m", "tandem_fpga.bitstream", "build", board]
-    with processes.tethered(
-        [*command, "--variant", variant, "--seed", SEED, "--out", out]
-    ) as child:
+    with processes.tethered([*command, "--variant", variant, "--out", out]) as child:
         if child.wait():
             raise TandemError(f"the bitstream for {board} failed")
-    gateware, mhz = Path(out) / f"{board}-{variant}" / "gateware", boards.load(board).mhz
-    clocks = ecp5.clocks(gateware / f"timing-{SEED}.json")
+    gateware = Path(out) / f"{board}-{variant}" / "gateware"
+    mhz, seed = boards.load(board).mhz, boards.load(board).seed
+    clocks = ecp5.clocks(gateware / f"timing-{seed}.json")
     system = min(clocks, key=lambda clock: (round(abs(clock.wanted - mhz)), clock.reached))
-    area = ecp5.area((gateware / f"nextpnr-{SEED}.log").read_text())
-    return asdict(area) | {"needs": mhz, "seed": SEED, "mhz": system.reached}
+    area = ecp5.area((gateware / f"nextpnr-{seed}.log").read_text())
+    return asdict(area) | {"needs": mhz, "seed": seed, "mhz": system.reached}
 
 
 @Part

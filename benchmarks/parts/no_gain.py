@@ -18,7 +18,7 @@ WORKLOADS = {
     "4 × `shift:period=2000`": ["shift:period=2000"] * 4,
     "1 × `shift:period=10000`": ["shift:period=10000"],
     "4 × `shift:period=20000`": ["shift:period=20000"] * 4,
-    "4 × `zipf`, which waits for the page table in DRAM": ["zipf"] * 4,
+    "4 × `zipf`": ["zipf"] * 4,
 }
 
 
@@ -64,7 +64,7 @@ def _(data: Data) -> Targets:
 
 @Part
 def saturation(lab: Lab) -> Data:
-    """Zipfian reads, back to back, from four cores on as many pages as the table's cache holds."""
+    """Zipfian reads, back to back, from four cores on pages that all fit both caches."""
     load = Run(["zipf:size=2MiB,writes=0,gap=0"] * 4, CYCLES // 4)
     names = ["dram-only", "all-dram", "none", "queue", "adaptive"]
     return {

@@ -1,16 +1,18 @@
-"""Throughput as the pages in use outgrow the page table's cache."""
+"""What happens as the pages in use outgrow the caches of the page table and of the counts."""
 
 import math
+from dataclasses import replace
+from pathlib import Path
 
 from benchmarks.lab import Lab
-from benchmarks.part import Data, Part, Text
+from benchmarks.part import Data, Part, Target, Targets, Text
 from benchmarks.plot import Plot
-from benchmarks.runs import Run, lines_a_cycle, results, streamed
+from benchmarks.runs import CYCLES, Run, lines_a_cycle, result, results, streamed
 from benchmarks.text import Table
 from tandem.run.streams import Stream, on_litedram
 
 CORES = 4
-SPANS_MIB = {"8 MiB": 8, "64 MiB": 64, "1 GiB": 1024, "4 GiB": 4096}
+SPANS_MIB = {"8 MiB": 8, "32 MiB": 32, "64 MiB": 64, "1 GiB": 1024, "4 GiB": 4096}
 LOADS = {  # the skew, and the writes' percent
     "uniform, reads": (0, 0),
     "uniform, 30% writes": (0, 30),
@@ -18,6 +20,8 @@ LOADS = {  # the skew, and the writes' percent
     "zipf, 30% writes": (0.99, 30),
 }
 CURVES = {"fresh": "fresh table", "aged": "aged table", "ceiling": "dram-only", "bare": "bare port"}
+LEAST = {"uniform, reads": 0.11, "uniform, 30% writes": 0.08, "zipf, reads": 0.15}  # from 1 GiB on
+EPOCH = 300_000  # cycles
 
 
 def point(lab: Lab, mib: int, skew: float, writes: int) -> Data:
@@ -55,3 +59,95 @@ def _(data: Data) -> Text:
     rows = {f"{load}, {span}": row for load, spans in data.items() for span, row in spans.items()}
     rates = {name: f"{{{key}:.3f}}" for key, name in CURVES.items()}
     yield Table(rows, {"lines a cycle": "{name}", **rates, "misses, fresh table": "{misses:.0%}"})
+
+
+@scale.checks
+def _(data: Data) -> Targets:
+    shares = [spans["8 MiB"]["fresh"] / spans["8 MiB"]["ceiling"] for spans in data.values()]
+    yield Target("the share of `dram-only` within 8 MiB", shares, least=0.97)
+    for load, least in LEAST.items():
+        rows = [data[load][span] for span in ("1 GiB", "4 GiB")]
+        yield Target(f"{load} from 1 GiB", min(min(r["fresh"], r["aged"]) for r in rows), least)
+
+
+@Part
+def beyond_dram(lab: Lab) -> Data:
+    """Placement with 1 GiB in use, of which DRAM holds a quarter."""
+    none = Run(["zipf:size=256MiB"] * CORES, CYCLES, dram_share=0.25)
+    found = results(lab, {p: none.but(policy=p) for p in ("none", "adaptive", "all-dram")})
+    return {
+        policy: {
+            "lines": lines_a_cycle(run),
+            "hits": run["dram_hit_rate"],
+            "swaps": run["swaps"],
+            "misses": run["translation"]["miss_rate"],
+        }
+        for policy, run in found.items()
+    }
+
+
+@beyond_dram.shows
+def _(data: Data) -> Text:
+    columns = {"policy": "`{name}`", "lines a cycle": "{lines:.3f}", "from DRAM": "{hits:.0%}"}
+    yield Table(data, columns | {"swaps": "{swaps:,}", "table misses": "{misses:.0%}"})
+
+
+@beyond_dram.checks
+def _(data: Data) -> Targets:
+    yield Target("`adaptive`'s lines a cycle", data["adaptive"]["lines"], least=0.13)
+    yield Target("its swaps", data["adaptive"]["swaps"], least=1)
+    yield Target("`adaptive` / `none`", data["adaptive"]["lines"] / data["none"]["lines"], least=1)
+
+
+@Part
+def misses(lab: Lab) -> Data:
+    """What the table's misses cost `all-dram` on the mixes."""
+
+    def cost(mix: list[Path]) -> Data:
+        none = Run(mix, CYCLES)
+        ideal = ["map.cache_entries=131072", "map.warm=true"]
+        usual = result(lab, none.but(policy="all-dram"))
+        best = result(lab, none.but(policy="all-dram", changes=ideal))
+        return {
+            "rate": usual["translation"]["miss_rate"],
+            "speed": usual["speedup"] / best["speedup"],
+            "ideal_misses": best["translation"]["misses"],
+        }
+
+    return lab.each(cost, lab.mixes())
+
+
+@misses.shows
+def _(data: Data) -> Text:
+    yield Table(data, {"mix": "{name}", "misses": "{rate:.2%}", "speed / ideal": "{speed:.3f}"})
+
+
+@misses.checks
+def _(data: Data) -> Targets:
+    yield Target("the speed / the ideal's", [row["speed"] for row in data.values()], least=0.96)
+    yield Target("the ideal's misses", sum(row["ideal_misses"] for row in data.values()), most=0)
+
+
+@Part
+def counts(lab: Lab) -> Data:
+    """How much `adaptive` samples: on the mixes, and in one epoch of a long overload."""
+    runs = {f"mix {m}": Run(mix, CYCLES).but(policy="adaptive") for m, mix in lab.mixes().items()}
+    overload = Run(["zipf:size=256MiB,gap=0"] * CORES, EPOCH, policy="adaptive", warmup=4 * EPOCH)
+    runs |= {f"overload, DRAM share {s:g}": replace(overload, dram_share=s) for s in (0.25, 1.0)}
+    return {name: run["counts"] for name, run in results(lab, runs).items()}
+
+
+@counts.shows
+def _(data: Data) -> Text:
+    columns = {
+        "accesses left out": "{left_out:.1%}",
+        "worst error of the hottest 100": "{error:.1%}",
+    }
+    yield Table(data, {"": "{name}", **columns})
+
+
+@counts.checks
+def _(data: Data) -> Targets:
+    on_mixes = [row["left_out"] for name, row in data.items() if name.startswith("mix")]
+    yield Target("the share left out on the mixes", on_mixes, most=0)
+    yield Target("the hottest pages' error", max(row["error"] for row in data.values()), most=0.1)

@@ -20,6 +20,17 @@ static double cost_a_cycle;
 
 double calibrated_cost_a_cycle(void) { return cost_a_cycle; }
 
+// An empty page would answer without the NVM. A write without strobes has it filled with zeros.
+static void put_in_use(uint32_t region) {
+    platform_traffic[TRAFFIC_CONTROL] = 0;  // an earlier user may have left it running
+    platform_traffic[TRAFFIC_REGION] = region;
+    platform_traffic[TRAFFIC_SPAN] = (1u << LINE_BITS) - 1;
+    platform_traffic[TRAFFIC_COUNT] = 1;
+    platform_traffic[TRAFFIC_CONTROL] = TRAFFIC_WRITES(256) | TRAFFIC_RUN;
+    while (platform_traffic[TRAFFIC_BUSY] || !platform_traffic[TRAFFIC_DONE]) runtime_excuse();
+    platform_traffic[TRAFFIC_CONTROL] = 0;
+}
+
 // Aims the generator at pages that are still in their home frames in NVM.
 static bool aim(void) {
     const tandem_system_t* system = tandem_system();
@@ -36,7 +47,8 @@ static bool aim(void) {
     for (uint32_t page = 0; page < span; ++page) {  // this brings their entries into the cache
         tandem_page_info_t info;
         const tandem_page_t name = persistent ? TANDEM_PERSISTENT | page : first + page;
-        if (tandem_page_info(name, &info) == TANDEM_OK && !info.pinned) tandem_unpin(name);
+        if (tandem_page_info(name, &info) != TANDEM_OK) return false;
+        if (info.empty) put_in_use(name * (system->page_bytes / 512));
     }
     platform_traffic[TRAFFIC_REGION] =
         persistent ? TANDEM_PERSISTENT : first * (system->page_bytes / 512);
@@ -76,9 +88,7 @@ static uint32_t cost_of(double cycles) {
 
 tandem_status_t tandem_calibrate(void) {
     if (cost_a_cycle != 0) return TANDEM_OK;
-    if (!runtime_starting() || pages_have_swapped() || !aim()) {
-        return runtime_refuse(TANDEM_UNAVAILABLE);
-    }
+    if (!runtime_starting() || pages_have_swapped()) return runtime_refuse(TANDEM_UNAVAILABLE);
 
     // Nothing may slow the generator, and no policy may take its accesses for a tenant's.
     const uint32_t tenant = platform_traffic_tenant, control = TENANT(tenant, control);
@@ -91,8 +101,11 @@ tandem_status_t tandem_calibrate(void) {
     WRITE(events.sample, 0);
 
     const uint32_t whole = FIELD(READ(features), FEATURES__MEDIA_LINE_BITS);
-    const double cycles[] = {cycles_for(false, LINE_BITS), cycles_for(false, whole),
-                             cycles_for(true, LINE_BITS), cycles_for(true, whole)};
+    const bool aimed = aim();
+    double cycles[4] = {0};  // read or write, and partial or whole
+    for (int kind = 0; aimed && kind < 4; ++kind) {
+        cycles[kind] = cycles_for(kind >= 2, kind % 2 ? whole : LINE_BITS);
+    }
 
     runtime_skip_epoch();
     runtime_skip_epoch();

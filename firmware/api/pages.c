@@ -1,4 +1,4 @@
-// Pages: their counts, the candidates, swaps, pins and events.
+// Pages: their counts, the candidates, swaps, pins, emptying and events.
 #include "pages.h"
 
 #include "console.h"
@@ -7,6 +7,8 @@
 
 #define FOUND \
     (uint32_t)TANDEM__CANDIDATES__HOT__FOUND_bm  // the same bit in every register with a page
+
+#define LOCK_WORD (0x4C4Bu << TANDEM__LOCK__WORD_bp)
 
 static bool has_swapped;
 
@@ -17,12 +19,15 @@ static bool exists(tandem_page_t page) {
     return (page & ~TANDEM_PERSISTENT) < pages;
 }
 
+static tandem_status_t verdict_of(uint32_t status) {
+    return FIELD(status, STATUS__QUERY_REFUSED) ? runtime_refuse(TANDEM_UNAVAILABLE) : TANDEM_OK;
+}
+
 static tandem_status_t query(tandem_page_t page, uint32_t command) {
     runtime_give_way();
     if (!exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
     WRITE(query.page, page);
-    const uint32_t status = driver_command(command, TANDEM__STATUS__QUERY_BUSY_bm);
-    return FIELD(status, STATUS__QUERY_REFUSED) ? runtime_refuse(TANDEM_UNAVAILABLE) : TANDEM_OK;
+    return verdict_of(driver_command(command, TANDEM__STATUS__QUERY_BUSY_bm));
 }
 
 static tandem_counts_t counts(uint32_t word) {
@@ -38,12 +43,35 @@ tandem_status_t tandem_page_info(tandem_page_t page, tandem_page_info_t* info) {
         .pinned = FIELD(frame, QUERY__FRAME__PINNED),
         .now = counts(READ(query.now)),
         .last = counts(READ(query.last)),
+        .empty = FIELD(frame, QUERY__FRAME__EMPTY),
     };
     return TANDEM_OK;
 }
 
 tandem_status_t tandem_pin(tandem_page_t page) { return query(page, TANDEM__COMMAND__PIN_bm); }
 tandem_status_t tandem_unpin(tandem_page_t page) { return query(page, TANDEM__COMMAND__UNPIN_bm); }
+
+uint32_t tandem_pages_in_use(void) { return READ(pages.in_use); }
+
+// The lock keeps a stray write from emptying a page, so it is lifted for this one write.
+tandem_status_t tandem_empty(tandem_page_t page) {
+    runtime_give_way();
+    if (!runtime_config.may_empty) return runtime_refuse(TANDEM_UNAVAILABLE);
+    if (!exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
+    if (page & TANDEM_PERSISTENT) return runtime_refuse(TANDEM_PERSISTENT_PAGE);
+    const uint32_t locked = READ(lock) & TANDEM__LOCK__LOCKED_bm;
+    WRITE(query.page, page);
+    WRITE(lock, LOCK_WORD);
+    WRITE(pages.empty, 1);
+    WRITE(lock, LOCK_WORD | locked);
+    return verdict_of(driver_command(0, TANDEM__STATUS__QUERY_BUSY_bm));
+}
+
+uint32_t tandem_count_sampling(void) {
+    return 1u << FIELD(READ(heat.sampling), HEAT__SAMPLING__PEAK);
+}
+
+void tandem_count_exactly(bool exactly) { WRITE(heat.mode, exactly); }
 
 // `answer` is a register with the page, followed by one with its count.
 static bool next(uint32_t command, uint32_t busy, const volatile uint32_t* answer,

@@ -21,7 +21,7 @@ static const char* const faults[] = {
     "",
     "Tandem refuses these sizes",
     "the page table has been damaged in the DRAM, or in its cache",
-    "a medium gave an error during a swap",
+    "a medium gave an error during a swap, or while a page was zeroed",
     "the NVM gave an error during a gap move",
     "the NVM holds no format; 'format erase' makes one",
     "the NVM's format is damaged; 'format erase' gives up its data",
@@ -191,6 +191,7 @@ bool command_stats(char** words) {
     if (!core_healthy()) return false;
     SHOW_PAGES("volatile_bytes", size.volatile_window);
     SHOW_PAGES("of_them_in_dram", size.dram_frames);
+    SHOW_PAGES("of_them_in_use", pages.in_use);
     SHOW_PAGES("persistent_bytes", size.persistent);
     WRITE(command, TANDEM__COMMAND__SNAPSHOT_bm);
     SHOW_TOTAL(cycles);

@@ -14,15 +14,18 @@
 #include "traffic.h"
 
 #define LINE 64u
-#define CACHE_SETS 512u  // pages this far apart compete for the same four entries
-#define SELFTEST_NVM_PAGES (7 * CACHE_SETS)
+
+// Pages this far apart compete for four ways of the cache of counts, and every fourth of them for
+// those of the page table's.
+#define CACHE_SETS 512u
+#define SELFTEST_NVM_PAGES (18 * CACHE_SETS)
 #define NO_MOVES 65535u
 
 static uint32_t first_in_nvm;
 
 static bool start(uint32_t nvm_pages, uint32_t interval, nvm_use_t use) {
     core_reset(false);
-    WRITE(size.dram, 32);
+    WRITE(size.dram, 64);
     if (nvm_pages < READ(size.nvm)) WRITE(size.nvm, nvm_pages);
     WRITE(size.persistent, 4);
     WRITE(wear.interval, interval);
@@ -91,7 +94,7 @@ static bool was_counted(uint32_t page) {
                             "seen by the CPU");
 }
 
-// Pages that differ in one bit, and more in one set of the cache than it can hold.
+// Pages that differ in one bit, and more in one set of the caches than it can hold.
 static bool map(void) {
     const uint32_t window = READ(size.volatile_window);
     uint32_t pages[40] = {0}, count = 1;

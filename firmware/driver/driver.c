@@ -41,6 +41,7 @@ void driver_restore(void) {
     WRITE(command, TANDEM__COMMAND__CANCEL_bm);
     WRITE(events.threshold, 0);
     WRITE(events.sample, 0);
+    WRITE(heat.mode, 0);
     WRITE(policy, found.policy);
     WRITE(schedule.mode, found.schedule);
     for (uint32_t n = 0; n <= TANDEM_SWAP_UNIT; ++n) {

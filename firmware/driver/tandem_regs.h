@@ -21,7 +21,7 @@ extern "C" {
 #define TANDEM__VERSION__MINOR_bm 0xffff
 #define TANDEM__VERSION__MINOR_bp 0
 #define TANDEM__VERSION__MINOR_bw 16
-#define TANDEM__VERSION__MINOR_reset 0x0
+#define TANDEM__VERSION__MINOR_reset 0x1
 #define TANDEM__VERSION__MAJOR_bm 0xffff0000
 #define TANDEM__VERSION__MAJOR_bp 16
 #define TANDEM__VERSION__MAJOR_bw 16
@@ -321,6 +321,29 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t nvm_frames;
 } tandem__size_t;
 
+// reg - tandem.pages.in_use
+#define TANDEM__PAGES__IN_USE__PAGES_bm 0xfffffff
+#define TANDEM__PAGES__IN_USE__PAGES_bp 0
+#define TANDEM__PAGES__IN_USE__PAGES_bw 28
+
+// reg - tandem.pages.empty
+#define TANDEM__PAGES__EMPTY__NOW_bm 0x1
+#define TANDEM__PAGES__EMPTY__NOW_bp 0
+#define TANDEM__PAGES__EMPTY__NOW_bw 1
+#define TANDEM__PAGES__EMPTY__NOW_reset 0x0
+
+// reg - tandem.pages.corrected
+#define TANDEM__PAGES__CORRECTED__COUNT_bm 0xffff
+#define TANDEM__PAGES__CORRECTED__COUNT_bp 0
+#define TANDEM__PAGES__CORRECTED__COUNT_bw 16
+
+// regfile - tandem.pages
+typedef struct __attribute__ ((__packed__)) {
+    uint32_t in_use;
+    uint32_t empty;
+    uint32_t corrected;
+} tandem__pages_t;
+
 // reg - tandem.policy
 #define TANDEM__POLICY__KIND_bm 0xf
 #define TANDEM__POLICY__KIND_bp 0
@@ -342,6 +365,32 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__ADAPTIVE__IN_CREDIT_bm 0xff0000
 #define TANDEM__ADAPTIVE__IN_CREDIT_bp 16
 #define TANDEM__ADAPTIVE__IN_CREDIT_bw 8
+
+// reg - tandem.heat.mode
+#define TANDEM__HEAT__MODE__EXACT_bm 0x1
+#define TANDEM__HEAT__MODE__EXACT_bp 0
+#define TANDEM__HEAT__MODE__EXACT_bw 1
+#define TANDEM__HEAT__MODE__EXACT_reset 0x0
+
+// reg - tandem.heat.sampling
+#define TANDEM__HEAT__SAMPLING__NOW_bm 0x7
+#define TANDEM__HEAT__SAMPLING__NOW_bp 0
+#define TANDEM__HEAT__SAMPLING__NOW_bw 3
+#define TANDEM__HEAT__SAMPLING__PEAK_bm 0x70
+#define TANDEM__HEAT__SAMPLING__PEAK_bp 4
+#define TANDEM__HEAT__SAMPLING__PEAK_bw 3
+
+// reg - tandem.heat.left_out
+#define TANDEM__HEAT__LEFT_OUT__COUNT_bm 0xffffffff
+#define TANDEM__HEAT__LEFT_OUT__COUNT_bp 0
+#define TANDEM__HEAT__LEFT_OUT__COUNT_bw 32
+
+// regfile - tandem.heat
+typedef struct __attribute__ ((__packed__)) {
+    uint32_t mode;
+    uint32_t sampling;
+    uint32_t left_out;
+} tandem__heat_t;
 
 // reg - tandem.epoch.length
 #define TANDEM__EPOCH__LENGTH__CYCLES_bm 0xffffff
@@ -430,6 +479,9 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__QUERY__FRAME__INDEX_bm 0xfffffff
 #define TANDEM__QUERY__FRAME__INDEX_bp 0
 #define TANDEM__QUERY__FRAME__INDEX_bw 28
+#define TANDEM__QUERY__FRAME__EMPTY_bm 0x20000000
+#define TANDEM__QUERY__FRAME__EMPTY_bp 29
+#define TANDEM__QUERY__FRAME__EMPTY_bw 1
 #define TANDEM__QUERY__FRAME__PINNED_bm 0x40000000
 #define TANDEM__QUERY__FRAME__PINNED_bp 30
 #define TANDEM__QUERY__FRAME__PINNED_bw 1
@@ -1081,10 +1133,14 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__clock_t clock;
     uint8_t RESERVED_38_3f[0x8];
     tandem__size_t size;
-    uint8_t RESERVED_58_7f[0x28];
+    uint8_t RESERVED_58_5f[0x8];
+    tandem__pages_t pages;
+    uint8_t RESERVED_6c_7f[0x14];
     uint32_t policy;
     uint32_t adaptive;
-    uint8_t RESERVED_88_9f[0x18];
+    uint8_t RESERVED_88_8f[0x8];
+    tandem__heat_t heat;
+    uint8_t RESERVED_9c_9f[0x4];
     tandem__epoch_t epoch;
     uint8_t RESERVED_bc_bf[0x4];
     tandem__order_t order;

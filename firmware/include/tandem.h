@@ -122,6 +122,7 @@ typedef struct {
 typedef struct {
     bool in_nvm, pinned;
     tandem_counts_t now, last;  // this epoch so far, and the last whole one
+    bool empty;                 // it has not been written, and reads as zeros
 } tandem_page_info_t;
 
 typedef struct {
@@ -130,6 +131,15 @@ typedef struct {
 } tandem_candidate_t;
 
 tandem_status_t tandem_page_info(tandem_page_t page, tandem_page_info_t* info);
+uint32_t tandem_pages_in_use(void);  // the volatile ones that are not empty
+
+// Throws a volatile page's data away. It is unavailable unless firmware.may_empty is set.
+tandem_status_t tandem_empty(tandem_page_t page);
+
+// Counts are sampled under overload, and this says how coarsely in this epoch and the last: 1 if
+// they are exact, or else up to 128. Asking for exact counts may slow the tenants down.
+uint32_t tandem_count_sampling(void);
+void tandem_count_exactly(bool exactly);
 
 // Each goes once through its list after an epoch, and returns false at its end. The next epoch
 // begins the lists anew; for an epoch hook that is still running then, they have ended. Hot and
@@ -168,7 +178,8 @@ tandem_status_t tandem_use_hardware(tandem_hardware_policy_t policy, uint32_t pa
 #define TANDEM_DOUBLING 1u  // also at every power of two above the threshold
 #define TANDEM_DRAM_TOO 2u  // also for pages in DRAM
 
-// Reports the access that takes an NVM page's count in an epoch to `threshold`. 0 stops that.
+// Reports the access that takes an NVM page's count in an epoch to `threshold`, or past it. 0 stops
+// that.
 tandem_status_t tandem_watch(uint32_t threshold, uint32_t flags);
 
 // Reports one access in `one_in`, up to 65,536, chosen at random. 0 stops that. The chance is

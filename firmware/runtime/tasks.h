@@ -11,6 +11,7 @@ typedef struct {
     double endurance;
     uint32_t watchdog_cycles;
     uint32_t polling;
+    uint32_t may_empty;
 } runtime_config_t;
 
 extern runtime_config_t runtime_config;

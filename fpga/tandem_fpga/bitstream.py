@@ -65,7 +65,7 @@ def _build(arguments: argparse.Namespace, board: soc.Board, folder: Path) -> Non
         print(f"{arguments.board}, by Yosys's synth_xilinx: {xilinx.check(gateware)}")
         print(f"No bitstream yet: run Vivado with `cd {gateware} && bash build_soc.sh`")
         return
-    for seed in arguments.seed:
+    for seed in arguments.seed or [board.seed]:
         area, clocks = implement(gateware, seed)
         print(f"{arguments.board}, seed {seed}, placed and routed: {area}")
         for clock in clocks:
@@ -93,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=("build", "load"))
     parser.add_argument("board")
-    parser.add_argument("--seed", type=int, nargs="+", default=[1], help="each must meet timing")
+    parser.add_argument("--seed", type=int, nargs="+", help="each must meet timing")
     parser.add_argument("--variant", choices=("emulated", "spi", "stock"), default="emulated")
     parser.add_argument("--loader", help="openFPGALoader's name for the board")
     parser.add_argument("--out", type=Path, default=paths.ROOT / "build" / "boards")

@@ -48,6 +48,10 @@ class Clock:
         return f"{self.name} reaches {self.reached:.1f} MHz, and needs {self.wanted:.1f}"
 
 
+class Stalled(TandemError):
+    """A tool has not finished in any reasonable time."""
+
+
 def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
     """Run a tool in `folder` and return its log. The WebAssembly tools need relative paths."""
     with (folder / log).open("w") as stream:
@@ -57,7 +61,7 @@ def run(folder: Path, log: str, tool: str, *arguments: str) -> str:
                 command, cwd=folder, stdout=stream, stderr=stream, timeout=_PATIENCE, check=False
             )
         except subprocess.TimeoutExpired:
-            raise TandemError(f"{tool} has stalled: see {folder / log}") from None
+            raise Stalled(f"{tool} has stalled: see {folder / log}") from None
     if result.returncode:
         raise TandemError(f"{tool} failed: see {folder / log}")
     return (folder / log).read_text()

@@ -32,6 +32,7 @@ class Board:
     loader: str  # openFPGALoader's name for the board
     options: Mapping[str, Any] = field(default_factory=dict)  # for the target
     baud: int = 115_200
+    seed: int = 1  # for the placer: one with which the SoC routes
 
 
 def stock(board: Board) -> Any:

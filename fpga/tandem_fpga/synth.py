@@ -6,6 +6,7 @@ placed between registers: a shift register feeds every input, and every output i
 """
 
 import json
+import shutil
 from pathlib import Path
 
 from tandem.lib import paths
@@ -62,7 +63,10 @@ def harness(netlist: Path) -> str:
 
 def place_and_route(folder: Path, seed: int) -> float:
     """The clock rate, in MHz, that core.json reaches."""
-    (folder / "harness.v").write_text(harness(folder / "core.json"))
+    netlist, folder = folder / "core.json", folder / f"seed-{seed}"  # seeds may run side by side
+    folder.mkdir(exist_ok=True)
+    shutil.copy(netlist, folder)
+    (folder / "harness.v").write_text(harness(netlist))
     script = (
         "read_json core.json; design -save core; design -reset; read_verilog harness.v; "
         "design -copy-from core tandem_axi; setattr -mod -set keep_hierarchy 1 tandem_axi; "

@@ -1,164 +1,103 @@
-// One tenant's AXI4 subordinate port. Reads and writes are two independent requesters, 0 and 1.
-//
-// Everything that a tenant can hold up (addresses without data, responses not taken, requests that
-// were refused) waits in here. No output depends combinationally on an AXI input.
+// The tenants' AXI4 ports. They turn bursts into lookups for `commit`, keep the data, and answer in
+// the order that AXI asks for. Each port's reads and writes are two channels, numbered in that
+// order.
 module tandem_host
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_commit_pkg::*;
+  import tandem_host_pkg::*;
 #(
-  parameter int          AddrWidth      = 32,
-  parameter int          DataWidth      = 128,
-  parameter int          IdWidth        = 4,
-  parameter int          Outstanding    = 16,
-  parameter int          PageBytes      = 4096,
-  parameter int          MediaLineBytes = 256,
-  parameter int          PageBits       = 14,
-  parameter logic [63:0] VolatileBase   = 64'h0,
-  parameter logic [63:0] PersistBase    = 64'h8000_0000,
-  parameter source_t     Source         = '0
+  parameter  cfg_t Cfg       = DefaultCfg,
+  localparam int   NumPorts  = Cfg.NumPorts,
+  localparam int   DataWidth = Cfg.DataWidth,
+  localparam int   AddrWidth = Cfg.AddrWidth,
+  localparam int   IdWidth   = Cfg.IdWidth
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_i,
-  input  logic                   failed_i,
+  input  logic                            clk_i,
+  input  logic                            rst_i,
+  input  logic                            failed_i,  // every further answer is SLVERR
 
-  input  logic                   arvalid_i,
-  output logic                   arready_o,
-  input  logic [IdWidth-1:0]     arid_i,
-  input  logic [AddrWidth-1:0]   araddr_i,
-  input  logic [7:0]             arlen_i,
-  input  logic [2:0]             arsize_i,
-  input  logic [1:0]             arburst_i,
+  // The core's own ports, under their own names
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
+  input  logic [NumPorts*8-1:0]           s_axi_awlen,
+  input  logic [NumPorts*3-1:0]           s_axi_awsize,
+  input  logic [NumPorts*2-1:0]           s_axi_awburst,
+  input  logic [NumPorts-1:0]             s_axi_awvalid,
+  output logic [NumPorts-1:0]             s_axi_awready,
+  input  logic [NumPorts*DataWidth-1:0]   s_axi_wdata,
+  input  logic [NumPorts*DataWidth/8-1:0] s_axi_wstrb,
+  input  logic [NumPorts-1:0]             s_axi_wvalid,
+  output logic [NumPorts-1:0]             s_axi_wready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_bid,
+  output logic [NumPorts*2-1:0]           s_axi_bresp,
+  output logic [NumPorts-1:0]             s_axi_bvalid,
+  input  logic [NumPorts-1:0]             s_axi_bready,
+  input  logic [NumPorts*IdWidth-1:0]     s_axi_arid,
+  input  logic [NumPorts*AddrWidth-1:0]   s_axi_araddr,
+  input  logic [NumPorts*8-1:0]           s_axi_arlen,
+  input  logic [NumPorts*3-1:0]           s_axi_arsize,
+  input  logic [NumPorts*2-1:0]           s_axi_arburst,
+  input  logic [NumPorts-1:0]             s_axi_arvalid,
+  output logic [NumPorts-1:0]             s_axi_arready,
+  output logic [NumPorts*IdWidth-1:0]     s_axi_rid,
+  output logic [NumPorts*DataWidth-1:0]   s_axi_rdata,
+  output logic [NumPorts*2-1:0]           s_axi_rresp,
+  output logic [NumPorts-1:0]             s_axi_rlast,
+  output logic [NumPorts-1:0]             s_axi_rvalid,
+  input  logic [NumPorts-1:0]             s_axi_rready,
 
-  output logic                   rvalid_o,
-  input  logic                   rready_i,
-  output logic [IdWidth-1:0]     rid_o,
-  output logic [DataWidth-1:0]   rdata_o,
-  output logic [1:0]             rresp_o,
-  output logic                   rlast_o,
+  // Each channel's lookups
+  output logic [2*NumPorts-1:0]           lookup_soon_o,  // one is likely in the next cycle
+  output logic [2*NumPorts-1:0]           lookup_valid_o,
+  output lookup_t                         lookups_o[2*NumPorts],
+  input  logic [2*NumPorts-1:0]           lookup_grant_i,
+  input  reply_t                          replies_i[2*NumPorts],
 
-  input  logic                   awvalid_i,
-  output logic                   awready_o,
-  input  logic [IdWidth-1:0]     awid_i,
-  input  logic [AddrWidth-1:0]   awaddr_i,
-  input  logic [7:0]             awlen_i,
-  input  logic [2:0]             awsize_i,
-  input  logic [1:0]             awburst_i,
+  // For those that time the requests
+  output arrival_t                        read_arrivals_o[NumPorts],
+  output arrival_t                        write_arrivals_o[NumPorts],
 
-  input  logic                   wvalid_i,
-  output logic                   wready_o,
-  input  logic [DataWidth-1:0]   wdata_i,
-  input  logic [DataWidth/8-1:0] wstrb_i,
-
-  output logic                   bvalid_o,
-  input  logic                   bready_i,
-  output logic [IdWidth-1:0]     bid_o,
-  output logic [1:0]             bresp_o,
-
-  output logic [1:0]             lookup_valid_o,
-  output arrival_t               read_arrival_o,
-  output arrival_t               write_arrival_o,
-  output lookup_t                read_lookup_o,
-  output lookup_t                write_lookup_o,
-  input  logic [1:0]             lookup_grant_i,
-  input  reply_t                 read_reply_i,
-  input  reply_t                 write_reply_i,
-
-  // The buses that all sources share; the tag says whose turn it is.
-  input  logic                   rsp_valid_i,
-  input  rsp_t                   rsp_i,
-  input  logic [DataWidth-1:0]   rsp_data_i,
-  input  logic                   ack_valid_i,
-  input  ack_t                   ack_i,
-  input  logic                   fetch_valid_i,
-  input  fetch_t                 fetch_i,
-  output logic [DataWidth-1:0]   fetch_data_o,  // these two are zeros for another source's fetch
-  output logic [DataWidth/8-1:0] fetch_strb_o
+  // The fabric. Another source's fetch gets zeros.
+  input  bus_t                            bus_i,
+  input  logic [DataWidth-1:0]            rsp_data_i,
+  output logic [DataWidth-1:0]            fetch_data_o[NumPorts],
+  output logic [DataWidth/8-1:0]          fetch_strb_o[NumPorts]
 );
 
-  localparam int SlotBits = $clog2(Outstanding);
-  localparam int BeatBits = index_bits(MediaLineBytes * 8 / DataWidth);
+  localparam int StrbWidth = DataWidth / 8;
 
-  logic rsp, ack;
-  assign rsp = rsp_valid_i && rsp_i.tag.source == Source;
-  assign ack = ack_valid_i && ack_i.tag.source == Source;
+  for (genvar p = 0; p < NumPorts; p++) begin : gen_port
+    tandem_host_read #(.Cfg(Cfg), .Source(source_t'(p))) u_read (
+      .clk_i, .rst_i, .failed_i,
+      .arvalid_i(s_axi_arvalid[p]), .arready_o(s_axi_arready[p]),
+      .arid_i(s_axi_arid[p*IdWidth+:IdWidth]), .araddr_i(s_axi_araddr[p*AddrWidth+:AddrWidth]),
+      .arlen_i(s_axi_arlen[p*8+:8]), .arsize_i(s_axi_arsize[p*3+:3]),
+      .arburst_i(s_axi_arburst[p*2+:2]),
+      .rvalid_o(s_axi_rvalid[p]), .rready_i(s_axi_rready[p]), .rid_o(s_axi_rid[p*IdWidth+:IdWidth]),
+      .rdata_o(s_axi_rdata[p*DataWidth+:DataWidth]), .rresp_o(s_axi_rresp[p*2+:2]),
+      .rlast_o(s_axi_rlast[p]),
+      .lookup_soon_o(lookup_soon_o[2*p]), .lookup_valid_o(lookup_valid_o[2*p]),
+      .lookup_o(lookups_o[2*p]), .lookup_grant_i(lookup_grant_i[2*p]), .reply_i(replies_i[2*p]),
+      .arrival_o(read_arrivals_o[p]), .bus_i, .rsp_data_i
+    );
 
-  logic                read_add, read_next_error, read_done_ready, read_done_last;
-  logic [SlotBits-1:0] read_add_slot, read_next_slot, read_done_slot;
-  piece_t              read_piece;
-  resp_e               read_resp;
-
-  tandem_host_channel #(
-    .AddrWidth(AddrWidth), .DataWidth(DataWidth), .IdWidth(IdWidth), .Outstanding(Outstanding),
-    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .PageBits(PageBits),
-    .VolatileBase(VolatileBase), .PersistBase(PersistBase), .Write(1'b0)
-  ) u_read_channel (
-    .clk_i, .rst_i, .failed_i,
-    .valid_i(arvalid_i), .ready_o(arready_o), .id_i(arid_i), .addr_i(araddr_i), .len_i(arlen_i),
-    .size_i(arsize_i), .burst_i(arburst_i),
-    .add_o(read_add), .add_slot_o(read_add_slot), .add_piece_o(read_piece), .arm_i(read_add),
-    .lookup_valid_o(lookup_valid_o[0]), .lookup_o(read_lookup_o),
-    .lookup_grant_i(lookup_grant_i[0]), .reply_i(read_reply_i),
-    .finish_i(rsp && rsp_i.last), .error_i(rsp && rsp_i.error),
-    .finish_slot_i(SlotBits'(rsp_i.tag.slot)),
-    .next_slot_o(read_next_slot), .next_error_o(read_next_error),
-    .done_valid_o(rvalid_o), .done_ready_i(read_done_ready),
-    .done_slot_o(read_done_slot), .done_id_o(rid_o), .done_last_o(read_done_last),
-    .done_resp_o(read_resp)
-  );
-
-  assign read_arrival_o = '{valid: read_add, slot: slot_t'(read_add_slot)};
-
-  tandem_host_read #(
-    .DataWidth(DataWidth), .Outstanding(Outstanding), .MediaLineBytes(MediaLineBytes)
-  ) u_read (
-    .clk_i, .add_i(read_add), .add_slot_i(read_add_slot), .add_piece_i(read_piece),
-    .word_valid_i(rsp), .word_slot_i(SlotBits'(rsp_i.tag.slot)),
-    .word_beat_i(BeatBits'(rsp_i.beat)), .word_i(rsp_data_i),
-    .next_slot_i(read_next_slot), .next_error_i(read_next_error),
-    .done_valid_i(rvalid_o), .done_ready_o(read_done_ready),
-    .done_slot_i(read_done_slot), .done_last_i(read_done_last), .done_resp_i(read_resp),
-    .rready_i, .rdata_o, .rlast_o
-  );
-
-  logic                write_add, write_complete, write_done, write_done_last, unused_next_error;
-  logic [SlotBits-1:0] write_add_slot, unused_next_slot, unused_done_slot;
-  piece_t              write_piece;
-  resp_e               write_resp;
-
-  tandem_host_channel #(
-    .AddrWidth(AddrWidth), .DataWidth(DataWidth), .IdWidth(IdWidth), .Outstanding(Outstanding),
-    .PageBytes(PageBytes), .MediaLineBytes(MediaLineBytes), .PageBits(PageBits),
-    .VolatileBase(VolatileBase), .PersistBase(PersistBase), .Write(1'b1)
-  ) u_write_channel (
-    .clk_i, .rst_i, .failed_i,
-    .valid_i(awvalid_i), .ready_o(awready_o), .id_i(awid_i), .addr_i(awaddr_i), .len_i(awlen_i),
-    .size_i(awsize_i), .burst_i(awburst_i),
-    .add_o(write_add), .add_slot_o(write_add_slot), .add_piece_o(write_piece),
-    .arm_i(write_complete),
-    .lookup_valid_o(lookup_valid_o[1]), .lookup_o(write_lookup_o),
-    .lookup_grant_i(lookup_grant_i[1]), .reply_i(write_reply_i),
-    .finish_i(ack), .error_i(ack && ack_i.error), .finish_slot_i(SlotBits'(ack_i.tag.slot)),
-    .next_slot_o(unused_next_slot), .next_error_o(unused_next_error), .done_valid_o(write_done),
-    .done_ready_i(bready_i || !write_done_last), .done_slot_o(unused_done_slot),
-    .done_id_o(bid_o), .done_last_o(write_done_last), .done_resp_o(write_resp)
-  );
-
-  assign write_arrival_o = '{valid: write_add, slot: slot_t'(write_add_slot)};
-
-  tandem_host_write #(
-    .DataWidth(DataWidth), .Outstanding(Outstanding), .MediaLineBytes(MediaLineBytes)
-  ) u_write (
-    .clk_i, .rst_i, .add_i(write_add), .add_slot_i(write_add_slot), .add_piece_i(write_piece),
-    .complete_o(write_complete), .wvalid_i, .wready_o, .wdata_i, .wstrb_i,
-    .fetch_i(fetch_valid_i), .fetch_own_i(fetch_i.tag.source == Source),
-    .fetch_slot_i(SlotBits'(fetch_i.tag.slot)), .fetch_beat_i(BeatBits'(fetch_i.beat)),
-    .fetch_data_o, .fetch_strb_o
-  );
-
-  assign rresp_o  = read_resp;
-  assign bresp_o  = write_resp;
-  assign bvalid_o = write_done && write_done_last;
-
-  logic unused_upper_bits;
-  assign unused_upper_bits = ^{rsp_i, ack_i, fetch_i};
+    tandem_host_write #(.Cfg(Cfg), .Source(source_t'(p))) u_write (
+      .clk_i, .rst_i, .failed_i,
+      .awvalid_i(s_axi_awvalid[p]), .awready_o(s_axi_awready[p]),
+      .awid_i(s_axi_awid[p*IdWidth+:IdWidth]), .awaddr_i(s_axi_awaddr[p*AddrWidth+:AddrWidth]),
+      .awlen_i(s_axi_awlen[p*8+:8]), .awsize_i(s_axi_awsize[p*3+:3]),
+      .awburst_i(s_axi_awburst[p*2+:2]),
+      .wvalid_i(s_axi_wvalid[p]), .wready_o(s_axi_wready[p]),
+      .wdata_i(s_axi_wdata[p*DataWidth+:DataWidth]), .wstrb_i(s_axi_wstrb[p*StrbWidth+:StrbWidth]),
+      .bvalid_o(s_axi_bvalid[p]), .bready_i(s_axi_bready[p]), .bid_o(s_axi_bid[p*IdWidth+:IdWidth]),
+      .bresp_o(s_axi_bresp[p*2+:2]),
+      .lookup_soon_o(lookup_soon_o[2*p+1]), .lookup_valid_o(lookup_valid_o[2*p+1]),
+      .lookup_o(lookups_o[2*p+1]), .lookup_grant_i(lookup_grant_i[2*p+1]),
+      .reply_i(replies_i[2*p+1]),
+      .arrival_o(write_arrivals_o[p]), .bus_i, .fetch_data_o(fetch_data_o[p]),
+      .fetch_strb_o(fetch_strb_o[p])
+    );
+  end
 
 endmodule

@@ -1,76 +1,112 @@
-// The R side of a port: holds read words as the media return them, and plays each finished piece
-// out beat by beat. Beats with an error carry zeros.
+// One port's reads, from AR to R. It holds the words as the media return them, and plays each
+// finished segment out beat by beat. Beats that no medium gave, or with an error, carry zeros.
 //
-// The buffer's output register is RDATA. While the current piece's last beat waits, the first word
-// of the next one is being addressed, so pieces follow each other without a gap.
+// A tenant that takes no data holds up only this. No output depends combinationally on an AXI
+// input.
+//
+// The buffer's output register is RDATA. While the current segment's last beat waits, the first
+// word of the next one is being addressed, so segments follow each other without a gap.
 module tandem_host_read
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_commit_pkg::*;
+  import tandem_host_pkg::*;
 #(
-  parameter  int DataWidth      = 128,
-  parameter  int Outstanding    = 16,
-  parameter  int MediaLineBytes = 256,
-  localparam int SlotBits       = $clog2(Outstanding),
-  localparam int BeatBits       = index_bits(MediaLineBytes * 8 / DataWidth)
+  parameter cfg_t    Cfg    = DefaultCfg,
+  parameter source_t Source = '0
 ) (
-  input  logic                 clk_i,
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     failed_i,  // every further answer is SLVERR
 
-  input  logic                 add_i,
-  input  logic [SlotBits-1:0]  add_slot_i,
-  input  piece_t               add_piece_i,
+  // AR
+  input  logic                     arvalid_i,
+  output logic                     arready_o,
+  input  logic [Cfg.IdWidth-1:0]   arid_i,
+  input  logic [Cfg.AddrWidth-1:0] araddr_i,
+  input  logic [7:0]               arlen_i,
+  input  logic [2:0]               arsize_i,
+  input  logic [1:0]               arburst_i,
 
-  input  logic                 word_valid_i,
-  input  logic [SlotBits-1:0]  word_slot_i,
-  input  logic [BeatBits-1:0]  word_beat_i,
-  input  logic [DataWidth-1:0] word_i,
+  // R
+  output logic                     rvalid_o,
+  input  logic                     rready_i,
+  output logic [Cfg.IdWidth-1:0]   rid_o,
+  output logic [Cfg.DataWidth-1:0] rdata_o,
+  output logic [1:0]               rresp_o,
+  output logic                     rlast_o,
 
-  input  logic [SlotBits-1:0]  next_slot_i,
-  input  logic                 next_error_i,
-  input  logic                 done_valid_i,
-  output logic                 done_ready_o,
-  input  logic [SlotBits-1:0]  done_slot_i,
-  input  logic                 done_last_i,
-  input  resp_e                done_resp_i,
+  // Its segments
+  output logic                     lookup_soon_o,
+  output logic                     lookup_valid_o,
+  output lookup_t                  lookup_o,
+  input  logic                     lookup_grant_i,
+  input  reply_t                   reply_i,
+  output arrival_t                 arrival_o,
 
-  input  logic                 rready_i,
-  output logic [DataWidth-1:0] rdata_o,
-  output logic                 rlast_o
+  // The fabric
+  input  bus_t                     bus_i,
+  input  logic [Cfg.DataWidth-1:0] rsp_data_i
 );
 
-  localparam int           WordBits      = $clog2(DataWidth / 8);
-  localparam line_offset_t MediaLineMask = line_offset_t'(MediaLineBytes - 1);
+  localparam int           WordBits      = $clog2(Cfg.DataWidth / 8);
+  localparam int           BeatBits      = index_bits(Cfg.MediaLineBytes * 8 / Cfg.DataWidth);
+  localparam line_offset_t MediaLineMask = line_offset_t'(Cfg.MediaLineBytes - 1);
 
-  logic [$bits(piece_t)-1:0] pieces_q[Outstanding];
+  typedef logic [$clog2(Cfg.Outstanding)-1:0] number_t;  // of a tag
 
-  piece_t               piece_q;  // `first` follows the beat on the bus
-  line_offset_t         beat_end;
-  logic [BeatBits-1:0]  word_q, next_word;
-  logic                 piece_ends, step, load;
+  segment_t added, segment_q;  // segment_q.first follows the beat on the bus
+  number_t  next_tag, done_tag;
+  resp_e    resp;
+  logic     arriving, next_zeros, done_zeros, done_last, segment_ends;
 
-  assign beat_end   = piece_q.first | line_offset_t'(piece_q.size_mask);
-  assign piece_ends = beat_end == piece_q.last;
-  assign next_word  = word_q + BeatBits'(&beat_end[WordBits-1:0]);
+  assign arriving = bus_i.rsp_valid && bus_i.rsp.tag.source == Source;
 
-  assign step         = !done_valid_i || rready_i;
-  assign load         = !done_valid_i || piece_ends;
-  assign done_ready_o = rready_i && piece_ends;
-  assign rlast_o      = done_last_i && piece_ends;
+  tandem_host_channel #(.Cfg(Cfg), .Write(1'b0)) u_channel (
+    .clk_i, .rst_i, .failed_i,
+    .valid_i(arvalid_i), .ready_o(arready_o), .id_i(arid_i), .addr_i(araddr_i), .len_i(arlen_i),
+    .size_i(arsize_i), .burst_i(arburst_i), .arrival_o, .segment_o(added), .arm_i(arrival_o.valid),
+    .lookup_soon_o, .lookup_valid_o, .lookup_o, .lookup_grant_i, .reply_i,
+    .finish_i(arriving && bus_i.rsp.last), .error_i(arriving && bus_i.rsp.error),
+    .finish_tag_i(number_t'(bus_i.rsp.tag.slot)), .next_tag_o(next_tag), .next_zeros_o(next_zeros),
+    .done_valid_o(rvalid_o), .done_ready_i(rready_i && segment_ends), .done_tag_o(done_tag),
+    .done_id_o(rid_o), .done_last_o(done_last), .done_zeros_o(done_zeros), .done_resp_o(resp)
+  );
 
-  tandem_ram #(.Width(DataWidth), .AddrBits(SlotBits + BeatBits)) u_buffer (
-    .clk_i,
-    .write_i(word_valid_i), .write_addr_i({word_slot_i, word_beat_i}), .write_data_i(word_i),
-    .read_i(step), .read_addr_i(load ? {next_slot_i, BeatBits'(0)} : {done_slot_i, next_word}),
-    .read_zero_i(load ? next_error_i : done_resp_i != RespOkay), .read_data_o(rdata_o)
+  logic [$bits(segment_t)-1:0] segments_q[Cfg.Outstanding];
+  line_offset_t                beat_end;
+  logic [BeatBits-1:0]         word_q, next_word;
+  logic                        step, load;
+
+  assign beat_end     = segment_q.first | line_offset_t'(segment_q.size_mask);
+  assign segment_ends = beat_end == segment_q.last;
+  assign next_word    = word_q + BeatBits'(&beat_end[WordBits-1:0]);
+
+  assign step    = !rvalid_o || rready_i;
+  assign load    = !rvalid_o || segment_ends;
+  assign rlast_o = done_last && segment_ends;
+  assign rresp_o = resp;
+
+  tandem_ram #(.Width(Cfg.DataWidth), .AddrBits($bits(number_t) + BeatBits)) u_buffer (
+    .clk_i, .write_i(arriving),
+    .write_addr_i({number_t'(bus_i.rsp.tag.slot), BeatBits'(bus_i.rsp.beat)}),
+    .write_data_i(rsp_data_i),
+    .read_i(step), .read_addr_i(load ? {next_tag, BeatBits'(0)} : {done_tag, next_word}),
+    .read_zero_i(load ? next_zeros : done_zeros), .read_data_o(rdata_o)
   );
 
   always_ff @(posedge clk_i) begin
-    if (add_i) pieces_q[add_slot_i] <= add_piece_i;
+    if (arrival_o.valid) segments_q[number_t'(arrival_o.slot)] <= added;
     if (step && load) begin
-      piece_q <= pieces_q[next_slot_i];
-      word_q  <= '0;
+      segment_q <= segments_q[next_tag];
+      word_q    <= '0;
     end else if (step) begin
-      piece_q.first <= (beat_end + 1'b1) & MediaLineMask;
-      word_q        <= next_word;
+      segment_q.first <= (beat_end + 1'b1) & MediaLineMask;
+      word_q          <= next_word;
     end
   end
+
+  logic unused_fields;
+  assign unused_fields = ^bus_i;
 
 endmodule

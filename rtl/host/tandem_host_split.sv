@@ -1,21 +1,22 @@
-// Cuts AXI bursts into pieces: runs of beats at rising addresses within one media line. An INCR
+// Cuts AXI bursts into segments: runs of beats at rising addresses within one media line. An INCR
 // burst is cut at media lines, a WRAP burst also where it wraps, and a FIXED burst at every beat.
 //
-// Latency: one cycle. Throughput: one piece a cycle.
+// Latency: one cycle. Throughput: one segment a cycle.
 //
 // Bursts that AXI forbids still get all their beats: one that crosses 4 KiB carries on, and a
 // reserved type or a WRAP of an illegal length is taken as INCR.
 module tandem_host_split
   import tandem_pkg::*;
+  import tandem_host_pkg::*;
 #(
-  parameter int AddrWidth      = 32,
-  parameter int DataWidth      = 128,
-  parameter int IdWidth        = 4,
-  parameter int MediaLineBytes = 256
+  parameter  cfg_t Cfg       = DefaultCfg,
+  localparam int   AddrWidth = Cfg.AddrWidth,
+  localparam int   IdWidth   = Cfg.IdWidth
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
 
+  // AR or AW
   input  logic                 valid_i,
   output logic                 ready_o,
   input  logic [IdWidth-1:0]   id_i,
@@ -24,21 +25,22 @@ module tandem_host_split
   input  logic [2:0]           size_i,
   input  logic [1:0]           burst_i,
 
+  // The segments
   output logic                 valid_o,
   input  logic                 ready_i,
   output logic [IdWidth-1:0]   id_o,
-  output logic [AddrWidth-1:0] addr_o,     // of the piece's first beat, aligned to the beat size
-  output piece_t               piece_o,
+  output logic [AddrWidth-1:0] addr_o,     // of the segment's first beat, aligned to the beat size
+  output segment_t             segment_o,
   output logic                 first_o,    // of its burst
   output logic                 last_o,
   output logic                 recount_o   // it ends in the line where the burst began
 );
 
-  localparam int WordBits = $clog2(DataWidth / 8);
+  localparam int WordBits = $clog2(Cfg.DataWidth / 8);
   localparam int LowBits  = $bits(line_offset_t);  // also covers the largest WRAP window
   localparam int SpanBits = 8 + LineBits + 1;
 
-  localparam line_offset_t MediaLineMask = line_offset_t'(MediaLineBytes - 1);
+  localparam line_offset_t MediaLineMask = line_offset_t'(Cfg.MediaLineBytes - 1);
 
   // The incoming burst. `moving` marks the low address bits that change from beat to beat.
   logic                fixed, wrap;
@@ -57,26 +59,26 @@ module tandem_host_split
     moving    = fixed ? size_mask : wrap ? span[LowBits-1:0] | size_mask : '1;
   end
 
-  logic                incr_q, recount_q;
-  logic [7:0]          left_q, left;  // pieces after this one
-  logic [LineBits-1:0] size_mask_q;
-  line_offset_t        moving_q, stop_q, segment;
+  logic                 incr_q, recount_q;
+  logic [7:0]           left_q, left;  // segments after this one
+  logic [LineBits-1:0]  size_mask_q;
+  line_offset_t         moving_q, stop_q, run_mask;
   logic [AddrWidth-1:0] next_addr;
 
   always_comb begin
     if (fixed) left = len_i;
     else if ((moving & MediaLineMask) != MediaLineMask) left = 8'(|(start & moving));
-    else left = 8'(reach >> $clog2(MediaLineBytes));
+    else left = 8'(reach >> $clog2(Cfg.MediaLineBytes));
   end
 
-  assign segment   = moving_q & MediaLineMask;
-  assign next_addr = (addr_o | AddrWidth'(segment)) + 1'b1;
+  assign run_mask  = moving_q & MediaLineMask;
+  assign next_addr = (addr_o | AddrWidth'(run_mask)) + 1'b1;
 
   assign ready_o   = !valid_o || (ready_i && last_o);
   assign recount_o = recount_q && last_o;
-  assign piece_o   = '{
+  assign segment_o   = '{
     first:     addr_o[LowBits-1:0] & MediaLineMask,
-    last:      (last_o ? stop_q : addr_o[LowBits-1:0] | segment) & MediaLineMask,
+    last:      (last_o ? stop_q : addr_o[LowBits-1:0] | run_mask) & MediaLineMask,
     size_mask: size_mask_q
   };
 

@@ -7,10 +7,11 @@ module tandem_arbiter #(
   input  logic                 clk_i,
   input  logic                 rst_i,
 
+  // The requesters
   input  logic [Width-1:0]     request_i,
   input  logic                 advance_i,
-  output logic [Width-1:0]     grant_o,
-  output logic [IndexBits-1:0] index_o
+  output logic [Width-1:0]     grant_o,  // one-hot
+  output logic [IndexBits-1:0] index_o   // the same as a number
 );
 
   logic [Width-1:0] ahead_q;  // positions above the last winner

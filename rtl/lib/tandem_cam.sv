@@ -8,9 +8,11 @@ module tandem_cam #(
 ) (
   input  logic               clk_i,
 
-  input  logic [Entries-1:0] write_i,
+  // A write
+  input  logic [Entries-1:0] write_i,  // the entries that take the key
   input  logic [Width-1:0]   write_key_i,
 
+  // A search
   input  logic [Width-1:0]   key_i,
   output logic [Entries-1:0] match_o
 );

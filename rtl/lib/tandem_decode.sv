@@ -6,7 +6,7 @@ module tandem_decode #(
   parameter  int Width     = 4,
   localparam int IndexBits = tandem_pkg::index_bits(Width)
 ) (
-  input  logic                 valid_i,
+  input  logic                 valid_i,  // low: no bit is set
   input  logic [IndexBits-1:0] index_i,
   output logic [Width-1:0]     onehot_o
 );

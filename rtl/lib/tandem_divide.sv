@@ -10,10 +10,12 @@ module tandem_divide #(
   input  logic                    clk_i,
   input  logic                    rst_i,
 
+  // The operands
   input  logic                    start_i,
   input  logic [DividendBits-1:0] dividend_i,
   input  logic [DivisorBits-1:0]  divisor_i,
 
+  // The result
   output logic                    done_o,
   output logic [QuotientBits-1:0] quotient_o
 );
@@ -28,7 +30,7 @@ module tandem_divide #(
 
   assign partial    = {remainder_q, work_q[DividendBits-1]};
   assign difference = partial - {1'b0, divisor_i};
-  assign goes_in       = !difference[DivisorBits];
+  assign goes_in    = !difference[DivisorBits];
   assign quotient_o = |work_q[DividendBits-1:QuotientBits] ? '1 : work_q[QuotientBits-1:0];
 
   always_ff @(posedge clk_i) begin

@@ -3,7 +3,7 @@ module tandem_encode #(
   parameter  int Width     = 4,
   localparam int IndexBits = tandem_pkg::index_bits(Width)
 ) (
-  input  logic [Width-1:0]     onehot_i,
+  input  logic [Width-1:0]     onehot_i,  // at most one bit is set
   output logic [IndexBits-1:0] index_o
 );
 

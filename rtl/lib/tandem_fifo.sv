@@ -10,10 +10,12 @@ module tandem_fifo #(
   input  logic                   clk_i,
   input  logic                   rst_i,
 
+  // The writer
   input  logic                   push_i,
   input  logic [Width-1:0]       data_i,
   output logic [$clog2(Depth):0] level_o,
 
+  // The reader
   output logic                   valid_o,
   input  logic                   ready_i,
   output logic [Width-1:0]       data_o

@@ -3,8 +3,8 @@ module tandem_lowest #(
   parameter int Width = 4
 ) (
   input  logic [Width-1:0] bits_i,
-  output logic [Width-1:0] lowest_o,
-  output logic [Width-1:0] above_o
+  output logic [Width-1:0] lowest_o,  // one-hot
+  output logic [Width-1:0] above_o    // zero if no bit is set
 );
 
   // A prefix OR rather than `x & -x`: synthesis cannot merge logic across a carry chain.

@@ -9,11 +9,13 @@ module tandem_multiply #(
   input  logic                           clk_i,
   input  logic                           rst_i,
 
+  // The operands
   input  logic                           start_i,
   input  logic [WideBits-1:0]            wide_i,
   input  logic [NarrowBits-1:0]          narrow_i,
   input  logic [WideBits-1:0]            addend_i,
 
+  // The result
   output logic                           done_o,
   output logic [WideBits+NarrowBits-1:0] result_o
 );

@@ -9,10 +9,12 @@ module tandem_pool #(
   input  logic                clk_i,
   input  logic                rst_i,
 
+  // The slot on offer
   output logic                valid_o,
   output logic [SlotBits-1:0] slot_o,
   input  logic                take_i,
 
+  // One that comes back
   input  logic                give_i,
   input  logic [SlotBits-1:0] give_slot_i
 );

@@ -9,10 +9,12 @@ module tandem_ram #(
 ) (
   input  logic                clk_i,
 
+  // The write port
   input  logic [Lanes-1:0]    write_i,
   input  logic [AddrBits-1:0] write_addr_i,
   input  logic [Width-1:0]    write_data_i,
 
+  // The read port
   input  logic                read_i,
   input  logic [AddrBits-1:0] read_addr_i,
   input  logic                read_zero_i,  // read zeros instead, through the RAM's output reset

@@ -13,14 +13,17 @@ module tandem_replay #(
   input  logic             clk_i,
   input  logic             rst_i,
 
+  // The requests
   input  logic             push_i,
   input  logic [Width-1:0] data_i,
-  input  logic             arm_i,
+  input  logic             arm_i,  // the oldest that is not armed yet
 
+  // Their offers to the pipeline
   output logic             valid_o,
   output logic [Width-1:0] data_o,
   input  logic             grant_i,
 
+  // Its verdict on the oldest that has none
   input  logic             accept_i,
   input  logic             retry_i
 );

@@ -7,10 +7,12 @@ module tandem_slice #(
   input  logic             clk_i,
   input  logic             rst_i,
 
+  // In
   input  logic             valid_i,
   output logic             ready_o,
   input  logic [Width-1:0] data_i,
 
+  // Out
   output logic             valid_o,
   input  logic             ready_i,
   output logic [Width-1:0] data_o

@@ -1,143 +1,63 @@
-// Throttling: a regulator, settings and monitors for each tenant and for the swap unit. It holds no
-// request. It tells the map's commit point who may use the NVM, and hears from it who has.
-//
-// A register access is answered three cycles after `access_i.valid`, and must hold until then.
+// The tenants' limits and monitors, or in a build without them, no limits at all.
 module tandem_qos
   import tandem_pkg::*;
-  import tandem_regrules_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_host_pkg::*;
+  import tandem_qos_pkg::*;
 #(
-  parameter  int NumPorts    = 2,
-  parameter  int Outstanding = 8,
-  parameter  int PageBits    = 14,
-  parameter  int Window      = 16,
-  localparam int Tenants     = NumPorts + 1  // the last is the swap unit
+  parameter  cfg_t Cfg      = DefaultCfg,
+  localparam int   NumPorts = Cfg.NumPorts
 ) (
   input  logic                  clk_i,
   input  logic                  rst_i,
-  output logic                  ready_o,
+  output logic                  cleared_o,  // the monitors, after reset
 
+  // The registers
   input  register_access_t      access_i,
-  output logic                  answer_o,
-  output logic [31:0]           data_o,
-
+  output register_answer_t      answer_o,
   input  costs_t                costs_i,
-  input  logic                  share_window_i,
-  output weight_t               weights_o[Tenants],
+
+  // Commit, by channel
   output range_t                ranges_o[NumPorts],
-
+  output logic [2*NumPorts-1:0] open_o,       // it may use the NVM
+  input  logic [2*NumPorts-1:0] throttled_i,  // it waits for that
   input  usage_t                usage_i,
-  input  sent_t                 sent_i,
-  input  logic [2*NumPorts-1:0] waiting_i,
-  output logic [2*NumPorts-1:0] open_o,
-  input  logic                  swap_waiting_i,
-  output logic                  swap_open_o,
 
+  // The swap unit, likewise
+  output logic                  swap_open_o,
+  input  logic                  swap_waiting_i,
+
+  // The scheduler
+  input  logic                  reorders_i,  // so its queue is worth sharing out
+  output weight_t               weights_o[NumPorts+1],
+  input  sent_t                 sent_i,
+
+  // The start and the end of each read
   input  arrival_t              arrivals_i[NumPorts],
-  input  logic                  rsp_valid_i,
-  input  rsp_t                  rsp_i
+  input  bus_t                  bus_i
 );
 
-  localparam int TenantBits = $clog2(Tenants);
-  localparam int PortBits   = index_bits(NumPorts);
-
-  logic [1:0]          asked_q;
-  logic [Tenants-1:0]  chosen;
-  logic [2*Tenants-1:0] room, waiting, open;
-  logic [31:0]         settings[Tenants], cost_used[Tenants], throttled[Tenants];
-  range_t              ranges[Tenants];
-  cost_t               cost_q;
-  source_t             source;
-  int                  offset;
-
-  assign source = source_t'(access_i.offset / 14'(TenantStride));
-  assign offset = int'(access_i.offset) % TenantStride;
-
-  tandem_qos_quota #(.NumPorts(NumPorts), .Outstanding(Outstanding), .Window(Window)) u_quota (
-    .clk_i, .rst_i, .enable_i(share_window_i), .entered_i(usage_i), .sent_i,
-    .room_o(room[2*NumPorts-1:0])
-  );
-
-  // A step of a swap both reads and writes.
-  assign room[2*NumPorts+:2] = '1;
-  assign waiting             = {swap_waiting_i, 1'b0, waiting_i};
-  assign open_o              = open[2*NumPorts-1:0];
-  assign swap_open_o         = open[2*NumPorts+1];
-  assign ranges_o            = ranges[0:NumPorts-1];
-
-  for (genvar t = 0; t < Tenants; t++) begin : gen_tenant
-    localparam source_t Source = t < NumPorts ? source_t'(t) : SourceCopy;
-
-    regulation_t regulation;
-
-    assign chosen[t] = source == Source;
-
-    tandem_qos_settings #(.PageBits(PageBits), .HasRange(t < NumPorts)) u_settings (
-      .clk_i, .rst_i, .write_i(asked_q[0] && access_i.write && chosen[t] && offset < 64),
-      .offset_i(6'(offset)), .data_i(access_i.data), .strobes_i(access_i.strobes),
-      .data_o(settings[t]), .regulation_o(regulation), .weight_o(weights_o[t]), .range_o(ranges[t])
+  if (Cfg.HasQos != 0) begin : gen_qos
+    tandem_qos_tenants #(.Cfg(Cfg)) u_tenants (
+      .clk_i, .rst_i, .ready_o(cleared_o), .access_i, .answer_o,
+      .costs_i, .share_window_i(reorders_i), .weights_o, .ranges_o,
+      .usage_i, .sent_i, .waiting_i(throttled_i), .open_o, .swap_waiting_i, .swap_open_o,
+      .arrivals_i, .rsp_valid_i(bus_i.rsp_valid), .rsp_i(bus_i.rsp)
     );
+  end else begin : gen_no_qos
+    assign {cleared_o, open_o, swap_open_o} = '1;
+    assign ranges_o                         = '{default: '0};
+    assign weights_o                        = '{default: '0};
 
-    tandem_qos_regulator u_regulator (
-      .clk_i, .rst_i, .regulation_i(regulation),
-      .used_i(usage_i.valid && usage_i.nvm && usage_i.source == Source),
-      .used_write_i(usage_i.write), .cost_i(cost_q), .waiting_i(waiting[2*t+:2]),
-      .room_i(room[2*t+:2]), .open_o(open[2*t+:2]),
-      .cost_used_o(cost_used[t]), .throttled_o(throttled[t])
-    );
-  end
+    always_ff @(posedge clk_i) answer_o <= '{valid: access_i.valid && !rst_i, data: '0};
 
-  logic [1:0]          cleared;
-  logic [31:0]         accesses, samples;
-  logic                timed;
-  logic [PortBits-1:0] timed_port;
-  latency_bin_t        bin;
-
-  assign ready_o = &cleared;
-
-  function automatic logic [TenantBits-1:0] index_of(source_t who);
-    return TenantBits'(tenant_of(who, source_t'(NumPorts)));
-  endfunction
-
-  tandem_qos_tally #(.AddrBits(TenantBits + 2), .AmountBits($bits(lines_t))) u_accesses (
-    .clk_i, .rst_i, .ready_o(cleared[0]), .add_i(usage_i.valid),
-    .addr_i({index_of(usage_i.source), usage_i.nvm, usage_i.write}),
-    .amount_i(usage_i.lines),
-    .read_addr_i({index_of(source), 2'(offset >> 2)}), .value_o(accesses)
-  );
-
-  tandem_qos_latency #(.NumPorts(NumPorts), .Outstanding(Outstanding)) u_latency (
-    .clk_i, .rst_i, .arrivals_i, .rsp_valid_i, .rsp_i,
-    .valid_o(timed), .port_o(timed_port), .bin_o(bin)
-  );
-
-  tandem_qos_tally #(.AddrBits(PortBits + $bits(latency_bin_t))) u_histograms (
-    .clk_i, .rst_i, .ready_o(cleared[1]), .add_i(timed), .addr_i({timed_port, bin}),
-    .amount_i(1'b1), .read_addr_i({PortBits'(source), latency_bin_t'(offset >> 2)}),
-    .value_o(samples)
-  );
-
-  logic [31:0] data;
-
-  always_comb begin
-    data = '0;
-    for (int t = 0; t < Tenants; t++) begin
-      if (chosen[t] && offset < 64) data |= settings[t];
-      if (chosen[t] && offset == TenantCostUsed) data |= cost_used[t];
-      if (chosen[t] && offset == TenantThrottled) data |= throttled[t];
-    end
-    if (|chosen && offset >> 4 == TenantDramReads >> 4) data |= accesses;
-    if (|chosen[NumPorts-1:0] && offset >= TenantLatency) data |= samples;
-  end
-
-  always_ff @(posedge clk_i) begin
-    cost_q <= costs_i[{usage_i.write, usage_i.whole}];
-    asked_q  <= {asked_q[0], access_i.valid};
-    answer_o <= asked_q[1];
-    data_o   <= asked_q[1] ? data : '0;
-    if (rst_i) {asked_q, answer_o} <= '0;
+    logic unused_inputs;
+    assign unused_inputs = ^{
+      access_i, costs_i, throttled_i, usage_i, swap_waiting_i, reorders_i, sent_i, arrivals_i[0]
+    };
   end
 
   logic unused_fields;
-  assign unused_fields = ^{open[2*NumPorts], ranges[NumPorts]};
+  assign unused_fields = ^bus_i;
 
 endmodule

@@ -5,19 +5,21 @@
 // be on their way meanwhile.
 module tandem_qos_bucket
   import tandem_pkg::*;
+  import tandem_qos_pkg::*;
 #(
-  parameter int Unseen = 4  // the most charges that are admitted on one value of `plenty_o`
+  parameter int Overshoot = 16,  // the most charges that come whatever the outputs say
+  parameter int Unseen    = 4    // the most charges that are admitted on one value of `plenty_o`
 ) (
   input  logic                   clk_i,
   input  logic                   enable_i,  // low: empty, and always open
   input  budget_t                budget_i,
-  input  logic [$bits(cost_t):0] charge_i,
+  input  logic [$bits(cost_t):0] charge_i,  // in this cycle
   output logic                   some_o,    // one more charge fits
   output logic                   plenty_o
 );
 
   localparam int FractionBits = $bits(budget_i.rate);
-  localparam int WholeBits    = $bits(budget_i.burst) + 1;  // a swap may overshoot the burst
+  localparam int WholeBits    = $clog2(2 ** $bits(budget_i.burst) + Overshoot + Unseen);
   localparam int LevelBits    = WholeBits + FractionBits;
   localparam int FineBits     = FractionBits - $bits(cost_t);
 

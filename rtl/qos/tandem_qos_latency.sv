@@ -5,6 +5,8 @@
 // eighth of its value. The last bin takes all that is longer, up to 2**TimeBits cycles.
 module tandem_qos_latency
   import tandem_pkg::*;
+  import tandem_host_pkg::*;
+  import tandem_qos_pkg::*;
 #(
   parameter  int NumPorts    = 2,
   parameter  int Outstanding = 8,
@@ -13,10 +15,12 @@ module tandem_qos_latency
   input  logic                clk_i,
   input  logic                rst_i,
 
+  // The start and the end of each read
   input  arrival_t            arrivals_i[NumPorts],
   input  logic                rsp_valid_i,
   input  rsp_t                rsp_i,
 
+  // A read that has been timed
   output logic                valid_o,
   output logic [PortBits-1:0] port_o,
   output latency_bin_t        bin_o

@@ -1,8 +1,9 @@
-// Shares out the scheduler's window, so that a flood leaves room there for the requests that should
+// Shares out the scheduler's queue, so that a flood leaves room there for the requests that should
 // pass it. A requester may have as many requests waiting as there are places still free: alone it
-// gets half of the window, each of two a third, and so on.
+// gets half of the queue, each of two a third, and so on.
 module tandem_qos_quota
   import tandem_pkg::*;
+  import tandem_qos_pkg::*;
 #(
   parameter int NumPorts    = 2,
   parameter int Outstanding = 8,
@@ -10,11 +11,11 @@ module tandem_qos_quota
 ) (
   input  logic                  clk_i,
   input  logic                  rst_i,
-  input  logic                  enable_i,
+  input  logic                  enable_i,  // low: there is always room
 
-  input  usage_t                entered_i,
-  input  sent_t                 sent_i,
-  output logic [2*NumPorts-1:0] room_o  // for each port's reads and writes
+  input  usage_t                entered_i,  // a request has committed
+  input  sent_t                 sent_i,     // one has left the scheduler
+  output logic [2*NumPorts-1:0] room_o      // for each port's reads and writes
 );
 
   localparam int Places = Window - Window / 8;  // the counts lag, and swaps need places too
@@ -22,7 +23,8 @@ module tandem_qos_quota
   logic [$clog2(2*NumPorts*Outstanding):0] total_q;
   logic                                    entered, sent;
 
-  assign entered = entered_i.valid && entered_i.nvm && is_tenant(entered_i.source);
+  assign entered = entered_i.valid && entered_i.nvm && is_tenant(entered_i.payer) &&
+                   !entered_i.zeros;
   assign sent    = sent_i.valid && is_tenant(sent_i.source);
 
   always_ff @(posedge clk_i) begin
@@ -34,7 +36,7 @@ module tandem_qos_quota
     logic [$clog2(Outstanding):0] count_q;
     logic                         up, down;
 
-    assign up   = entered && int'({entered_i.source, entered_i.write}) == r;
+    assign up   = entered && int'({entered_i.payer, entered_i.write}) == r;
     assign down = sent && int'({sent_i.source, sent_i.write}) == r;
 
     always_ff @(posedge clk_i) begin

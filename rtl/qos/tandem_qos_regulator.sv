@@ -5,21 +5,27 @@
 // end of a budget, one request is let through at a time. Reads and writes then take turns.
 module tandem_qos_regulator
   import tandem_pkg::*;
-(
+  import tandem_qos_pkg::*;
+#(
+  parameter int Overshoot = 16  // the most requests that can follow one for which it was open
+) (
   input  logic        clk_i,
   input  logic        rst_i,
   input  regulation_t regulation_i,
 
+  // The tenant's commits to the NVM
   input  logic        used_i,
   input  logic        used_write_i,
   input  cost_t       cost_i,
 
-  input  logic [1:0]  waiting_i,  // reads, writes: one was refused, and has not committed since
+  // Its reads, and its writes
+  input  logic [1:0]  waiting_i,  // one was refused, and has not committed since
   input  logic [1:0]  room_i,     // the scheduler would take one
-  output logic [1:0]  open_o,
+  output logic [1:0]  open_o,     // one may commit
 
+  // The monitors
   output logic [31:0] cost_used_o,
-  output logic [31:0] throttled_o
+  output logic [31:0] throttled_o   // cycles
 );
 
   logic [1:0] recent_q, wrote_q, allowed, rivals, its_turn;
@@ -29,12 +35,12 @@ module tandem_qos_regulator
   assign cost  = recent_q[0] ? cost_i : '0;
   assign wrote = used_i && used_write_i;
 
-  tandem_qos_bucket u_cost (
+  tandem_qos_bucket #(.Overshoot(Overshoot)) u_cost (
     .clk_i, .enable_i(regulation_i.limited && !rst_i), .budget_i(regulation_i.budget),
     .charge_i({1'b0, cost}), .some_o(some), .plenty_o(plenty)
   );
 
-  tandem_qos_bucket u_writes (
+  tandem_qos_bucket #(.Overshoot(Overshoot)) u_writes (
     .clk_i, .enable_i(regulation_i.write_limited && !rst_i), .budget_i(regulation_i.write_budget),
     .charge_i({wrote_q[0], cost_t'(0)}), .some_o(some_writes), .plenty_o(plenty_writes)
   );

@@ -2,6 +2,7 @@
 // in the generated block, so that a build pays only for the tenants that it has.
 module tandem_qos_settings
   import tandem_pkg::*;
+  import tandem_qos_pkg::*;
   import tandem_regrules_pkg::*;
 #(
   parameter int PageBits = 14,
@@ -10,12 +11,14 @@ module tandem_qos_settings
   input  logic        clk_i,
   input  logic        rst_i,
 
+  // A register access
   input  logic        write_i,
   input  logic [5:0]  offset_i,
   input  logic [31:0] data_i,
   input  logic [3:0]  strobes_i,  // they cover each field whole or not at all
   output logic [31:0] data_o,
 
+  // The settings
   output regulation_t regulation_o,
   output weight_t     weight_o,
   output range_t      range_o
@@ -71,7 +74,7 @@ module tandem_qos_settings
     end
     for (int n = 0; n < 2; n++) begin
       if (write_i && int'(offset_i) == BudgetsAt[n]) begin
-        if (strobes_i[0]) budgets_q[n].rate <= data_i[23:0];
+        if (strobes_i[0]) budgets_q[n].rate  <= data_i[23:0];
         if (strobes_i[3]) budgets_q[n].burst <= data_i[31:24];
       end
     end

@@ -63,10 +63,19 @@ module tandem_regblock (
     logic cpuif_req_masked;
     logic external_pending;
 
-    // Read & write latencies are balanced. Stalls not required
-    // except if external
+    // Read latency > write latency. May need to delay next write that follows a read
+    logic [0:0] cpuif_req_stall_sr;
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            cpuif_req_stall_sr <= '0;
+        end else if(cpuif_req && !cpuif_req_is_wr) begin
+            cpuif_req_stall_sr <= '1;
+        end else begin
+            cpuif_req_stall_sr <= (cpuif_req_stall_sr >> 'd1);
+        end
+    end
     assign cpuif_req_stall_rd = external_pending;
-    assign cpuif_req_stall_wr = external_pending;
+    assign cpuif_req_stall_wr = cpuif_req_stall_sr[0] | external_pending;
     assign cpuif_req_masked = cpuif_req
                             & !(!cpuif_req_is_wr & cpuif_req_stall_rd)
                             & !(cpuif_req_is_wr & cpuif_req_stall_wr);
@@ -99,8 +108,18 @@ module tandem_regblock (
             logic dram_frames;
             logic nvm_frames;
         } size;
+        struct {
+            logic in_use;
+            logic empty;
+            logic corrected;
+        } pages;
         logic policy;
         logic adaptive;
+        struct {
+            logic mode;
+            logic sampling;
+            logic left_out;
+        } heat;
         struct {
             logic length;
             logic elapsed;
@@ -250,8 +269,14 @@ module tandem_regblock (
         decoded_reg_strb.size.volatile_window = cpuif_req_masked & (cpuif_addr == 16'h4c) & !cpuif_req_is_wr;
         decoded_reg_strb.size.dram_frames = cpuif_req_masked & (cpuif_addr == 16'h50) & !cpuif_req_is_wr;
         decoded_reg_strb.size.nvm_frames = cpuif_req_masked & (cpuif_addr == 16'h54) & !cpuif_req_is_wr;
+        decoded_reg_strb.pages.in_use = cpuif_req_masked & (cpuif_addr == 16'h60) & !cpuif_req_is_wr;
+        decoded_reg_strb.pages.empty = cpuif_req_masked & (cpuif_addr == 16'h64) & cpuif_req_is_wr;
+        decoded_reg_strb.pages.corrected = cpuif_req_masked & (cpuif_addr == 16'h68) & !cpuif_req_is_wr;
         decoded_reg_strb.policy = cpuif_req_masked & (cpuif_addr == 16'h80);
         decoded_reg_strb.adaptive = cpuif_req_masked & (cpuif_addr == 16'h84) & !cpuif_req_is_wr;
+        decoded_reg_strb.heat.mode = cpuif_req_masked & (cpuif_addr == 16'h90);
+        decoded_reg_strb.heat.sampling = cpuif_req_masked & (cpuif_addr == 16'h94) & !cpuif_req_is_wr;
+        decoded_reg_strb.heat.left_out = cpuif_req_masked & (cpuif_addr == 16'h98) & !cpuif_req_is_wr;
         decoded_reg_strb.epoch.length = cpuif_req_masked & (cpuif_addr == 16'ha0);
         decoded_reg_strb.epoch.elapsed = cpuif_req_masked & (cpuif_addr == 16'ha4) & !cpuif_req_is_wr;
         decoded_reg_strb.epoch.dram_lines = cpuif_req_masked & (cpuif_addr == 16'ha8) & !cpuif_req_is_wr;
@@ -530,6 +555,14 @@ module tandem_regblock (
         } size;
         struct {
             struct {
+                struct {
+                    logic next;
+                    logic load_next;
+                } now;
+            } empty;
+        } pages;
+        struct {
+            struct {
                 logic [3:0] next;
                 logic load_next;
             } kind;
@@ -542,6 +575,14 @@ module tandem_regblock (
                 logic load_next;
             } top;
         } policy;
+        struct {
+            struct {
+                struct {
+                    logic next;
+                    logic load_next;
+                } exact;
+            } mode;
+        } heat;
         struct {
             struct {
                 struct {
@@ -854,6 +895,13 @@ module tandem_regblock (
         } size;
         struct {
             struct {
+                struct {
+                    logic value;
+                } now;
+            } empty;
+        } pages;
+        struct {
+            struct {
                 logic [3:0] value;
             } kind;
             struct {
@@ -863,6 +911,13 @@ module tandem_regblock (
                 logic [15:0] value;
             } top;
         } policy;
+        struct {
+            struct {
+                struct {
+                    logic value;
+                } exact;
+            } mode;
+        } heat;
         struct {
             struct {
                 struct {
@@ -1945,6 +2000,32 @@ module tandem_regblock (
     end
     assign hwif_out.size.persistent.pages.value = field_storage.size.persistent.pages.value;
     assign hwif_out.size.persistent.pages.swmod = decoded_reg_strb.size.persistent && decoded_req_is_wr && |(decoded_wr_biten[27:0]);
+    // Field: tandem.pages.empty.now
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.pages.empty.now.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.pages.empty && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[0:0];
+            load_next_c = decoded_wr_biten[0];
+        end else begin // singlepulse clears back to 0
+            next_c = '0;
+            load_next_c = '1;
+        end
+        field_combo.pages.empty.now.next = next_c;
+        field_combo.pages.empty.now.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.pages.empty.now.value <= 1'h0;
+        end else begin
+            if(field_combo.pages.empty.now.load_next) begin
+                field_storage.pages.empty.now.value <= field_combo.pages.empty.now.next;
+            end
+        end
+    end
+    assign hwif_out.pages.empty.now.value = field_storage.pages.empty.now.value;
     // Field: tandem.policy.kind
     always_comb begin
         automatic logic [3:0] next_c;
@@ -2014,6 +2095,29 @@ module tandem_regblock (
         end
     end
     assign hwif_out.policy.top.value = field_storage.policy.top.value;
+    // Field: tandem.heat.mode.exact
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.heat.mode.exact.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.heat.mode && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[0:0];
+            load_next_c = decoded_wr_biten[0];
+        end
+        field_combo.heat.mode.exact.next = next_c;
+        field_combo.heat.mode.exact.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.heat.mode.exact.value <= 1'h0;
+        end else begin
+            if(field_combo.heat.mode.exact.load_next) begin
+                field_storage.heat.mode.exact.value <= field_combo.heat.mode.exact.next;
+            end
+        end
+    end
+    assign hwif_out.heat.mode.exact.value = field_storage.heat.mode.exact.value;
     // Field: tandem.epoch.length.cycles
     always_comb begin
         automatic logic [23:0] next_c;
@@ -2670,8 +2774,13 @@ module tandem_regblock (
     end
 
     logic readback_external_rd_ack;
-
-    assign readback_external_rd_ack = readback_external_rd_ack_c;
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            readback_external_rd_ack <= '0;
+        end else begin
+            readback_external_rd_ack <= readback_external_rd_ack_c;
+        end
+    end
 
     logic [15:0] rd_mux_addr;
     logic [15:0] pending_rd_addr;
@@ -2688,334 +2797,413 @@ module tandem_regblock (
     logic readback_err;
     logic readback_done;
     logic [31:0] readback_data;
+    function automatic bit [8:0] ad_low(bit [15:0] addr);
+        return addr[8:0];
+    endfunction
+    function automatic bit [6:0] ad_hi(bit [15:0] addr);
+        return addr[15:9];
+    endfunction
+
+    // readback stage 1
+    logic [31:0] readback_data_rt_c[128];
+    always_comb begin
+        automatic logic [31:0] readback_data_var[128];
+        for(int i=0; i<128; i++) readback_data_var[i] = '0;
+        if(ad_low(rd_mux_addr) == ad_low(16'h0)) begin
+            readback_data_var[ad_hi(16'h0)][31:0] = 32'h4d444e54;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h4)) begin
+            readback_data_var[ad_hi(16'h4)][15:0] = 16'h1;
+            readback_data_var[ad_hi(16'h4)][31:16] = 16'h1;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h8)) begin
+            readback_data_var[ad_hi(16'h8)][3:0] = hwif_in.features.ports.next;
+            readback_data_var[ad_hi(16'h8)][7:4] = hwif_in.features.word_bits.next;
+            readback_data_var[ad_hi(16'h8)][11:8] = hwif_in.features.media_line_bits.next;
+            readback_data_var[ad_hi(16'h8)][16:12] = hwif_in.features.page_bits.next;
+            readback_data_var[ad_hi(16'h8)][23:17] = hwif_in.features.outstanding.next;
+            readback_data_var[ad_hi(16'h8)][24] = hwif_in.features.swap.next;
+            readback_data_var[ad_hi(16'h8)][25] = hwif_in.features.emulator.next;
+            readback_data_var[ad_hi(16'h8)][26] = hwif_in.features.wear.next;
+            readback_data_var[ad_hi(16'h8)][27] = hwif_in.features.qos.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hc)) begin
+            readback_data_var[ad_hi(16'hc)][15:0] = hwif_in.limits.swaps.next;
+            readback_data_var[ad_hi(16'hc)][23:16] = hwif_in.limits.window.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h10)) begin
+            readback_data_var[ad_hi(16'h10)][0] = field_storage.control.drain.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h18)) begin
+            readback_data_var[ad_hi(16'h18)][0] = hwif_in.status.ready.next;
+            readback_data_var[ad_hi(16'h18)][1] = hwif_in.status.started.next;
+            readback_data_var[ad_hi(16'h18)][2] = hwif_in.status.drained.next;
+            readback_data_var[ad_hi(16'h18)][3] = hwif_in.status.swapping.next;
+            readback_data_var[ad_hi(16'h18)][4] = hwif_in.status.order_busy.next;
+            readback_data_var[ad_hi(16'h18)][5] = hwif_in.status.order_refused.next;
+            readback_data_var[ad_hi(16'h18)][6] = hwif_in.status.query_busy.next;
+            readback_data_var[ad_hi(16'h18)][7] = hwif_in.status.query_refused.next;
+            readback_data_var[ad_hi(16'h18)][15:8] = hwif_in.status.fault.next;
+            readback_data_var[ad_hi(16'h18)][16] = hwif_in.status.sized.next;
+            readback_data_var[ad_hi(16'h18)][17] = hwif_in.status.formatted.next;
+            readback_data_var[ad_hi(16'h18)][18] = hwif_in.status.written_busy.next;
+            readback_data_var[ad_hi(16'h18)][19] = hwif_in.status.region_busy.next;
+            readback_data_var[ad_hi(16'h18)][20] = hwif_in.status.candidates_busy.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1c)) begin
+            readback_data_var[ad_hi(16'h1c)][0] = field_storage.irq_status.fault.value;
+            readback_data_var[ad_hi(16'h1c)][1] = field_storage.irq_status.epoch.value;
+            readback_data_var[ad_hi(16'h1c)][2] = field_storage.irq_status.order.value;
+            readback_data_var[ad_hi(16'h1c)][3] = field_storage.irq_status.drained.value;
+            readback_data_var[ad_hi(16'h1c)][4] = field_storage.irq_status.range.value;
+            readback_data_var[ad_hi(16'h1c)][5] = field_storage.irq_status.refused.value;
+            readback_data_var[ad_hi(16'h1c)][6] = field_storage.irq_status.events.value;
+            readback_data_var[ad_hi(16'h1c)][7] = field_storage.irq_status.alarm.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h20)) begin
+            readback_data_var[ad_hi(16'h20)][0] = field_storage.irq_enable.fault.value;
+            readback_data_var[ad_hi(16'h20)][1] = field_storage.irq_enable.epoch.value;
+            readback_data_var[ad_hi(16'h20)][2] = field_storage.irq_enable.order.value;
+            readback_data_var[ad_hi(16'h20)][3] = field_storage.irq_enable.drained.value;
+            readback_data_var[ad_hi(16'h20)][4] = field_storage.irq_enable.range.value;
+            readback_data_var[ad_hi(16'h20)][5] = field_storage.irq_enable.refused.value;
+            readback_data_var[ad_hi(16'h20)][6] = field_storage.irq_enable.events.value;
+            readback_data_var[ad_hi(16'h20)][7] = field_storage.irq_enable.alarm.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h24)) begin
+            readback_data_var[ad_hi(16'h24)][0] = field_storage.lock.locked.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h28)) begin
+            readback_data_var[ad_hi(16'h28)][15:0] = hwif_in.refusal.offset.next;
+            readback_data_var[ad_hi(16'h28)][16] = hwif_in.refusal.locked.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h2c)) begin
+            readback_data_var[ad_hi(16'h2c)][7:0] = field_storage.trespass.tenants.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h30)) begin
+            readback_data_var[ad_hi(16'h30)][31:0] = hwif_in.clock.now.cycle.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h40)) begin
+            readback_data_var[ad_hi(16'h40)][27:0] = field_storage.size.dram.pages.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h44)) begin
+            readback_data_var[ad_hi(16'h44)][27:0] = field_storage.size.nvm.pages.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h48)) begin
+            readback_data_var[ad_hi(16'h48)][27:0] = field_storage.size.persistent.pages.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h4c)) begin
+            readback_data_var[ad_hi(16'h4c)][27:0] = hwif_in.size.volatile_window.pages.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h50)) begin
+            readback_data_var[ad_hi(16'h50)][27:0] = hwif_in.size.dram_frames.pages.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h54)) begin
+            readback_data_var[ad_hi(16'h54)][27:0] = hwif_in.size.nvm_frames.pages.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h60)) begin
+            readback_data_var[ad_hi(16'h60)][27:0] = hwif_in.pages.in_use.pages.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h68)) begin
+            readback_data_var[ad_hi(16'h68)][15:0] = hwif_in.pages.corrected.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h80)) begin
+            readback_data_var[ad_hi(16'h80)][3:0] = field_storage.policy.kind.value;
+            readback_data_var[ad_hi(16'h80)][5:4] = field_storage.policy.write_shift.value;
+            readback_data_var[ad_hi(16'h80)][31:16] = field_storage.policy.top.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h84)) begin
+            readback_data_var[ad_hi(16'h84)][15:0] = hwif_in.adaptive.threshold.next;
+            readback_data_var[ad_hi(16'h84)][23:16] = hwif_in.adaptive.in_credit.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h90)) begin
+            readback_data_var[ad_hi(16'h90)][0] = field_storage.heat.mode.exact.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h94)) begin
+            readback_data_var[ad_hi(16'h94)][2:0] = hwif_in.heat.sampling.now.next;
+            readback_data_var[ad_hi(16'h94)][6:4] = hwif_in.heat.sampling.peak.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h98)) begin
+            readback_data_var[ad_hi(16'h98)][31:0] = hwif_in.heat.left_out.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'ha0)) begin
+            readback_data_var[ad_hi(16'ha0)][23:0] = field_storage.epoch.length.cycles.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'ha4)) begin
+            readback_data_var[ad_hi(16'ha4)][23:0] = hwif_in.epoch.elapsed.cycles.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'ha8)) begin
+            readback_data_var[ad_hi(16'ha8)][25:0] = hwif_in.epoch.dram_lines.lines.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hac)) begin
+            readback_data_var[ad_hi(16'hac)][25:0] = hwif_in.epoch.nvm_lines.lines.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hb0)) begin
+            readback_data_var[ad_hi(16'hb0)][19:0] = hwif_in.epoch.dram_time.mean.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hb4)) begin
+            readback_data_var[ad_hi(16'hb4)][19:0] = hwif_in.epoch.nvm_time.mean.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hb8)) begin
+            readback_data_var[ad_hi(16'hb8)][15:0] = hwif_in.epoch.choice.swaps.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hc0)) begin
+            readback_data_var[ad_hi(16'hc0)][27:0] = field_storage.order.page_a.page.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hc4)) begin
+            readback_data_var[ad_hi(16'hc4)][27:0] = field_storage.order.page_b.page.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hc8)) begin
+            readback_data_var[ad_hi(16'hc8)][15:0] = hwif_in.order.progress.waiting.next;
+            readback_data_var[ad_hi(16'hc8)][31:16] = hwif_in.order.progress.refusals.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hd0)) begin
+            readback_data_var[ad_hi(16'hd0)][27:0] = field_storage.query.page.page.value;
+            readback_data_var[ad_hi(16'hd0)][31] = field_storage.query.page.persistent.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hd4)) begin
+            readback_data_var[ad_hi(16'hd4)][27:0] = hwif_in.query.frame.index.next;
+            readback_data_var[ad_hi(16'hd4)][29] = hwif_in.query.frame.empty.next;
+            readback_data_var[ad_hi(16'hd4)][30] = hwif_in.query.frame.pinned.next;
+            readback_data_var[ad_hi(16'hd4)][31] = hwif_in.query.frame.nvm.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hd8)) begin
+            readback_data_var[ad_hi(16'hd8)][15:0] = hwif_in.query.now.reads.next;
+            readback_data_var[ad_hi(16'hd8)][31:16] = hwif_in.query.now.writes.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hdc)) begin
+            readback_data_var[ad_hi(16'hdc)][15:0] = hwif_in.query.last.reads.next;
+            readback_data_var[ad_hi(16'hdc)][31:16] = hwif_in.query.last.writes.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'he0)) begin
+            readback_data_var[ad_hi(16'he0)][27:0] = hwif_in.written.page.page.next;
+            readback_data_var[ad_hi(16'he0)][30] = hwif_in.written.page.found.next;
+            readback_data_var[ad_hi(16'he0)][31] = hwif_in.written.page.persistent.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'he4)) begin
+            readback_data_var[ad_hi(16'he4)][15:0] = hwif_in.written.count.writes.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hf0)) begin
+            readback_data_var[ad_hi(16'hf0)][27:0] = hwif_in.candidates.hot.page.next;
+            readback_data_var[ad_hi(16'hf0)][30] = hwif_in.candidates.hot.found.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hf4)) begin
+            readback_data_var[ad_hi(16'hf4)][16:0] = hwif_in.candidates.hot_count.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hf8)) begin
+            readback_data_var[ad_hi(16'hf8)][27:0] = hwif_in.candidates.cold.page.next;
+            readback_data_var[ad_hi(16'hf8)][30] = hwif_in.candidates.cold.found.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'hfc)) begin
+            readback_data_var[ad_hi(16'hfc)][16:0] = hwif_in.candidates.cold_count.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h100)) begin
+            readback_data_var[ad_hi(16'h100)][2:0] = field_storage.emulator.banks.bits.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h104)) begin
+            readback_data_var[ad_hi(16'h104)][11:0] = field_storage.emulator.open.cycles.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h108)) begin
+            readback_data_var[ad_hi(16'h108)][11:0] = field_storage.emulator.write.cycles.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h10c)) begin
+            readback_data_var[ad_hi(16'h10c)][11:0] = field_storage.emulator.link.cycles.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h110)) begin
+            readback_data_var[ad_hi(16'h110)][11:0] = field_storage.emulator.read_line.cost.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h114)) begin
+            readback_data_var[ad_hi(16'h114)][11:0] = field_storage.emulator.write_line.cost.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h140)) begin
+            readback_data_var[ad_hi(16'h140)][1:0] = field_storage.wear.leveling.kind.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h144)) begin
+            readback_data_var[ad_hi(16'h144)][15:0] = field_storage.wear.interval.writes.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h148)) begin
+            readback_data_var[ad_hi(16'h148)][23:0] = field_storage.wear.region_lines.lines.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h14c)) begin
+            readback_data_var[ad_hi(16'h14c)][20:0] = hwif_in.wear.regions.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h150)) begin
+            readback_data_var[ad_hi(16'h150)][19:0] = field_storage.wear.region.index.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h158)) begin
+            readback_data_var[ad_hi(16'h158)][31:0] = hwif_in.wear.moves.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h15c)) begin
+            readback_data_var[ad_hi(16'h15c)][23:0] = hwif_in.wear.moves.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h160)) begin
+            readback_data_var[ad_hi(16'h160)][27:0] = hwif_in.wear.wiped.pages.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h180)) begin
+            readback_data_var[ad_hi(16'h180)][11:0] = field_storage.costs.read.partial.value;
+            readback_data_var[ad_hi(16'h180)][27:16] = field_storage.costs.read.whole.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h184)) begin
+            readback_data_var[ad_hi(16'h184)][11:0] = field_storage.costs.write.partial.value;
+            readback_data_var[ad_hi(16'h184)][27:16] = field_storage.costs.write.whole.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h190)) begin
+            readback_data_var[ad_hi(16'h190)][1:0] = field_storage.schedule.mode.kind.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h194)) begin
+            readback_data_var[ad_hi(16'h194)][2:0] = field_storage.schedule.banks.bits.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h198)) begin
+            readback_data_var[ad_hi(16'h198)][2:0] = field_storage.schedule.depth.requests.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h19c)) begin
+            readback_data_var[ad_hi(16'h19c)][15:0] = field_storage.schedule.deadline.cycles.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1a0)) begin
+            readback_data_var[ad_hi(16'h1a0)][15:0] = field_storage.events.threshold.count.value;
+            readback_data_var[ad_hi(16'h1a0)][16] = field_storage.events.threshold.doubling.value;
+            readback_data_var[ad_hi(16'h1a0)][17] = field_storage.events.threshold.dram.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1a4)) begin
+            readback_data_var[ad_hi(16'h1a4)][16:0] = field_storage.events.sample.chance.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1a8)) begin
+            readback_data_var[ad_hi(16'h1a8)][27:0] = hwif_in.events.page.page.next;
+            readback_data_var[ad_hi(16'h1a8)][30] = hwif_in.events.page.found.next;
+            readback_data_var[ad_hi(16'h1a8)][31] = hwif_in.events.page.persistent.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1ac)) begin
+            readback_data_var[ad_hi(16'h1ac)][16:0] = hwif_in.events.access.count.next;
+            readback_data_var[ad_hi(16'h1ac)][22:20] = hwif_in.events.access.tenant.next;
+            readback_data_var[ad_hi(16'h1ac)][24] = hwif_in.events.access.write.next;
+            readback_data_var[ad_hi(16'h1ac)][25] = hwif_in.events.access.nvm.next;
+            readback_data_var[ad_hi(16'h1ac)][26] = hwif_in.events.access.sampled.next;
+            readback_data_var[ad_hi(16'h1ac)][27] = hwif_in.events.access.crossed.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1b0)) begin
+            readback_data_var[ad_hi(16'h1b0)][31:0] = hwif_in.events.at.cycle.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1b4)) begin
+            readback_data_var[ad_hi(16'h1b4)][15:0] = hwif_in.events.lost.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h200)) begin
+            readback_data_var[ad_hi(16'h200)][31:0] = hwif_in.counters.cycles.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h204)) begin
+            readback_data_var[ad_hi(16'h204)][15:0] = hwif_in.counters.cycles.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h208)) begin
+            readback_data_var[ad_hi(16'h208)][31:0] = hwif_in.counters.epochs.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h20c)) begin
+            readback_data_var[ad_hi(16'h20c)][15:0] = hwif_in.counters.epochs.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h210)) begin
+            readback_data_var[ad_hi(16'h210)][31:0] = hwif_in.counters.dram_reads.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h214)) begin
+            readback_data_var[ad_hi(16'h214)][15:0] = hwif_in.counters.dram_reads.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h218)) begin
+            readback_data_var[ad_hi(16'h218)][31:0] = hwif_in.counters.dram_writes.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h21c)) begin
+            readback_data_var[ad_hi(16'h21c)][15:0] = hwif_in.counters.dram_writes.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h220)) begin
+            readback_data_var[ad_hi(16'h220)][31:0] = hwif_in.counters.nvm_reads.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h224)) begin
+            readback_data_var[ad_hi(16'h224)][15:0] = hwif_in.counters.nvm_reads.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h228)) begin
+            readback_data_var[ad_hi(16'h228)][31:0] = hwif_in.counters.nvm_writes.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h22c)) begin
+            readback_data_var[ad_hi(16'h22c)][15:0] = hwif_in.counters.nvm_writes.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h230)) begin
+            readback_data_var[ad_hi(16'h230)][31:0] = hwif_in.counters.swaps.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h234)) begin
+            readback_data_var[ad_hi(16'h234)][15:0] = hwif_in.counters.swaps.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h238)) begin
+            readback_data_var[ad_hi(16'h238)][31:0] = hwif_in.counters.table_misses.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h23c)) begin
+            readback_data_var[ad_hi(16'h23c)][15:0] = hwif_in.counters.table_misses.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h240)) begin
+            readback_data_var[ad_hi(16'h240)][31:0] = hwif_in.counters.retries.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h244)) begin
+            readback_data_var[ad_hi(16'h244)][15:0] = hwif_in.counters.retries.high.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h248)) begin
+            readback_data_var[ad_hi(16'h248)][31:0] = hwif_in.counters.cell_writes.low.value.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h24c)) begin
+            readback_data_var[ad_hi(16'h24c)][15:0] = hwif_in.counters.cell_writes.high.value.next;
+        end
+        readback_data_rt_c = readback_data_var;
+    end
+
+    logic [31:0] readback_data_rt[128];
+    logic readback_done_rt;
+    logic readback_err_rt;
+    logic [15:0] readback_addr_rt;
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            for(int i=0; i<128; i++) readback_data_rt[i] <= '0;
+            readback_done_rt <= '0;
+            readback_err_rt <= '0;
+            readback_addr_rt <= '0;
+        end else begin
+            readback_data_rt <= readback_data_rt_c;
+            readback_err_rt <= decoded_err;
+            readback_done_rt <= decoded_req & ~decoded_req_is_wr & ~decoded_req_is_external;
+            readback_addr_rt <= rd_mux_addr;
+        end
+    end
+
+
+    logic [31:0] readback_ext_block_data_rt_c;
+    logic readback_is_ext_block_c;
     always_comb begin
         automatic logic [31:0] readback_data_var;
+        automatic logic is_external_block_var;
         readback_data_var = '0;
-        if(rd_mux_addr == 16'h0) begin
-            readback_data_var[31:0] |= 32'h4d444e54;
-        end
-        if(rd_mux_addr == 16'h4) begin
-            readback_data_var[15:0] |= 16'h0;
-            readback_data_var[31:16] |= 16'h1;
-        end
-        if(rd_mux_addr == 16'h8) begin
-            readback_data_var[3:0] |= hwif_in.features.ports.next;
-            readback_data_var[7:4] |= hwif_in.features.word_bits.next;
-            readback_data_var[11:8] |= hwif_in.features.media_line_bits.next;
-            readback_data_var[16:12] |= hwif_in.features.page_bits.next;
-            readback_data_var[23:17] |= hwif_in.features.outstanding.next;
-            readback_data_var[24] |= hwif_in.features.swap.next;
-            readback_data_var[25] |= hwif_in.features.emulator.next;
-            readback_data_var[26] |= hwif_in.features.wear.next;
-            readback_data_var[27] |= hwif_in.features.qos.next;
-        end
-        if(rd_mux_addr == 16'hc) begin
-            readback_data_var[15:0] |= hwif_in.limits.swaps.next;
-            readback_data_var[23:16] |= hwif_in.limits.window.next;
-        end
-        if(rd_mux_addr == 16'h10) begin
-            readback_data_var[0] |= field_storage.control.drain.value;
-        end
-        if(rd_mux_addr == 16'h18) begin
-            readback_data_var[0] |= hwif_in.status.ready.next;
-            readback_data_var[1] |= hwif_in.status.started.next;
-            readback_data_var[2] |= hwif_in.status.drained.next;
-            readback_data_var[3] |= hwif_in.status.swapping.next;
-            readback_data_var[4] |= hwif_in.status.order_busy.next;
-            readback_data_var[5] |= hwif_in.status.order_refused.next;
-            readback_data_var[6] |= hwif_in.status.query_busy.next;
-            readback_data_var[7] |= hwif_in.status.query_refused.next;
-            readback_data_var[15:8] |= hwif_in.status.fault.next;
-            readback_data_var[16] |= hwif_in.status.sized.next;
-            readback_data_var[17] |= hwif_in.status.formatted.next;
-            readback_data_var[18] |= hwif_in.status.written_busy.next;
-            readback_data_var[19] |= hwif_in.status.region_busy.next;
-            readback_data_var[20] |= hwif_in.status.candidates_busy.next;
-        end
-        if(rd_mux_addr == 16'h1c) begin
-            readback_data_var[0] |= field_storage.irq_status.fault.value;
-            readback_data_var[1] |= field_storage.irq_status.epoch.value;
-            readback_data_var[2] |= field_storage.irq_status.order.value;
-            readback_data_var[3] |= field_storage.irq_status.drained.value;
-            readback_data_var[4] |= field_storage.irq_status.range.value;
-            readback_data_var[5] |= field_storage.irq_status.refused.value;
-            readback_data_var[6] |= field_storage.irq_status.events.value;
-            readback_data_var[7] |= field_storage.irq_status.alarm.value;
-        end
-        if(rd_mux_addr == 16'h20) begin
-            readback_data_var[0] |= field_storage.irq_enable.fault.value;
-            readback_data_var[1] |= field_storage.irq_enable.epoch.value;
-            readback_data_var[2] |= field_storage.irq_enable.order.value;
-            readback_data_var[3] |= field_storage.irq_enable.drained.value;
-            readback_data_var[4] |= field_storage.irq_enable.range.value;
-            readback_data_var[5] |= field_storage.irq_enable.refused.value;
-            readback_data_var[6] |= field_storage.irq_enable.events.value;
-            readback_data_var[7] |= field_storage.irq_enable.alarm.value;
-        end
-        if(rd_mux_addr == 16'h24) begin
-            readback_data_var[0] |= field_storage.lock.locked.value;
-        end
-        if(rd_mux_addr == 16'h28) begin
-            readback_data_var[15:0] |= hwif_in.refusal.offset.next;
-            readback_data_var[16] |= hwif_in.refusal.locked.next;
-        end
-        if(rd_mux_addr == 16'h2c) begin
-            readback_data_var[7:0] |= field_storage.trespass.tenants.value;
-        end
-        if(rd_mux_addr == 16'h30) begin
-            readback_data_var[31:0] |= hwif_in.clock.now.cycle.next;
-        end
-        if(rd_mux_addr == 16'h40) begin
-            readback_data_var[27:0] |= field_storage.size.dram.pages.value;
-        end
-        if(rd_mux_addr == 16'h44) begin
-            readback_data_var[27:0] |= field_storage.size.nvm.pages.value;
-        end
-        if(rd_mux_addr == 16'h48) begin
-            readback_data_var[27:0] |= field_storage.size.persistent.pages.value;
-        end
-        if(rd_mux_addr == 16'h4c) begin
-            readback_data_var[27:0] |= hwif_in.size.volatile_window.pages.next;
-        end
-        if(rd_mux_addr == 16'h50) begin
-            readback_data_var[27:0] |= hwif_in.size.dram_frames.pages.next;
-        end
-        if(rd_mux_addr == 16'h54) begin
-            readback_data_var[27:0] |= hwif_in.size.nvm_frames.pages.next;
-        end
-        if(rd_mux_addr == 16'h80) begin
-            readback_data_var[3:0] |= field_storage.policy.kind.value;
-            readback_data_var[5:4] |= field_storage.policy.write_shift.value;
-            readback_data_var[31:16] |= field_storage.policy.top.value;
-        end
-        if(rd_mux_addr == 16'h84) begin
-            readback_data_var[15:0] |= hwif_in.adaptive.threshold.next;
-            readback_data_var[23:16] |= hwif_in.adaptive.in_credit.next;
-        end
-        if(rd_mux_addr == 16'ha0) begin
-            readback_data_var[23:0] |= field_storage.epoch.length.cycles.value;
-        end
-        if(rd_mux_addr == 16'ha4) begin
-            readback_data_var[23:0] |= hwif_in.epoch.elapsed.cycles.next;
-        end
-        if(rd_mux_addr == 16'ha8) begin
-            readback_data_var[25:0] |= hwif_in.epoch.dram_lines.lines.next;
-        end
-        if(rd_mux_addr == 16'hac) begin
-            readback_data_var[25:0] |= hwif_in.epoch.nvm_lines.lines.next;
-        end
-        if(rd_mux_addr == 16'hb0) begin
-            readback_data_var[19:0] |= hwif_in.epoch.dram_time.mean.next;
-        end
-        if(rd_mux_addr == 16'hb4) begin
-            readback_data_var[19:0] |= hwif_in.epoch.nvm_time.mean.next;
-        end
-        if(rd_mux_addr == 16'hb8) begin
-            readback_data_var[15:0] |= hwif_in.epoch.choice.swaps.next;
-        end
-        if(rd_mux_addr == 16'hc0) begin
-            readback_data_var[27:0] |= field_storage.order.page_a.page.value;
-        end
-        if(rd_mux_addr == 16'hc4) begin
-            readback_data_var[27:0] |= field_storage.order.page_b.page.value;
-        end
-        if(rd_mux_addr == 16'hc8) begin
-            readback_data_var[15:0] |= hwif_in.order.progress.waiting.next;
-            readback_data_var[31:16] |= hwif_in.order.progress.refusals.next;
-        end
-        if(rd_mux_addr == 16'hd0) begin
-            readback_data_var[27:0] |= field_storage.query.page.page.value;
-            readback_data_var[31] |= field_storage.query.page.persistent.value;
-        end
-        if(rd_mux_addr == 16'hd4) begin
-            readback_data_var[27:0] |= hwif_in.query.frame.index.next;
-            readback_data_var[30] |= hwif_in.query.frame.pinned.next;
-            readback_data_var[31] |= hwif_in.query.frame.nvm.next;
-        end
-        if(rd_mux_addr == 16'hd8) begin
-            readback_data_var[15:0] |= hwif_in.query.now.reads.next;
-            readback_data_var[31:16] |= hwif_in.query.now.writes.next;
-        end
-        if(rd_mux_addr == 16'hdc) begin
-            readback_data_var[15:0] |= hwif_in.query.last.reads.next;
-            readback_data_var[31:16] |= hwif_in.query.last.writes.next;
-        end
-        if(rd_mux_addr == 16'he0) begin
-            readback_data_var[27:0] |= hwif_in.written.page.page.next;
-            readback_data_var[30] |= hwif_in.written.page.found.next;
-            readback_data_var[31] |= hwif_in.written.page.persistent.next;
-        end
-        if(rd_mux_addr == 16'he4) begin
-            readback_data_var[15:0] |= hwif_in.written.count.writes.next;
-        end
-        if(rd_mux_addr == 16'hf0) begin
-            readback_data_var[27:0] |= hwif_in.candidates.hot.page.next;
-            readback_data_var[30] |= hwif_in.candidates.hot.found.next;
-        end
-        if(rd_mux_addr == 16'hf4) begin
-            readback_data_var[16:0] |= hwif_in.candidates.hot_count.value.next;
-        end
-        if(rd_mux_addr == 16'hf8) begin
-            readback_data_var[27:0] |= hwif_in.candidates.cold.page.next;
-            readback_data_var[30] |= hwif_in.candidates.cold.found.next;
-        end
-        if(rd_mux_addr == 16'hfc) begin
-            readback_data_var[16:0] |= hwif_in.candidates.cold_count.value.next;
-        end
-        if(rd_mux_addr == 16'h100) begin
-            readback_data_var[2:0] |= field_storage.emulator.banks.bits.value;
-        end
-        if(rd_mux_addr == 16'h104) begin
-            readback_data_var[11:0] |= field_storage.emulator.open.cycles.value;
-        end
-        if(rd_mux_addr == 16'h108) begin
-            readback_data_var[11:0] |= field_storage.emulator.write.cycles.value;
-        end
-        if(rd_mux_addr == 16'h10c) begin
-            readback_data_var[11:0] |= field_storage.emulator.link.cycles.value;
-        end
-        if(rd_mux_addr == 16'h110) begin
-            readback_data_var[11:0] |= field_storage.emulator.read_line.cost.value;
-        end
-        if(rd_mux_addr == 16'h114) begin
-            readback_data_var[11:0] |= field_storage.emulator.write_line.cost.value;
-        end
-        if(rd_mux_addr == 16'h140) begin
-            readback_data_var[1:0] |= field_storage.wear.leveling.kind.value;
-        end
-        if(rd_mux_addr == 16'h144) begin
-            readback_data_var[15:0] |= field_storage.wear.interval.writes.value;
-        end
-        if(rd_mux_addr == 16'h148) begin
-            readback_data_var[23:0] |= field_storage.wear.region_lines.lines.value;
-        end
-        if(rd_mux_addr == 16'h14c) begin
-            readback_data_var[20:0] |= hwif_in.wear.regions.count.next;
-        end
-        if(rd_mux_addr == 16'h150) begin
-            readback_data_var[19:0] |= field_storage.wear.region.index.value;
-        end
-        if(rd_mux_addr == 16'h158) begin
-            readback_data_var[31:0] |= hwif_in.wear.moves.low.value.next;
-        end
-        if(rd_mux_addr == 16'h15c) begin
-            readback_data_var[23:0] |= hwif_in.wear.moves.high.value.next;
-        end
-        if(rd_mux_addr == 16'h160) begin
-            readback_data_var[27:0] |= hwif_in.wear.wiped.pages.next;
-        end
-        if(rd_mux_addr == 16'h180) begin
-            readback_data_var[11:0] |= field_storage.costs.read.partial.value;
-            readback_data_var[27:16] |= field_storage.costs.read.whole.value;
-        end
-        if(rd_mux_addr == 16'h184) begin
-            readback_data_var[11:0] |= field_storage.costs.write.partial.value;
-            readback_data_var[27:16] |= field_storage.costs.write.whole.value;
-        end
-        if(rd_mux_addr == 16'h190) begin
-            readback_data_var[1:0] |= field_storage.schedule.mode.kind.value;
-        end
-        if(rd_mux_addr == 16'h194) begin
-            readback_data_var[2:0] |= field_storage.schedule.banks.bits.value;
-        end
-        if(rd_mux_addr == 16'h198) begin
-            readback_data_var[2:0] |= field_storage.schedule.depth.requests.value;
-        end
-        if(rd_mux_addr == 16'h19c) begin
-            readback_data_var[15:0] |= field_storage.schedule.deadline.cycles.value;
-        end
-        if(rd_mux_addr == 16'h1a0) begin
-            readback_data_var[15:0] |= field_storage.events.threshold.count.value;
-            readback_data_var[16] |= field_storage.events.threshold.doubling.value;
-            readback_data_var[17] |= field_storage.events.threshold.dram.value;
-        end
-        if(rd_mux_addr == 16'h1a4) begin
-            readback_data_var[16:0] |= field_storage.events.sample.chance.value;
-        end
-        if(rd_mux_addr == 16'h1a8) begin
-            readback_data_var[27:0] |= hwif_in.events.page.page.next;
-            readback_data_var[30] |= hwif_in.events.page.found.next;
-            readback_data_var[31] |= hwif_in.events.page.persistent.next;
-        end
-        if(rd_mux_addr == 16'h1ac) begin
-            readback_data_var[16:0] |= hwif_in.events.access.count.next;
-            readback_data_var[22:20] |= hwif_in.events.access.tenant.next;
-            readback_data_var[24] |= hwif_in.events.access.write.next;
-            readback_data_var[25] |= hwif_in.events.access.nvm.next;
-            readback_data_var[26] |= hwif_in.events.access.sampled.next;
-            readback_data_var[27] |= hwif_in.events.access.crossed.next;
-        end
-        if(rd_mux_addr == 16'h1b0) begin
-            readback_data_var[31:0] |= hwif_in.events.at.cycle.next;
-        end
-        if(rd_mux_addr == 16'h1b4) begin
-            readback_data_var[15:0] |= hwif_in.events.lost.count.next;
-        end
-        if(rd_mux_addr == 16'h200) begin
-            readback_data_var[31:0] |= hwif_in.counters.cycles.low.value.next;
-        end
-        if(rd_mux_addr == 16'h204) begin
-            readback_data_var[15:0] |= hwif_in.counters.cycles.high.value.next;
-        end
-        if(rd_mux_addr == 16'h208) begin
-            readback_data_var[31:0] |= hwif_in.counters.epochs.low.value.next;
-        end
-        if(rd_mux_addr == 16'h20c) begin
-            readback_data_var[15:0] |= hwif_in.counters.epochs.high.value.next;
-        end
-        if(rd_mux_addr == 16'h210) begin
-            readback_data_var[31:0] |= hwif_in.counters.dram_reads.low.value.next;
-        end
-        if(rd_mux_addr == 16'h214) begin
-            readback_data_var[15:0] |= hwif_in.counters.dram_reads.high.value.next;
-        end
-        if(rd_mux_addr == 16'h218) begin
-            readback_data_var[31:0] |= hwif_in.counters.dram_writes.low.value.next;
-        end
-        if(rd_mux_addr == 16'h21c) begin
-            readback_data_var[15:0] |= hwif_in.counters.dram_writes.high.value.next;
-        end
-        if(rd_mux_addr == 16'h220) begin
-            readback_data_var[31:0] |= hwif_in.counters.nvm_reads.low.value.next;
-        end
-        if(rd_mux_addr == 16'h224) begin
-            readback_data_var[15:0] |= hwif_in.counters.nvm_reads.high.value.next;
-        end
-        if(rd_mux_addr == 16'h228) begin
-            readback_data_var[31:0] |= hwif_in.counters.nvm_writes.low.value.next;
-        end
-        if(rd_mux_addr == 16'h22c) begin
-            readback_data_var[15:0] |= hwif_in.counters.nvm_writes.high.value.next;
-        end
-        if(rd_mux_addr == 16'h230) begin
-            readback_data_var[31:0] |= hwif_in.counters.swaps.low.value.next;
-        end
-        if(rd_mux_addr == 16'h234) begin
-            readback_data_var[15:0] |= hwif_in.counters.swaps.high.value.next;
-        end
-        if(rd_mux_addr == 16'h238) begin
-            readback_data_var[31:0] |= hwif_in.counters.table_misses.low.value.next;
-        end
-        if(rd_mux_addr == 16'h23c) begin
-            readback_data_var[15:0] |= hwif_in.counters.table_misses.high.value.next;
-        end
-        if(rd_mux_addr == 16'h240) begin
-            readback_data_var[31:0] |= hwif_in.counters.retries.low.value.next;
-        end
-        if(rd_mux_addr == 16'h244) begin
-            readback_data_var[15:0] |= hwif_in.counters.retries.high.value.next;
-        end
-        if(rd_mux_addr == 16'h248) begin
-            readback_data_var[31:0] |= hwif_in.counters.cell_writes.low.value.next;
-        end
-        if(rd_mux_addr == 16'h24c) begin
-            readback_data_var[15:0] |= hwif_in.counters.cell_writes.high.value.next;
-        end
+        is_external_block_var = '0;
         if((rd_mux_addr >= 16'h4000) && (rd_mux_addr <= 16'h4000 + 16'h23ff)) begin
             readback_data_var = hwif_in.tenants.rd_data;
+            is_external_block_var = 1'b1;
         end
-        readback_data = readback_data_var;
-        readback_done = decoded_req & ~decoded_req_is_wr & ~decoded_req_is_external;
+        readback_ext_block_data_rt_c = readback_data_var;
+        readback_is_ext_block_c = is_external_block_var;
+    end
+
+    logic [31:0] readback_ext_block_data_rt;
+    logic readback_is_ext_block;
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            readback_ext_block_data_rt <= '0;
+            readback_is_ext_block <= '0;
+        end else begin
+            readback_ext_block_data_rt <= readback_ext_block_data_rt_c;
+            readback_is_ext_block <= readback_is_ext_block_c;
+        end
+    end
+
+
+    // readback stage 2
+    always_comb begin
+        if(readback_is_ext_block) begin
+            readback_data = readback_ext_block_data_rt;
+        end else begin
+            readback_data = readback_data_rt[readback_addr_rt[15:9]];
+        end
+        readback_done = readback_done_rt;
         readback_err = '0;
     end
 

@@ -255,6 +255,27 @@ package tandem_regblock_pkg;
     } tandem__size__in_t;
 
     typedef struct {
+        logic [27:0] next;
+    } tandem__pages__in_use__pages__in_t;
+
+    typedef struct {
+        tandem__pages__in_use__pages__in_t pages;
+    } tandem__pages__in_use__in_t;
+
+    typedef struct {
+        logic [15:0] next;
+    } tandem__pages__corrected__count__in_t;
+
+    typedef struct {
+        tandem__pages__corrected__count__in_t count;
+    } tandem__pages__corrected__in_t;
+
+    typedef struct {
+        tandem__pages__in_use__in_t in_use;
+        tandem__pages__corrected__in_t corrected;
+    } tandem__pages__in_t;
+
+    typedef struct {
         logic [15:0] next;
     } tandem__adaptive__threshold__in_t;
 
@@ -266,6 +287,32 @@ package tandem_regblock_pkg;
         tandem__adaptive__threshold__in_t threshold;
         tandem__adaptive__in_credit__in_t in_credit;
     } tandem__adaptive__in_t;
+
+    typedef struct {
+        logic [2:0] next;
+    } tandem__heat__sampling__now__in_t;
+
+    typedef struct {
+        logic [2:0] next;
+    } tandem__heat__sampling__peak__in_t;
+
+    typedef struct {
+        tandem__heat__sampling__now__in_t now;
+        tandem__heat__sampling__peak__in_t peak;
+    } tandem__heat__sampling__in_t;
+
+    typedef struct {
+        logic [31:0] next;
+    } tandem__heat__left_out__count__in_t;
+
+    typedef struct {
+        tandem__heat__left_out__count__in_t count;
+    } tandem__heat__left_out__in_t;
+
+    typedef struct {
+        tandem__heat__sampling__in_t sampling;
+        tandem__heat__left_out__in_t left_out;
+    } tandem__heat__in_t;
 
     typedef struct {
         logic [23:0] next;
@@ -347,6 +394,10 @@ package tandem_regblock_pkg;
 
     typedef struct {
         logic next;
+    } tandem__query__frame__empty__in_t;
+
+    typedef struct {
+        logic next;
     } tandem__query__frame__pinned__in_t;
 
     typedef struct {
@@ -355,6 +406,7 @@ package tandem_regblock_pkg;
 
     typedef struct {
         tandem__query__frame__index__in_t index;
+        tandem__query__frame__empty__in_t empty;
         tandem__query__frame__pinned__in_t pinned;
         tandem__query__frame__nvm__in_t nvm;
     } tandem__query__frame__in_t;
@@ -835,7 +887,9 @@ package tandem_regblock_pkg;
         tandem__trespass__in_t trespass;
         tandem__clock__in_t clock;
         tandem__size__in_t size;
+        tandem__pages__in_t pages;
         tandem__adaptive__in_t adaptive;
+        tandem__heat__in_t heat;
         tandem__epoch__in_t epoch;
         tandem__order__in_t order;
         tandem__query__in_t query;
@@ -991,6 +1045,18 @@ package tandem_regblock_pkg;
     } tandem__size__out_t;
 
     typedef struct {
+        logic value;
+    } tandem__pages__empty__now__out_t;
+
+    typedef struct {
+        tandem__pages__empty__now__out_t now;
+    } tandem__pages__empty__out_t;
+
+    typedef struct {
+        tandem__pages__empty__out_t empty;
+    } tandem__pages__out_t;
+
+    typedef struct {
         logic [3:0] value;
     } tandem__policy__kind__out_t;
 
@@ -1007,6 +1073,18 @@ package tandem_regblock_pkg;
         tandem__policy__write_shift__out_t write_shift;
         tandem__policy__top__out_t top;
     } tandem__policy__out_t;
+
+    typedef struct {
+        logic value;
+    } tandem__heat__mode__exact__out_t;
+
+    typedef struct {
+        tandem__heat__mode__exact__out_t exact;
+    } tandem__heat__mode__out_t;
+
+    typedef struct {
+        tandem__heat__mode__out_t mode;
+    } tandem__heat__out_t;
 
     typedef struct {
         logic [23:0] value;
@@ -1273,7 +1351,9 @@ package tandem_regblock_pkg;
         tandem__lock__out_t lock;
         tandem__clock__out_t clock;
         tandem__size__out_t size;
+        tandem__pages__out_t pages;
         tandem__policy__out_t policy;
+        tandem__heat__out_t heat;
         tandem__epoch__out_t epoch;
         tandem__order__out_t order;
         tandem__query__out_t query;

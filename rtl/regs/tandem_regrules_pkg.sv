@@ -38,7 +38,7 @@ package tandem_regrules_pkg;
     logic [31:0] set;
     for (int b = 0; b < 32; b++) set[b] = data[b] && strobes[b/8];
     case (offset)
-      16'h0010: return {(set & 32'hfffffffe) == 0, 2'b00};
+      16'h0010, 16'h0090: return {(set & 32'hfffffffe) == 0, 2'b00};
       16'h0014: return {(set & 32'hffffc000) == 0, 2'b00};
       16'h0020: return {(set & 32'hffffff00) == 0, 2'b00};
       16'h0024: return {(set & 32'h0000fffe) == 0 && strobes[3] == strobes[2] && (data[31:16] >=
@@ -47,6 +47,8 @@ package tandem_regrules_pkg;
         strobes[0] && strobes[3] == strobes[0], 2'b00};
       16'h0040, 16'h0044, 16'h0048: return {(set & 32'hf0000000) == 0 && strobes[1] == strobes[0] &&
         strobes[2] == strobes[0] && strobes[3] == strobes[0], 2'b11};
+      16'h0064, 16'h4014, 16'h4414, 16'h4814, 16'h4c14, 16'h5014, 16'h5414, 16'h5814, 16'h5c14,
+        16'h6014: return {(set & 32'hfffffffe) == 0, 2'b10};
       16'h0080: return {(set & 32'h0000ffc0) == 0 && (data[3:0] <= 4'd3 || !strobes[0]) &&
         strobes[3] == strobes[2], 2'b00};
       16'h00a0, 16'h400c, 16'h440c, 16'h480c, 16'h4c0c, 16'h500c, 16'h540c, 16'h580c, 16'h5c0c,
@@ -85,8 +87,6 @@ package tandem_regrules_pkg;
         (data[31:24] >= 8'd2 || !strobes[3]), 2'b00};
       16'h4010, 16'h4410, 16'h4810, 16'h4c10, 16'h5010, 16'h5410, 16'h5810, 16'h5c10, 16'h6010:
         return {(set & 32'hffffffc0) == 0 && (data[5:0] >= 6'd1 || !strobes[0]), 2'b00};
-      16'h4014, 16'h4414, 16'h4814, 16'h4c14, 16'h5014, 16'h5414, 16'h5814, 16'h5c14, 16'h6014:
-        return {(set & 32'hfffffffe) == 0, 2'b10};
       16'h4018, 16'h401c, 16'h4020, 16'h4024, 16'h4418, 16'h441c, 16'h4420, 16'h4424, 16'h4818,
         16'h481c, 16'h4820, 16'h4824, 16'h4c18, 16'h4c1c, 16'h4c20, 16'h4c24, 16'h5018, 16'h501c,
         16'h5020, 16'h5024, 16'h5418, 16'h541c, 16'h5420, 16'h5424, 16'h5818, 16'h581c, 16'h5820,

@@ -5,9 +5,9 @@ module tandem_regs_counter #(
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
-  input  logic [StepBits-1:0] step_i,
+  input  logic [StepBits-1:0] step_i,  // the events of this cycle
   input  logic                snapshot_i,
-  output logic [31:0]         low_o,
+  output logic [31:0]         low_o,   // the snapshot
   output logic [15:0]         high_o
 );
 

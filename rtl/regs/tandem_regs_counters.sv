@@ -1,6 +1,7 @@
 // The counters that software reads, and the events that each of them counts.
 module tandem_regs_counters
   import tandem_pkg::*;
+  import tandem_commit_pkg::*;
   import tandem_regblock_pkg::*;
 (
   input  logic                  clk_i,
@@ -8,19 +9,19 @@ module tandem_regs_counters
   input  logic                  snapshot_i,
   output tandem__counters__in_t counters_o,
 
+  // The events
   input  logic                  ready_i,
   input  logic                  tick_i,
   input  commit_t               commit_i,
   input  logic                  swapped_i,
-  input  logic                  fill_i,
-  input  logic                  retry_i,
+  input  setbacks_t             setbacks_i,
   input  logic                  cell_write_i
 );
 
   lines_t lines[2][2];  // by tier (DRAM, NVM) and kind (read, write)
   always_comb begin
     lines = '{default: '0};
-    if (commit_i.valid) lines[commit_i.nvm][commit_i.write] = commit_i.lines;
+    if (commit_i.queued) lines[commit_i.access.nvm][commit_i.access.write] = commit_i.access.lines;
   end
 
   tandem_regs_counter u_cycles (
@@ -52,17 +53,20 @@ module tandem_regs_counters
     .low_o(counters_o.swaps.low.value.next), .high_o(counters_o.swaps.high.value.next)
   );
   tandem_regs_counter u_table_misses (
-    .clk_i, .rst_i, .snapshot_i, .step_i(fill_i),
+    .clk_i, .rst_i, .snapshot_i, .step_i(setbacks_i.missed),
     .low_o(counters_o.table_misses.low.value.next),
     .high_o(counters_o.table_misses.high.value.next)
   );
   tandem_regs_counter u_retries (
-    .clk_i, .rst_i, .snapshot_i, .step_i(retry_i),
+    .clk_i, .rst_i, .snapshot_i, .step_i(setbacks_i.retried),
     .low_o(counters_o.retries.low.value.next), .high_o(counters_o.retries.high.value.next)
   );
   tandem_regs_counter u_cell_writes (
     .clk_i, .rst_i, .snapshot_i, .step_i(cell_write_i),
     .low_o(counters_o.cell_writes.low.value.next), .high_o(counters_o.cell_writes.high.value.next)
   );
+
+  logic unused_fields;
+  assign unused_fields = ^commit_i;
 
 endmodule

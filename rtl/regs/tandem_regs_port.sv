@@ -8,9 +8,10 @@ module tandem_regs_port
 (
   input  logic        clk_i,
   input  logic        rst_i,
-  input  logic        locked_i,
+  input  logic        locked_i,  // these two bar some writes
   input  logic        started_i,
 
+  // The core's own port, under its own names
   input  logic [15:0] s_axil_awaddr,
   input  logic        s_axil_awvalid,
   output logic        s_axil_awready,
@@ -27,6 +28,7 @@ module tandem_regs_port
   output logic        s_axil_rvalid,
   input  logic        s_axil_rready,
 
+  // The register block
   output logic        request_o,  // a pulse; the next four hold until it is answered
   output logic        write_o,
   output logic [15:0] offset_o,
@@ -35,6 +37,7 @@ module tandem_regs_port
   input  logic        answer_i,
   input  logic [31:0] data_i,
 
+  // A write that broke a rule
   output logic        refused_o,
   output logic [15:0] refused_offset_o,  // of the last write that was refused
   output logic        refused_locked_o   // that was for the lock or the start, not for its value

@@ -34,7 +34,7 @@ module tandem_traffic
   output logic [31:0]            done_o,    // requests answered
   output logic [31:0]            errors_o,  // cycles with a bad response or a wrong word
 
-  output logic [IdWidth-1:0]     id_o,      // these three are for both AR and AW
+  output logic [IdWidth-1:0]     id_o,     // these three are for both AR and AW
   output logic [AddrWidth-1:0]   addr_o,
   output logic [7:0]             len_o,
   output logic                   arvalid_o,
@@ -46,7 +46,7 @@ module tandem_traffic
   output logic                   wlast_o,
   output logic                   wvalid_o,
   input  logic                   wready_i,
-  input  logic [1:0]             bresp_i,   // B and R are always taken
+  input  logic [1:0]             bresp_i,  // B and R are always taken
   input  logic                   bvalid_i,
   input  logic [IdWidth-1:0]     rid_i,
   input  logic [DataWidth-1:0]   rdata_i,

@@ -56,11 +56,11 @@ public:
         report("writes", {{"writes", writes}, {"latency_sum", latency}});
         if (ordered_ != 0) {
             const uint32_t progress = system_.read_register(REG(order.progress));
-            report("swaps", {{"done", system_.swaps(system_.media_traffic().copy_writes)},
+            report("swaps", {{"done", system_.media_traffic().swaps},
                              {"waiting", FIELD(progress, ORDER__PROGRESS__WAITING)}});
         }
         system_.finish();
-        system_.scoreboard().throw_first_error();
+        system_.contents().scoreboard.throw_first_error();
     }
 
 private:

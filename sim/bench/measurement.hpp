@@ -17,6 +17,7 @@ public:
         for (unsigned n = 0; n < System::kTenants; ++n) system.tenant(n).traffic() = {};
         system.wear().restart();
         system.read_time().restart();
+        system.count_error() = {};
     }
 
     uint64_t cycles() const { return system_.cycle() - start_; }
@@ -31,6 +32,7 @@ public:
 
 private:
     static constexpr uint64_t kWearMapCells = 512;
+    static constexpr size_t kHottestPages = 100;
 
     uint64_t since(uint64_t MediaTraffic::* count) const {
         return system_.media_traffic().*count - media_before_.*count;
@@ -38,15 +40,13 @@ private:
 
     void report_run(uint64_t pages_touched, uint64_t microseconds) {
         const Histogram& latency = system_.traffic().read_latency;
-        const MediaTraffic& media = system_.media_traffic();
         report("run", {{"cycles", cycles()},
                        {"reads", system_.traffic().reads},
                        {"read_requests", latency.samples()},
                        {"writes", system_.traffic().writes},
                        {"dram_requests", since(&MediaTraffic::dram_requests)},
                        {"nvm_requests", since(&MediaTraffic::nvm_requests)},
-                       {"swaps", system_.swaps(media.copy_writes) -
-                                     system_.swaps(media_before_.copy_writes)},
+                       {"swaps", since(&MediaTraffic::swaps)},
                        {"cell_writes", since(&MediaTraffic::cell_writes)},
                        {"cell_reads", since(&MediaTraffic::cell_reads)},
                        {"dram_reads", since(&MediaTraffic::dram_reads)},
@@ -64,6 +64,7 @@ private:
         const ReadTime::Sums& time = system_.read_time().sums();
         report("path", {{"lookups", since(&MediaTraffic::lookups)},
                         {"table_misses", since(&MediaTraffic::table_misses)},
+                        {"counts_left_out", system_.count_error().left_out()},
                         {"dram_row_hits", since(&MediaTraffic::dram_row_hits)},
                         {"nvm_reads", since(&MediaTraffic::nvm_reads)},
                         {"nvm_writes", since(&MediaTraffic::nvm_writes)},
@@ -72,6 +73,7 @@ private:
                         {"translation_time", time.translation},
                         {"dram_time", time.in_tier[0]},
                         {"nvm_time", time.in_tier[1]}});
+        report_reals("counts", {{"error", system_.count_error().of_hottest(kHottestPages)}});
     }
 
     // The last report is the swap unit's.

@@ -1,10 +1,10 @@
-// Feeds tandem_swap_model from standard input, one case a line, and prints each choice:
+// Feeds tandem_policy_model from standard input, one case a line, and prints each choice:
 // cycles, DRAM's lines and time, NVM's lines and time, then the gains for 10, 100, 300 and 500.
 #include <cstdint>
 #include <iostream>
 #include <map>
 
-#include "Vtandem_swap_model.h"
+#include "Vtandem_policy_model.h"
 #include "coverage.hpp"
 
 namespace {
@@ -21,7 +21,7 @@ void append(uint32_t* words, unsigned bits, uint32_t value) {
 
 int main() {
     VerilatedContext context;
-    Vtandem_swap_model model(&context);
+    Vtandem_policy_model model(&context);
     const auto tick = [&model] {
         model.clk_i = 0;
         model.eval();

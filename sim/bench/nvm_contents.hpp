@@ -9,15 +9,15 @@
 #include <optional>
 #include <string>
 
+#include "contents.hpp"
 #include "nvm_format.hpp"
 #include "page_table.hpp"
-#include "scoreboard.hpp"
 #include "sparse_memory.hpp"
 
 class NvmContents {
 public:
-    NvmContents(SparseMemory& cells, Scoreboard& scoreboard, const PageTable& table)
-        : cells_(cells), scoreboard_(scoreboard), table_(table) {}
+    NvmContents(SparseMemory& cells, Contents& windows, const PageTable& table)
+        : cells_(cells), contents_(windows), table_(table) {}
 
     void install(uint64_t bytes, const Options& options) {
         if (options.has("nvm.load")) {
@@ -41,10 +41,9 @@ public:
         initial_ = format;
         cells_.forget([&format](uint64_t at) { return format.is_slot(line_of(format, at)); });
         if (image_.is_open()) {
-            scoreboard_.expect_image(format.persistent_pages * format.page_bytes / kLineBytes);
-            each_persistent(format, [this](uint64_t line, const Line& data) {
-                scoreboard_.restore(line, data);
-            });
+            contents_.expect_image(format.persistent_pages * format.page_bytes / kLineBytes);
+            each_persistent(
+                format, [this](uint64_t line, const Line& data) { contents_.restore(line, data); });
         }
         return format;
     }
@@ -53,7 +52,7 @@ public:
     void save(const std::string& path) {
         const NvmFormat format = read_format();
         each_persistent(format, [this](uint64_t line, const Line& data) {
-            if (scoreboard_.holds(line, data)) return;
+            if (contents_.holds(line, data)) return;
             throw DesignFailure("the NVM does not hold the last write to " +
                                 hex(line * kLineBytes));
         });
@@ -113,7 +112,7 @@ private:
     }
 
     SparseMemory& cells_;
-    Scoreboard& scoreboard_;
+    Contents& contents_;
     const PageTable& table_;
     std::ifstream image_;
     std::optional<NvmFormat> initial_;

@@ -1,9 +1,11 @@
 // The page table that a run starts with. This is all that the testbench knows of its layout, which
-// is that of record_t in tandem_pkg.sv and of tandem_regs_layout.sv.
+// is that of entry_t in tandem_translate_pkg.sv and of tandem_translate_layout.sv.
 //
 // A frame is named here by the page whose home it is: DRAM's frames come first, and then the NVM's.
 #pragma once
 
+#include <algorithm>
+#include <bitset>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -18,16 +20,17 @@ public:
         uint64_t dram_frames = 0;
         uint64_t nvm_frames = 0;  // with those of the persistent window
         uint64_t volatile_pages = 0;
+        uint64_t in_use = 0;  // the window's first pages, which count as written
     };
 
     // Every page is at home.
     PageTable() = default;
+    explicit PageTable(const Sizes& sizes) : sizes_(sizes) {}
 
     // Every volatile page is in another frame of its tier. A tier's only page has no such frame,
     // and changes tiers.
     static PageTable aged(const Sizes& sizes, uint64_t seed) {
-        PageTable table;
-        table.sizes_ = sizes;
+        PageTable table(sizes);
         const uint64_t pages = sizes.volatile_pages;
         table.frame_of_.resize(pages);
         std::iota(table.frame_of_.begin(), table.frame_of_.end(), 0);
@@ -53,35 +56,40 @@ public:
     }
 
     // What a line of DRAM holds once the core has cleared it. The records follow the frames: one
-    // for each page, and then one for each DRAM frame. Zeros mean "at home".
+    // for each page, and then one for each DRAM frame. Zeros mean "at home, and empty".
     Line records_at(uint64_t line) const {
         Line records{};
         for (uint64_t n = 0; n < kRecordsPerLine; ++n) {
             const uint64_t page =
                 (line - sizes_.dram_frames * sizes_.lines_per_page) * kRecordsPerLine + n;
             const uint64_t frame = page - sizes_.dram_frames - sizes_.nvm_frames;
-            uint64_t entry = 0;
-            if (page < frame_of_.size()) {
-                const uint64_t to = frame_of_[page];
-                entry = kPlaced | (to < sizes_.dram_frames ? to : kNvm | (to - sizes_.dram_frames));
-            } else if (frame < sizes_.dram_frames) {
-                entry = kPlaced | page_in_[frame];
+            if (page < std::max(frame_of_.size(), sizes_.in_use)) {
+                const uint64_t to = frame_of_.empty() ? page : frame_of_[page];
+                const bool nvm = to >= sizes_.dram_frames;
+                records[2 * n] = stored(nvm, nvm ? to - sizes_.dram_frames : to,
+                                        page < sizes_.in_use ? kInUse : kEmpty);
+            } else if (frame < sizes_.dram_frames && !page_in_.empty()) {
+                records[2 * n] = stored(false, page_in_[frame], kInUse);
             }
-            records[2 * n] = entry;
-            records[2 * n + 1] = check_of(entry) << 48;
         }
         return records;
     }
 
 private:
     static constexpr uint64_t kRecordsPerLine = 4;
-    static constexpr uint64_t kNvm = 1 << 28;
-    static constexpr uint64_t kPlaced = 1 << 29;
+    static constexpr uint64_t kEmpty = 2, kInUse = 3;
+    static constexpr unsigned kCheckBits = 7;
 
-    // Of a record whose counts are zero.
-    static uint64_t check_of(uint64_t entry) {
-        const auto turned = [](uint64_t word, unsigned by) { return (word << 16 | word) >> by; };
-        return (turned(entry & 0xffff, 1) ^ turned(entry >> 16, 2)) & 0xffff;
+    // An entry above its check bits. The code gives bit n the n-th number that has three ones.
+    static uint64_t stored(bool nvm, uint64_t index, uint64_t state) {
+        const uint64_t entry = index << 5 | uint64_t{nvm} << 4 | state << 1;
+        uint64_t check = 0, rest = entry;
+        for (uint64_t column = 0; rest != 0; ++column) {
+            if (std::bitset<kCheckBits>(column).count() != 3) continue;
+            check ^= (rest & 1) * column;
+            rest >>= 1;
+        }
+        return entry << kCheckBits | check;
     }
 
     Sizes sizes_;

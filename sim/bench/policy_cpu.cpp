@@ -27,7 +27,7 @@ PolicyCpu::Memory PolicyCpu::load(uint32_t base, const std::string& path) {
     return memory;
 }
 
-PolicyCpu::PolicyCpu(VerilatedContext& context, const Options& options, RegisterBus& registers)
+PolicyCpu::PolicyCpu(VerilatedContext& context, const Options& options, axi::LiteManager& registers)
     : cpu_(&context, "cpu"),
       registers_(registers),
       memories_{load(SIM_CODE, options.text("firmware.code")),

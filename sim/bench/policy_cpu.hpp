@@ -11,11 +11,12 @@
 #include <vector>
 
 #include "Vpolicy_cpu.h"
-#include "register_bus.hpp"
+#include "Vtandem_sim.h"
+#include "axi_lite_manager.hpp"
 
 class PolicyCpu {
 public:
-    PolicyCpu(VerilatedContext& context, const Options& options, RegisterBus& registers);
+    PolicyCpu(VerilatedContext& context, const Options& options, axi::LiteManager& registers);
     PolicyCpu(const PolicyCpu&) = delete;
     PolicyCpu& operator=(const PolicyCpu&) = delete;
     ~PolicyCpu() { cpu_.final(); }
@@ -50,7 +51,7 @@ private:
     void serve_control(uint32_t word);
 
     Vpolicy_cpu cpu_;
-    RegisterBus& registers_;
+    axi::LiteManager& registers_;
     std::array<Memory, 4> memories_;  // the code, the data and the stacks
     std::ofstream console_;
     uint64_t speed_;

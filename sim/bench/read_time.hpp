@@ -1,5 +1,5 @@
 // Where the tenants' reads spend their time. In each cycle, every open read is in one of these:
-//   translation  not yet committed, while the oldest such read of its port waits for an entry
+//   translation  parked for its entry or behind such a read, or waiting for room for a miss
 //   DRAM, NVM    between the tier's taking the request and the last word of its answer
 //   elsewhere    waiting for its turn, for room or for a limit, or passing through the core
 #pragma once
@@ -21,13 +21,14 @@ public:
 
     // Call once a cycle, from a cycle in which no read is open.
     void step(const Vtandem_sim& pins, const std::vector<Tenant>& tenants) {
-        committed_.resize(tenants.size());
+        accepted_.resize(tenants.size());
+        sums_.translation += pins.reads_parked;
         for (size_t n = 0; n < tenants.size(); ++n) {
             const Tenant::Totals& totals = tenants[n].totals();
-            committed_[n] += pins.read_committed >> n & 1;
+            accepted_[n] += pins.read_accepted >> n & 1;
             sums_.open += totals.reads_offered - totals.reads_answered;
             if (pins.read_translating >> n & 1) {
-                sums_.translation += totals.reads_offered - committed_[n];
+                sums_.translation += totals.reads_offered - accepted_[n];
             }
         }
         for (size_t tier = 0; tier < in_tier_.size(); ++tier) {
@@ -41,7 +42,7 @@ public:
     void restart() { sums_ = {}; }
 
 private:
-    std::vector<uint64_t> committed_;  // by tenant
+    std::vector<uint64_t> accepted_;  // by tenant
     std::array<uint64_t, 2> in_tier_{};
     Sums sums_;
 };

@@ -51,11 +51,6 @@ public:
             cores_.back().work =
                 options.number("work." + n, options.number("instructions", kNever));
         }
-        for (unsigned a = 0; a < System::kTenants && options.has("shared"); ++a) {
-            for (unsigned b = 0; b < System::kTenants; ++b) {
-                if (a != b) system_.tenant(a).share_with(system_.tenant(b));
-            }
-        }
     }
 
     void run() {
@@ -79,10 +74,10 @@ public:
         system_.finish();
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
-        report("end", {{"data_errors", system_.scoreboard().errors()},
-                       {"restored_reads", system_.scoreboard().restored_reads()},
+        report("end", {{"data_errors", system_.contents().scoreboard.errors()},
+                       {"restored_reads", system_.contents().restored_reads()},
                        {"peak_kib", static_cast<uint64_t>(usage.ru_maxrss)}});
-        system_.scoreboard().throw_first_error();
+        system_.contents().scoreboard.throw_first_error();
     }
 
     void save_nvm(const std::string& path) { system_.save_nvm(path); }

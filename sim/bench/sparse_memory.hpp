@@ -14,12 +14,12 @@
 
 class SparseMemory {
 public:
-    using Contents = std::function<Line(uint64_t line)>;
+    using Source = std::function<Line(uint64_t line)>;
 
     explicit SparseMemory(std::string name) : name_(std::move(name)) {}
 
     // A line holds `preload` until it is written, and `blank` once it has been cleared.
-    void install(uint64_t lines, Contents preload, Contents blank = zeros) {
+    void install(uint64_t lines, Source preload, Source blank = zeros) {
         lines_ = lines;
         preload_ = std::move(preload);
         blank_ = std::move(blank);
@@ -79,8 +79,8 @@ private:
 
     std::string name_;
     uint64_t lines_ = 0;
-    Contents preload_;
-    Contents blank_;
+    Source preload_;
+    Source blank_;
     std::unordered_map<uint64_t, Line> written_;
     std::unordered_map<uint64_t, std::bitset<kBlockLines>> cleared_;
 };

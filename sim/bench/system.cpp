@@ -1,6 +1,7 @@
 #include "system.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "coverage.hpp"
 
@@ -33,7 +34,7 @@ System::System(const Options& options)
     : patience_(options.number("watchdog")), has_cycle_limit_(options.has("cycles")) {
     context_.fatalOnError(false);
     for (unsigned port = 0; port < kTenants; ++port)
-        tenants_.emplace_back(port, scoreboard_, traffic_);
+        tenants_.emplace_back(port, pins_, contents_, traffic_);
 #if VM_TRACE
     context_.traceEverOn(true);
     pins_.trace(&waves_, 99);
@@ -41,12 +42,10 @@ System::System(const Options& options)
     if (!waves_.isOpen()) throw std::runtime_error("cannot write " + options.text("waves.file"));
 #endif
 
-    // Every request is an INCR burst of whole lines, and responses are always taken.
-    pins_.s_axi_arsize = pins_.s_axi_awsize = 06666;
-    pins_.s_axi_arburst = pins_.s_axi_awburst = 0b01010101;
-    pins_.s_axi_rready = pins_.s_axi_bready = 0b1111;
-    std::fill_n(pins_.s_axi_wstrb.data(), 2 * kTenants, UINT32_MAX);
-    pins_.s_axil_rready = pins_.s_axil_bready = 1;
+    // The traffic generator borrows port 0 before its tenant has driven these.
+    pins_.s_axi_arsize = pins_.s_axi_awsize = 6;
+    pins_.s_axi_arburst = pins_.s_axi_awburst = 1;
+    pins_.s_axi_rready = pins_.s_axi_bready = 1;
 
     pins_.seed = options.number("seed");
     pins_.tick = 0;
@@ -54,6 +53,7 @@ System::System(const Options& options)
     reset();
 
     configure(options);
+    if (options.has("warm")) warm_cache(options.number("pages"));
     if (options.has("bypass")) bypass_core(options);
     if (options.has("firmware.code")) start_firmware(options);
 
@@ -98,7 +98,7 @@ void System::clock() {
 
 void System::tick() {
     if (running_) {
-        for (Tenant& each : tenants_) each.step(pins_, cycle_);
+        for (Tenant& each : tenants_) each.step(cycle_);
         read_time_.step(pins_, tenants_);
     }
     if (cycle_ == rush_at_) dram_.rush_columns();
@@ -118,16 +118,23 @@ void System::tick() {
             if (pins_.throttled >> n & 1) last_throttled_[n] = cycle_;
         }
     }
-    registers_.step(pins_);
+    if (registers_.reading() || registers_.writing()) {
+        registers_.drive(pins_, [](axi::Channel) { return true; });
+        registers_.sample(pins_);
+    }
 
     media_.dram_requests += pins_.dram_tenant_lines;
     if (pins_.nvm_part_valid && pins_.nvm_part_source <= kSwapSource) {
         const unsigned lines = pins_.nvm_part_len + 1u;
         const unsigned who = std::min<unsigned>(pins_.nvm_part_source, kTenants);
         ++media_.nvm_by_kind[who][2u * pins_.nvm_part_write + (lines == Tenant::kLongest)];
-        if (who < kTenants) media_.nvm_requests += lines;
+        if (who < kTenants && !pins_.nvm_part_zeros) media_.nvm_requests += lines;
     }
-    media_.copy_writes += (pins_.copy_write & 1u) + (pins_.copy_write >> 1);
+    for (uint64_t n = 0; pins_.emptied && n < lines_per_page_; ++n) {
+        contents_.empty(pins_.emptied_page * lines_per_page_ + n);
+    }
+    has_empty_pages_ |= pins_.emptied;
+    media_.swaps += pins_.swapped;
     media_.cell_reads += pins_.nvm_cell_read;
     media_.cell_writes += pins_.nvm_cell_write;
     media_.dram_reads = dram_.lines_read();
@@ -138,6 +145,9 @@ void System::tick() {
     media_.nvm_bank_accesses += pins_.nvm_bank_access;
     media_.lookups += pins_.table_lookup;
     media_.table_misses += pins_.table_miss;
+    if (pins_.counted) {
+        count_error_.note(pins_.counted_page, pins_.counted_lines, pins_.counted_amount);
+    }
     if (pins_.model_decided) note_decision();
 
     clock();
@@ -211,7 +221,7 @@ void System::finish() {
     agree("NVM accesses",
           read_counter(REG(counters.nvm_reads)) + read_counter(REG(counters.nvm_writes)),
           media_.nvm_requests);
-    agree("swaps", read_counter(REG(counters.swaps)), swaps(media_.copy_writes));
+    agree("swaps", read_counter(REG(counters.swaps)), media_.swaps);
     agree("cell writes", read_counter(REG(counters.cell_writes)), media_.cell_writes);
     const auto& records = wear_->format().records;
     for (uint64_t region = 0; region < std::min(records.size(), kRegionsChecked); ++region) {
@@ -235,16 +245,18 @@ void System::await_status(uint32_t bit, uint64_t patience, const char* what) {
 }
 
 uint32_t System::read_register(size_t offset) {
-    std::optional<uint32_t> answer;
-    registers_.read(offset, [&answer](uint32_t value) { answer = value; });
-    while (!answer) tick();
-    return *answer;
+    registers_.read(offset, [this](uint32_t value) { answer_ = value; });
+    return await_answer();
 }
 
 void System::write_register(size_t offset, uint64_t value) {
-    bool answered = false;
-    registers_.write(offset, static_cast<uint32_t>(value), [&](uint32_t) { answered = true; });
-    while (!answered) tick();
+    registers_.write(offset, static_cast<uint32_t>(value), [this](uint32_t) { answer_ = 0; });
+    await_answer();
+}
+
+uint32_t System::await_answer() {
+    while (!answer_) tick();
+    return *std::exchange(answer_, std::nullopt);
 }
 
 uint64_t System::read_counter(size_t offset) {

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "Vtandem_sim.h"
+#include "axi_lite_manager.hpp"
+#include "count_error.hpp"
 #include "dfi_model.hpp"
 #include "nvm_contents.hpp"
 #include "nvm_store.hpp"
 #include "page_table.hpp"
 #include "policy_cpu.hpp"
 #include "read_time.hpp"
-#include "register_bus.hpp"
 #include "tandem_regs.h"
 #include "tenant.hpp"
 
@@ -30,7 +31,7 @@
 struct MediaTraffic {
     uint64_t dram_requests = 0;  // tenants' lines
     uint64_t nvm_requests = 0;
-    uint64_t copy_writes = 0;
+    uint64_t swaps = 0;
     uint64_t cell_reads = 0;
     uint64_t cell_writes = 0;
     uint64_t dram_reads = 0;  // lines, for any cause
@@ -78,13 +79,13 @@ public:
 
     uint64_t cycle() const { return cycle_; }
     uint64_t lines_per_page() const { return lines_per_page_; }
-    uint64_t swaps(uint64_t copy_writes) const { return copy_writes / copy_writes_per_swap_; }
     Tenant& tenant(size_t index) { return tenants_[index % kTenants]; }
     Traffic& traffic() { return traffic_; }
     const MediaTraffic& media_traffic() const { return media_; }
-    const Scoreboard& scoreboard() const { return scoreboard_; }
+    const Contents& contents() const { return contents_; }
     const ModelState& model() const { return model_; }
     ReadTime& read_time() { return read_time_; }
+    CountError& count_error() { return count_error_; }
     WearMeter& wear() { return *wear_; }
 
 private:
@@ -109,11 +110,13 @@ private:
     void lift_limits();
     void check_monitors();
     void configure(const Options& options);
+    void warm_cache(uint64_t pages);
     void bypass_core(const Options& options);
     uint64_t size_nvm(const Options& options);
     uint64_t size_dram(const Options& options);
     uint64_t offered(size_t size_register);
     void await_status(uint32_t bit, uint64_t patience, const char* what);
+    uint32_t await_answer();
     void watch() const;
     void reset();
     void clock();
@@ -123,30 +126,32 @@ private:
     Vtandem_sim pins_{&context_};
     DfiModel dram_;
     NvmStore nvm_;
-    Scoreboard scoreboard_;
+    Contents contents_;
     PageTable table_;
-    NvmContents nvm_contents_{nvm_.cells(), scoreboard_, table_};
+    NvmContents nvm_contents_{nvm_.cells(), contents_, table_};
     std::optional<WearMeter> wear_;  // once the NVM is mounted
     Traffic traffic_;
     MediaTraffic media_;
     ReadTime read_time_;
+    CountError count_error_;
     ModelState model_;
     std::vector<Tenant> tenants_;
 
-    RegisterBus registers_;
+    axi::LiteManager registers_{false, 32};  // the testbench's accesses, and the policy CPU's
+    std::optional<uint32_t> answer_;         // to the testbench's
     std::optional<PolicyCpu> cpu_;
     uint64_t cpu_patience_ = 0;
     Monitors profiled_;  // what the firmware's profiling left in tenant 0's, beyond our count
 
     std::multimap<uint64_t, Write> timed_writes_;  // by cycle
     bool running_ = false;
+    bool has_empty_pages_ = false;
 
     uint64_t patience_;
     uint64_t cycle_ = 0;
     bool has_cycle_limit_;
     std::array<uint64_t, kTenants> last_throttled_{};  // only with firmware
     uint64_t lines_per_page_ = 0;
-    uint64_t copy_writes_per_swap_ = 0;
     uint64_t corrupt_at_ = kNever;
     uint64_t stall_at_ = kNever;
     uint64_t rush_at_ = kNever;

@@ -45,7 +45,6 @@ void System::configure(const Options& options) {
     const uint32_t features = read_register(REG(features));
     const uint64_t page_bytes = 1ull << FIELD(features, FEATURES__PAGE_BITS);
     lines_per_page_ = page_bytes / kLineBytes;
-    copy_writes_per_swap_ = 2 * page_bytes >> FIELD(features, FEATURES__MEDIA_LINE_BITS);
 
     const uint64_t frames = options.number("dram_frames");
     const uint64_t nvm_pages = size_nvm(options);
@@ -56,15 +55,18 @@ void System::configure(const Options& options) {
     }
     if (options.has("sizes_only")) return;
 
+    const uint64_t window = read_register(REG(size.volatile_window));
     const PageTable::Sizes sizes{lines_per_page_, frames, read_register(REG(size.nvm_frames)),
-                                 read_register(REG(size.volatile_window))};
-    table_ = options.has("aged") ? PageTable::aged(sizes, options.number("seed")) : PageTable();
+                                 window, std::min(options.number("pages"), window)};
+    pins_.preloaded = static_cast<uint32_t>(sizes.in_use);
+    table_ =
+        options.has("aged") ? PageTable::aged(sizes, options.number("seed")) : PageTable(sizes);
 
     // The table's place is full of other lines' data, until the core clears it.
     dram_.cells().install(
         dram_pages * lines_per_page_,
         [this, frame_lines = frames * lines_per_page_](uint64_t at) {
-            return contents(at < frame_lines ? table_.line_at(at) : at, 0);
+            return ::contents(at < frame_lines ? table_.line_at(at) : at, 0);
         },
         [this](uint64_t at) { return table_.records_at(at); });
     nvm_contents_.install(nvm_pages * page_bytes, options);
@@ -81,6 +83,15 @@ void System::configure(const Options& options) {
     nvm_.report_to(*wear_);
 }
 
+// A query leaves its page's entry in the cache, and counts as no access.
+void System::warm_cache(uint64_t pages) {
+    for (uint64_t page = 0; page < pages; ++page) {
+        write_register(REG(query.page), page);
+        write_register(REG(command), TANDEM__COMMAND__QUERY_bm);
+        while (FIELD(read_register(REG(status)), STATUS__QUERY_BUSY)) tick();
+    }
+}
+
 // The core has only mounted the NVM, so that there is one to report on. The DRAM starts anew, with
 // each page at its own address.
 void System::bypass_core(const Options& options) {
@@ -88,7 +99,7 @@ void System::bypass_core(const Options& options) {
     pins_.bypass = 1;
     reset();
     dram_ = DfiModel();
-    dram_.cells().install(lines, [](uint64_t line) { return contents(line, 0); });
+    dram_.cells().install(lines, [](uint64_t line) { return ::contents(line, 0); });
     tick();  // the counts of DRAM's traffic start anew too
 }
 

@@ -5,10 +5,11 @@
 // every experiment. Addresses and IDs are wider than needed so that C++ finds them aligned.
 module tandem_sim
   import tandem_pkg::*;
+  import tandem_heat_pkg::*;
   import litedram_pkg::*;
 #(
   parameter  int PageBytes    = 4096,
-  parameter  int CacheEntries = 2048,
+  parameter  int CacheEntries = 8192,
   parameter  bit Waves        = 1'b0,
   localparam int NumPorts     = 4,
   localparam int DataWidth    = 512,
@@ -21,6 +22,7 @@ module tandem_sim
   input  logic [63:0] seed,
   output logic        ready,
   output logic        irq,
+  input  page_t       preloaded,  // pages that the testbench has marked as in use in the table
 
   input  logic [NumPorts*IdWidth-1:0]     s_axi_awid,
   input  logic [NumPorts*AddrWidth-1:0]   s_axi_awaddr,
@@ -31,6 +33,7 @@ module tandem_sim
   output logic [NumPorts-1:0]             s_axi_awready,
   input  logic [NumPorts*DataWidth-1:0]   s_axi_wdata,
   input  logic [NumPorts*DataWidth/8-1:0] s_axi_wstrb,
+  input  logic [NumPorts-1:0]             s_axi_wlast,
   input  logic [NumPorts-1:0]             s_axi_wvalid,
   output logic [NumPorts-1:0]             s_axi_wready,
   output logic [NumPorts*IdWidth-1:0]     s_axi_bid,
@@ -104,21 +107,29 @@ module tandem_sim
   output beat_t                  dram_tenant_lines,
   output logic                   nvm_part_valid,  // a request, or one of the writes combined in it
   output source_t                nvm_part_source,
+  output logic                   nvm_part_zeros,  // for that tenant, and not its own
   output logic                   nvm_part_write,
   output beat_t                  nvm_part_len,
-  output logic [1:0]             copy_write,      // by tier: DRAM, NVM
+  output logic                   swapped,
+  output logic                   emptied,       // software has emptied a page
+  output page_t                  emptied_page,
   output logic                   nvm_cell_read,
   output logic                   nvm_cell_write,
   output addr_t                  nvm_cell_addr,
   output logic [NumPorts-1:0]    throttled,       // by a budget or a pause
 
   // The way of the tenants' reads, and the table's misses, for the report.
-  output logic [NumPorts-1:0]    read_committed,
-  output logic [NumPorts-1:0]    read_translating,  // the port's oldest waits for an entry
+  output logic [NumPorts-1:0]    read_accepted,     // by commit, or parked
+  output logic [NumPorts-1:0]    read_translating,  // the port's next waits to begin a miss
+  output logic [7:0]             reads_parked,
   output logic [1:0]             read_enters,       // by tier
   output logic [1:0]             read_leaves,
   output logic                   table_lookup,      // of a tenant's request, once it commits
   output logic                   table_miss,
+  output logic                   counted,           // an access, or else left out of the sample
+  output logic [31:0]            counted_page,      // with the window in its lowest bit
+  output logic [7:0]             counted_lines,
+  output logic [15:0]            counted_amount,
   output logic                   nvm_bank_access,
 
   // The queuing model's decisions, for the report.
@@ -265,7 +276,7 @@ module tandem_sim
   );
 
   // Its refreshes count from the start, so that results do not depend on how long the set-up took.
-  litedram u_litedram (.sys_clk(clk), .sys_rst(rst || !(u_core.frozen || bypass)), .*);
+  litedram u_litedram (.sys_clk(clk), .sys_rst(rst || !(u_core.run_status.started || bypass)), .*);
 
   tandem_media_emulator #(.DataWidth(DataWidth), .AddrBits($clog2(NvmBytes))) u_emulator (
     .clk_i(clk), .rst_i(rst), .timing_i(nvm_timing),
@@ -289,21 +300,21 @@ module tandem_sim
   assign store_req_by_leveler = nvm_req.tag.source == SourceWear;
 
   logic [1:0] accepted;
-  assign accepted   = {nvm_req_valid && nvm_req_ready, dram_req_valid && dram_req_ready};
-  assign copy_write = accepted & {nvm_req.write && nvm_req.tag.source == SourceCopy,
-                                  dram_req.write && dram_req.tag.source == SourceCopy};
+  assign accepted = {nvm_req_valid && nvm_req_ready, dram_req_valid && dram_req_ready};
 
   assign dram_tenant_lines =
       accepted[0] && is_tenant(dram_req.tag.source) ? dram_req.len + 1'b1 : '0;
 
   // Combined writes no longer name their tenants at the port, so these are from its queue's input.
-  assign nvm_part_valid  = u_core.scheduled_step;
-  assign nvm_part_source = u_core.scheduled_part.tag.source;
-  assign nvm_part_write  = u_core.scheduled_part.write;
-  assign nvm_part_len    = u_core.scheduled_part.len;
+  assign nvm_part_valid  = u_core.part_valid;
+  assign nvm_part_source = payer_of(u_core.part.tag);
+  assign nvm_part_zeros  = u_core.part.tag.source == SourceZero;
+  assign nvm_part_write  = u_core.part.write;
+  assign nvm_part_len    = u_core.part.len;
+  assign swapped         = u_core.swap_status.swapped;
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_throttled
-    assign throttled[p] = u_core.gen_qos.u_qos.gen_tenant[p].u_regulator.held_q;
+    assign throttled[p] = u_core.u_qos.gen_qos.u_tenants.gen_tenant[p].u_regulator.held_q;
   end
 
   assign read_enters = accepted & {!nvm_req.write && is_tenant(nvm_req.tag.source),
@@ -314,21 +325,54 @@ module tandem_sim
   };
 
   assign table_lookup    = u_core.commit.valid;
-  assign table_miss      = u_core.u_map.miss && !u_core.u_map.is_probe;
+  assign table_miss      = u_core.setbacks.missed;
+  assign counted         = u_core.counted.valid;
+  assign counted_page    = 32'({u_core.counted.access.page, u_core.counted.access.persistent});
+  assign counted_lines   = 8'(u_core.counted.access.lines);
+  assign counted_amount  = 16'(u_core.counted.amount);
   assign nvm_bank_access = u_emulator.timed;
 
+  `define COMMIT u_core.u_commit
+  logic [NumPorts-1:0] unparked;
+
   for (genvar p = 0; p < NumPorts; p++) begin : gen_translating
-    assign read_committed[p] = u_core.u_map.accept[2*p];
+    assign read_accepted[p] = `COMMIT.accept[2*p];
+    assign unparked[p]      = `COMMIT.accept[2*(NumPorts+p)];
 
     always_ff @(posedge clk) begin
-      if (u_core.u_map.retry[2*p]) begin
-        read_translating[p] <= u_core.u_map.verdict inside {VerdictWaitFill, VerdictWaitTable};
+      if (`COMMIT.retry[2*p]) begin
+        read_translating[p] <= `COMMIT.verdict.cause == tandem_commit_pkg::WaitTable;
       end
-      if (rst || read_committed[p]) read_translating[p] <= 1'b0;
+      if (rst || read_accepted[p]) read_translating[p] <= 1'b0;
     end
   end
 
-  `define MODEL u_core.gen_swap.u_swap.u_model
+  always_ff @(posedge clk) begin
+    if (|read_accepted && `COMMIT.verdict.parked) reads_parked <= reads_parked + 1'b1;
+    if (|unparked) reads_parked <= reads_parked - 1'b1;
+    if (rst) reads_parked <= '0;
+  end
+
+  `undef COMMIT
+
+  `define UPDATE u_core.u_translate.u_update
+
+  assign emptied      = `UPDATE.store_valid_o && `UPDATE.store_ready_i &&
+                        `UPDATE.op_q == tandem_translate_pkg::TableEmpty;
+  assign emptied_page = `UPDATE.key_o.page;
+
+  // The table is loaded behind the core's back, and so is its count of the pages in use.
+  logic unused_inputs;
+  assign unused_inputs = ^{preloaded, s_axi_wlast};
+
+  always_ff @(posedge clk) begin
+    if (!ready) force `UPDATE.in_use_q = $bits(`UPDATE.in_use_q)'(preloaded);
+    else release `UPDATE.in_use_q;
+  end
+
+  `undef UPDATE
+
+  `define MODEL u_core.u_policy.gen_swap.u_model
   logic model_busy_q;
 
   always_ff @(posedge clk) begin

@@ -76,7 +76,7 @@ private:
         Sample taken = {cycles_,
                         media.dram_requests,
                         media.nvm_requests,
-                        system_.swaps(media.copy_writes),
+                        media.swaps,
                         latency.samples(),
                         latency.sum(),
                         lines(0),

@@ -22,9 +22,9 @@ module soc_sim (
   initial begin
     dram_fault = $test$plusargs("fault=dram") != 0;
     if ($test$plusargs("fault=nvm")) force u_soc.tandem.gen_emulator.u_store.wstrb[2] = 1'b0;
-    if ($test$plusargs("fault=map")) force `CORE.u_map.u_commit.frame_o.index[6] = 1'b0;
-    if ($test$plusargs("fault=swap")) force `CORE.copy_data[9] = 1'b0;
-    if ($test$plusargs("fault=wear")) force `CORE.u_wear.u_transfer.req_o.len[2] = 1'b0;
+    if ($test$plusargs("fault=map")) force `CORE.u_commit.u_decide.frame.index[6] = 1'b0;
+    if ($test$plusargs("fault=swap")) force `CORE.u_mover.fetch_data_o[9] = 1'b0;
+    if ($test$plusargs("fault=wear")) force `CORE.u_nvm.u_format.u_transfer.req_o.len[2] = 1'b0;
     if ($test$plusargs("fault=throttle")) force `CORE.open = '1;
   end
 

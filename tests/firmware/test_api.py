@@ -182,3 +182,38 @@ def test_an_edit_builds_nothing_but_the_policy_and_runs_repeat_exactly(tandem, p
     assert tandem(*arguments, policy(code)).stdout == first.stdout
     edited = tandem(*arguments, policy(code.replace('"N"', '"edited"')))
     assert "Building" not in edited.stderr and '"text": "edited"' in edited.stdout
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_a_policy_empties_pages_only_if_it_may(tandem, policy, enabled):
+    path = policy("""
+        static void epoch(const tandem_epoch_t* e) {
+            if (e->number != 1) return;
+            const uint32_t before = tandem_pages_in_use();
+            uint32_t emptied = 0;
+            for (tandem_page_t page = 0; page < 16; ++page) {
+                emptied += tandem_empty(page) == TANDEM_OK;
+            }
+            tandem_page_info_t info;
+            tandem_page_info(15, &info);
+            tandem_log("%u %u %u %u", before, emptied, tandem_pages_in_use(), info.empty);
+        }
+        TANDEM_POLICY(.epoch = epoch);""")
+    options = ["--cycles", 60_000, "--epoch", 20_000, "--set", f"firmware.may_empty={enabled}"]
+    result = run(tandem, path, "uniform:size=64KiB,writes=0", *options)
+    assert result["firmware"]["log"][0]["text"] == ("16 16 0 1" if enabled else "16 0 16 0")
+    assert result["data_errors"] == 0
+
+
+@pytest.mark.parametrize("exactly", [0, 1])
+def test_counts_are_sampled_under_overload_unless_a_policy_wants_them_exact(
+    tandem, policy, exactly
+):
+    path = policy(f"""
+        static void start(void) {{ tandem_count_exactly({exactly}); }}
+        static void finish(void) {{ tandem_log("%u", tandem_count_sampling()); }}
+        TANDEM_POLICY(.start = start, .finish = finish);""")
+    loads = ["uniform:size=64MiB,gap=0,writes=0"] * 4
+    result = run(tandem, path, *loads, "--cycles", 60_000, "--dram-share", 1)
+    assert (int(result["firmware"]["log"][0]["text"]) == 1) == bool(exactly)
+    assert (result["counts"]["left_out"] == 0) == bool(exactly)

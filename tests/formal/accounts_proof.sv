@@ -1,15 +1,17 @@
 // A balance never wraps: a tenant comes into credit only by an access to a promoted page or by its
-// one loan, and leaves it only by a charge or an access to a demoted page, all of them its own.
+// initial credit, and leaves it only by a charge or an access to a demoted page, all of them its
+// own.
 module accounts_proof
   import tandem_pkg::*;
+  import tandem_heat_pkg::*;
 (
   input logic       clk_i,
   input logic       wears_i,
   input logic [4:0] threshold_i,
   input logic       access_i,
-  input standing_e  standing_i,
+  input mark_e      mark_i,
   input logic       write_i,
-  input logic [3:0] lines_i,
+  input amount_t    lines_i,
   input logic       lasting_i,
   input logic       reused_i,
   input logic       charge_i,
@@ -25,9 +27,9 @@ module accounts_proof
   logic [1:0] in_credit, earned_q, lost_q;
   logic [3:0] reuses_q;
 
-  tandem_swap_accounts #(.NumPorts(2), .Lines(Lines)) dut (
+  tandem_policy_accounts #(.NumPorts(2), .Lines(Lines)) dut (
     .clk_i, .clear_i(rst), .wears_i, .threshold_i, .access_i, .tenant_i(tenant_t'(tenants_i[0])),
-    .standing_i, .write_i, .lines_i(lines_t'(lines_i)), .lasting_i, .reused_i,
+    .mark_i, .write_i, .lines_i, .lasting_i, .reused_i,
     .reuser_i(tenant_t'(tenants_i[1])), .charge_i, .debtor_i(tenant_t'(tenants_i[2])),
     .charged_o(charged), .in_credit_o(in_credit)
   );
@@ -38,8 +40,8 @@ module accounts_proof
   assign lends  = reuses && int'(reuses_q) == Lines - 1;
 
   always_ff @(posedge clk_i) begin
-    earned_q  <= {earned_q[0] || lends, own && standing_i == StandingPromoted};
-    lost_q    <= {lost_q[0], (own && standing_i == StandingDemoted) || (charged && !tenants_i[2])};
+    earned_q  <= {earned_q[0] || lends, own && mark_i == MarkPromoted};
+    lost_q    <= {lost_q[0], (own && mark_i >= MarkDemoted) || (charged && !tenants_i[2])};
     reuses_q  <= rst ? '0 : reuses_q + 4'(reuses);
     was_q     <= in_credit[0];
     running_q <= !rst;

@@ -1,7 +1,8 @@
 // Through the whole core, a read returns the last write. Start-up is too long for a prover, so a
-// script is simulated first: it starts the core, writes the watched line, and sets off a swap of
-// its page or a gap move of the line. After Prefix cycles the tenant may make one read and one
-// write, each in any cycle and of any of four lines. The RTL's own assertions are checked too.
+// script is simulated first: it starts the core, writes to page 0 and to the watched line, and sets
+// off a swap of the two pages or a gap move of the line. After Prefix cycles the tenant may make
+// one read and one write, each in any cycle and of any of four lines. The RTL's own assertions are
+// checked too.
 //
 // With more requests, stalling media or free undefined values, each further cycle takes up to three
 // times as long, and no bound that can be reached has room for a write and the read after it.
@@ -19,7 +20,7 @@ module core_proof
   input logic       data_i
 );
 
-  localparam int Ready = 1400, Ordered = 1500;  // cycles of the script
+  localparam int Ready = 1400, Ordered = 1600;  // cycles of the script
 
   // The watched line is the first that the gap moves, or one that the swap soon reaches.
   localparam logic [31:0] Watched = 5 * 512 + (Swap ? 1 : 7) * 64;
@@ -27,7 +28,7 @@ module core_proof
   localparam int Steps = 11;
   localparam logic [47:0] Script[Steps] = '{
     {16'h040, 32'd3}, {16'h044, 32'd10}, {16'h048, 32'd0},  // sizes
-    {16'h140, 32'd1}, {16'h144, Swap ? 32'd100 : 32'd8},    // plain Start-Gap, and its interval
+    {16'h140, 32'd1}, {16'h144, Swap ? 32'd100 : 32'd12},   // plain Start-Gap, and its interval
     {16'h080, 32'd0}, {16'h0A0, 32'd0},                     // no policy and no epochs
     {16'h0C0, 32'd0}, {16'h0C4, 32'd5},                     // the pages to swap
     {16'h014, 32'd1}, {16'h014, Swap ? 32'd8 : 32'd0}       // start, and later swap
@@ -52,9 +53,9 @@ module core_proof
     return (place[1] ? Watched % 512 : Watched) ^ {25'b0, place[0], 6'b0};
   endfunction
 
-  assign scripted = int'(cycle_q) >= Ready && writes_q < (Swap ? 1 : 8);
+  assign scripted = int'(cycle_q) >= Ready && writes_q < (Swap ? 2 : 5);
   assign araddr   = free_q ? address_of(places_i[0]) : '0;
-  assign awaddr   = free_q ? address_of(places_i[1]) : Watched;
+  assign awaddr   = free_q ? address_of(places_i[1]) : writes_q == 0 ? '0 : Watched;
   assign idle     = {awaddr != Watched, araddr != Watched} | {2{!reading_q && !writing_q}};
   assign arvalid  = free_q && read_i && !spent_q[0] && arready && idle[0];
   assign awvalid  = (free_q ? write_i && !spent_q[1] : scripted) && awready && idle[1] &&
@@ -136,7 +137,7 @@ module core_proof
 
   // The cover: the line is written before it changes its place, and read back afterwards.
   logic moved, early_q = 1'b0, moved_q = 1'b0;
-  assign moved = Swap ? dut.swap.moved > 1 : dut.u_wear.u_level.moved;
+  assign moved = Swap ? dut.swap.moved > 1 : dut.u_nvm.u_level.moved;
 
   always_ff @(posedge clk_i) begin
     if (free_q && moved) moved_q <= 1'b1;

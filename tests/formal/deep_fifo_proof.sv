@@ -21,7 +21,7 @@ module deep_fifo_proof (
   always_ff @(posedge clk_i) begin
     pushed_q <= rst ? '0 : pushed_q + 3'(push_i && !full);
     popped_q <= rst ? '0 : clear_i ? pushed_q : popped_q + 3'(valid && ready_i);
-    due_q    <= !rst && level != 0 && !clear_i && !(valid && ready_i);
+    due_q    <= !rst && level != 0 && !clear_i && !(valid && ready_i && level == 1);
     if (!rst) begin
       assert (level == 3'(pushed_q - popped_q) && level <= 4 && full == (level == 4));
       assert (valid == due_q);

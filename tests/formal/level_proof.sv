@@ -1,6 +1,6 @@
 // Data survives gap moves, and power loss during them. One line, any, is followed through any
 // traffic, moves, stalls and media errors, in a device of any size up to 16 media lines, and up to
-// a fail-stop, after which no request succeeds (media_proof and order_proof):
+// a fail-stop, after which no request succeeds (fabric_proof and order_proof):
 //
 // - every read of it goes to a slot that holds its last write;
 // - so does the newest durable record, and so does a record that is being written;
@@ -11,7 +11,9 @@
 // acknowledged. The permutation is off here: scramble_proof covers it.
 module level_proof
   import tandem_pkg::*;
-  import tandem_wear_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_nvm_pkg::*;
+  import tandem_format_pkg::*;
 #(
   parameter int Regions = 2
 ) (
@@ -29,7 +31,10 @@ module level_proof
   input logic       error_i
 );
 
-  localparam logic [3:0] R = 4'(Regions);
+  localparam logic [3:0] R   = 4'(Regions);
+  localparam cfg_t       Cfg = '{
+    MediaLineBytes: 256, LineAddrBits: 4, RegionBits: 1, QueueDepth: 4, HasWear: 1, default: '0
+  };
 
   typedef logic [3:0] line_t;
 
@@ -53,11 +58,15 @@ module level_proof
     region_mask: media_line_t'(R) - 1, rings: media_line_t'(rings), lines: 15, default: '0
   };
 
-  logic        room, pushed, own_valid_q, busy_q, error_q, stopped;
+  room_t       room;
+  media_line_t ring_line;
+  logic        pushed, own_valid_q, busy_q, error_q, stopped;
   req_t        req, own_q, out;
   line_t       head;
   transfer_t   transfer;
   gap_record_t record;
+
+  assign head = line_t'(ring_line);
 
   // The tag says whether a request is for the line that is followed.
   assign req = '{
@@ -66,17 +75,21 @@ module level_proof
   };
 
   // verilator lint_off PINCONNECTEMPTY
-  tandem_wear_level #(.LineAddrBits(4), .RegionBits(1), .Depth(4), .Reserved(0)) dut (
+  tandem_level #(.Cfg(Cfg)) dut (
     .clk_i, .rst_i(rst), .geometry_i(geometry), .keys_i('0), .mounted_i(mounted), .failed_i(1'b0),
-    .recover_region_i(age_q[2]), .clear_i(age_q[0] && !age_q[1]),
-    .load_i('{record: !age_q[2], index: 24, default: '0}), .load_head_i(rings | line_t'(age_q[1])),
-    .recovered_i(age_q[1] && !age_q[3]), .record_o(record), .head_o(head),
+    .recovery_i('{
+      region: region_t'(age_q[2]), clear: age_q[0] && !age_q[1],
+      load: '{record: !age_q[2], index: 24, default: '0},
+      head: media_line_t'(line_t'(rings | line_t'(age_q[1]))), store: age_q[1] && !age_q[3]
+    }),
+    .record_o(record), .head_o(ring_line),
     .due_i, .due_region_i(region_i && R > 1), .take_o(), .behind_i, .moving_o(),
-    .stopped_o(stopped), .query_i, .query_region_i(region_i), .answered_o(), .moves_o(),
+    .stopped_o(stopped), .query_i, .query_region_i(region_t'(region_i)), .querying_o(),
+    .moves_o(),
     .transfer_o(transfer), .pass_o(), .busy_i(busy_q), .error_i(error_q),
     .own_valid_i(own_valid_q), .own_i(own_q),
-    .push_i(push_i && room && mounted && line_i < size_q), .req_i(req), .room_o(),
-    .senior_room_o(room), .room_i, .push_o(pushed), .req_o(out)
+    .push_i(push_i && room.favored && mounted && line_i < size_q), .req_i(req), .room_o(room),
+    .room_i, .push_o(pushed), .req_o(out)
   );
   // verilator lint_on PINCONNECTEMPTY
 

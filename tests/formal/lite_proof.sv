@@ -40,12 +40,12 @@ module lite_proof (
   assign payloads = {addresses_i[1], wdata_i, addresses_i[0]};
 
   for (genvar c = 0; c < 3; c++) begin : gen_request
-    stream_rules #(.Assumed(1'b1)) u_rules (
+    tandem_stream_contract #(.AssumeSender(1'b1)) u_rules (
       .clk_i, .rst_i(rst), .valid_i(valids_i[c]), .ready_i(readies[c]), .data_i(payloads[c])
     );
   end
   for (genvar c = 0; c < 2; c++) begin : gen_response
-    stream_rules #(.Width(32)) u_rules (
+    tandem_stream_contract #(.Width(32)) u_rules (
       .clk_i, .rst_i(rst), .valid_i(valids[c]), .ready_i(readies_i[c]), .data_i(c == 1 ? rdata : '0)
     );
     deadline #(.Cycles(6)) u_deadline (

@@ -42,9 +42,14 @@ module litedram_proof
     tag: tag_t'({long_i, line_i})
   };
 
-  stream_rules #(.Width(3), .Assumed(1'b1)) u_req (
-    .clk_i, .rst_i(rst), .valid_i(req_valid_i), .ready_i(req_ready),
-    .data_i({line_i, long_i, write_i})
+  // A word that is offered ahead of its request is left free.
+  tandem_media_contract #(
+    .DataWidth(32), .MediaLineBytes(8), .CountBits(3), .AssumeCore(1'b1)
+  ) u_contract (
+    .clk_i, .rst_i(rst), .req_valid_i, .req_ready_i(req_ready), .req_i(req),
+    .wdata_valid_i(wdata_valid_i && req_valid_i && write_i), .wdata_ready_i(wdata_ready),
+    .wdata_i('0), .wstrb_i('1), .wlast_i(second_q == long_i), .rsp_i(rsp_valid),
+    .rsp_last_i(rsp.last), .ack_i(ack_valid)
   );
 
   tandem_media_litedram #(
@@ -61,7 +66,7 @@ module litedram_proof
 
   // Each port serves its commands in order, at any time, and one port moves a word each way.
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lane
-    stream_rules #(.Width(AddrBits + 1)) u_cmd (
+    tandem_stream_contract #(.Width(AddrBits + 1)) u_cmd (
       .clk_i, .rst_i(rst), .valid_i(cmd_valid[lane]), .ready_i(cmd_ready_i[lane]),
       .data_i({cmd_we[lane], cmd_addr[lane]})
     );

@@ -85,8 +85,17 @@ module media_axi_proof
     .clk_i, .rst_i(rst), .push_i(accept && write_i), .data_i(long_i), .pop_i(word && word_last),
     .valid_o(words_due), .data_o(words_long)
   );
-  stream_rules #(.Assumed(1'b1)) u_wdata (
+  tandem_stream_contract #(.AssumeSender(1'b1)) u_wdata (
     .clk_i, .rst_i(rst), .valid_i(wdata_valid_i), .ready_i(wdata_ready), .data_i(1'b0)
+  );
+
+  tandem_media_contract #(
+    .DataWidth(32), .MediaLineBytes(8), .CountBits(3), .AssumeCore(1'b1)
+  ) u_contract (
+    .clk_i, .rst_i(rst), .req_valid_i, .req_ready_i(req_ready), .req_i(req),
+    .wdata_valid_i(wdata_valid_i && words_due), .wdata_ready_i(wdata_ready), .wdata_i('0),
+    .wstrb_i('1), .wlast_i(word_last), .rsp_i(rsp_valid && rsp_ready_i), .rsp_last_i(rsp.last),
+    .ack_i(ack_valid && ack_ready_i)
   );
 
   // Requests go out in the order in which they came, and each kind is answered in that order.

@@ -1,6 +1,6 @@
-// A piece leaves only after it has finished, only once, and in order within its ID. Read bursts
-// are not interleaved, and a write burst's last piece carries any error of the burst. Nothing that
-// is picked after a fail-stop is OKAY.
+// A segment leaves only after it has finished, only once, and in order within its ID. Read bursts
+// are not interleaved, and a write burst's last segment carries any error of the burst. Nothing
+// that is picked after a fail-stop is OKAY.
 module order_proof
   import tandem_pkg::*;
 #(
@@ -24,10 +24,10 @@ module order_proof
   always_ff @(posedge clk_i) rst <= 1'b0;
 
   logic [Slots-1:0] used_q, finished_q, failed_q, ids_q, lasts_q;
-  logic [Slots-1:0] older_q[Slots];  // the pieces of the same ID that were there first
-  logic [1:0]       slot, unused_next, burst_failed_q;
+  logic [Slots-1:0] older_q[Slots];  // the segments of the same ID that were there first
+  logic [1:0]       slot, after, unused_next, burst_failed_q;
   logic             in_burst_q, burst_id_q, out_burst_q, out_id_q, stopped_q;
-  logic             add, add_id, finish, valid, id, last, leave, unused_next_error;
+  logic             add, add_id, finish, valid, id, last, leave, zeros, unused_next_zeros;
   resp_e            resp;
 
   assign add    = add_i && !used_q[add_slot_i];
@@ -35,16 +35,16 @@ module order_proof
   assign finish = finish_i && used_q[finish_slot_i] && !finished_q[finish_slot_i];
   assign leave  = valid && ready_i;
 
-  tandem_host_order #(.Slots(Slots), .IdWidth(1), .Write(Write)) dut (
-    .clk_i, .rst_i(rst), .failed_i, .add_i(add), .add_slot_i, .add_id_i(add_id),
+  tandem_host_order #(.Tags(Slots), .IdWidth(1), .Write(Write)) dut (
+    .clk_i, .rst_i(rst), .failed_i, .add_i(add), .add_tag_i(add_slot_i), .add_id_i(add_id),
     .add_first_i(!in_burst_q), .add_last_i, .finish_i(finish), .error_i(finish && error_i),
-    .finish_slot_i, .reject_i(1'b0), .reject_decerr_i(1'b0), .reject_slot_i(2'd0),
-    .next_slot_o(unused_next), .next_error_o(unused_next_error),
-    .valid_o(valid), .ready_i, .slot_o(slot), .id_o(id), .last_o(last),
+    .after_o(after), .finish_tag_i(finish_slot_i), .answer_i(1'b0), .answer_resp_i(RespOkay),
+    .answer_tag_i(2'd0), .next_tag_o(unused_next), .next_zeros_o(unused_next_zeros),
+    .valid_o(valid), .ready_i, .tag_o(slot), .id_o(id), .last_o(last), .zeros_o(zeros),
     .resp_o(resp)
   );
 
-  stream_rules #(.Width(6)) u_stable (
+  tandem_stream_contract #(.Width(6)) u_stable (
     .clk_i, .rst_i(rst), .valid_i(valid), .ready_i, .data_i({slot, id, last, resp})
   );
 
@@ -68,9 +68,11 @@ module order_proof
     end
     if (rst) {used_q, in_burst_q, out_burst_q, burst_failed_q} <= '0;
 
+    if (!rst && add && after != add_slot_i) assert (used_q[after] && ids_q[after] == add_id);
     if (!rst && valid) begin
       assert (used_q[slot] && finished_q[slot] && older_q[slot] == '0);
       assert (id == ids_q[slot] && last == lasts_q[slot]);
+      assert (zeros == (resp != RespOkay));
       assert (Write || !out_burst_q || id == out_id_q);
       assert (resp == (failed_q[slot] || burst_failed_q[id] || stopped_q ? RespSlverr : RespOkay));
       cover (used_q == '1 && finished_q == Slots'(1) << slot && !last);

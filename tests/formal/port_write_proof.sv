@@ -1,8 +1,11 @@
 // A port's write side keeps AXI's rules, serves each word as it was written, and answers within a
-// bound unless the map, a medium or the tenant holds it up. A burst is answered OKAY only once the
+// bound unless `commit`, a medium or the tenant holds it up. A burst is answered OKAY only once the
 // media have acknowledged all of it without an error.
 module port_write_proof
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_commit_pkg::*;
+  import tandem_host_pkg::*;
   import axi_rules_pkg::*;
 (
   input logic       clk_i,
@@ -34,8 +37,9 @@ module port_write_proof
   reply_t      reply;
   logic [31:0] fetched;
   logic [3:0]  strobes;
-  logic [1:0]  lookup_valid, bresp, open, pending_q, long_q;
-  logic        awready, wready, bvalid, bid, grant, commit, ack, fetch, marking, marked_q;
+  logic [1:0]  bresp, open, pending_q, long_q;
+  logic        awready, wready, bvalid, bid, lookup_valid, grant, commit, ack, fetch, unused_soon;
+  logic        marking, marked_q;
 
   // Two media lines of two words each; a word is written with its own number. One burst is
   // watched, and it alone is in the upper page.
@@ -46,30 +50,34 @@ module port_write_proof
   assign ack   = ack_i && pending_q[slot_i];
   assign fetch = fetch_i && pending_q[slot_i] && (long_q[slot_i] || !beat_i);
 
-  // verilator lint_off PINCONNECTEMPTY
-  tandem_host #(
-    .AddrWidth(16), .DataWidth(32), .IdWidth(1), .Outstanding(2), .PageBytes(512),
-    .MediaLineBytes(8), .PageBits(2), .PersistBase(64'h8000)
-  ) dut (
-    .clk_i, .rst_i(rst), .failed_i(1'b0), .arvalid_i(1'b0), .arready_o(), .arid_i('0),
-    .araddr_i('0), .arlen_i('0), .arsize_i('0), .arburst_i('0), .rvalid_o(), .rready_i(1'b0),
-    .rid_o(), .rdata_o(), .rresp_o(), .rlast_o(), .awvalid_i, .awready_o(awready), .awid_i(aw.id),
+  localparam cfg_t Cfg = '{
+    AddrWidth: 16, DataWidth: 32, IdWidth: 1, Outstanding: 2, PageBytes: 512, MediaLineBytes: 8,
+    PageBits: 2, PersistBase: 64'h8000, default: '0
+  };
+
+  arrival_t unused_arrival;
+
+  tandem_host_write #(.Cfg(Cfg)) dut (
+    .clk_i, .rst_i(rst), .failed_i(1'b0), .awvalid_i, .awready_o(awready), .awid_i(aw.id),
     .awaddr_i(aw.addr), .awlen_i(aw.len), .awsize_i(aw.size), .awburst_i(aw.kind), .wvalid_i,
     .wready_o(wready), .wdata_i(32'(addr[3:2])), .wstrb_i('1), .bvalid_o(bvalid), .bready_i,
-    .bid_o(bid), .bresp_o(bresp), .lookup_valid_o(lookup_valid), .read_arrival_o(),
-    .write_arrival_o(), .read_lookup_o(), .write_lookup_o(lookup), .lookup_grant_i({grant, 1'b0}),
-    .read_reply_i('0), .write_reply_i(reply), .rsp_valid_i(1'b0), .rsp_i('0), .rsp_data_i('0),
-    .ack_valid_i(ack), .ack_i('{tag: tag_t'(slot_i), error: error_i}),
-    .fetch_valid_i(fetch || other_i),
-    .fetch_i('{tag: '{source: source_t'(!fetch), slot: slot_t'(slot_i)}, beat: beat_t'(beat_i)}),
+    .bid_o(bid), .bresp_o(bresp), .lookup_valid_o(lookup_valid), .lookup_o(lookup),
+    .lookup_grant_i(grant), .reply_i(reply), .lookup_soon_o(unused_soon),
+    .arrival_o(unused_arrival),
+    .bus_i('{
+      ack_valid:   ack,
+      ack:         '{tag: tag_t'(slot_i), error: error_i},
+      fetch_valid: fetch || other_i,
+      fetch:       '{tag: {source_t'(!fetch), slot_t'(slot_i)}, beat: beat_t'(beat_i)},
+      default:     '0
+    }),
     .fetch_data_o(fetched), .fetch_strb_o(strobes)
   );
-  // verilator lint_on PINCONNECTEMPTY
 
-  replies u_map (
-    .clk_i, .rst_i(rst), .valid_i(lookup_valid[1]), .lookup_i(lookup), .may_grant_i(grant_i),
-    .refuse_i, .reject_i, .grant_o(grant), .reply_o(reply), .commit_o(commit),
-    .committed_o(committed)
+  replies u_commit (
+    .clk_i, .rst_i(rst), .valid_i(lookup_valid), .lookup_i(lookup), .may_grant_i(grant_i),
+    .refuse_i, .answer_i(reject_i), .okay_i(1'b0), .grant_o(grant), .reply_o(reply),
+    .commit_o(commit), .committed_o(committed)
   );
 
   axi_write_rules u_rules (
@@ -79,13 +87,13 @@ module port_write_proof
   );
 
   logic held_up;
-  assign held_up = pending_q != 0 || (lookup_valid[1] && !grant_i) || reply.retry;
+  assign held_up = pending_q != 0 || (lookup_valid && !grant_i) || reply.retry;
 
   deadline #(.Cycles(8)) u_deadline (
     .clk_i, .waiting_i(!rst && open != 0 && !bvalid && !held_up), .excused_i(1'b0)
   );
 
-  // The watched burst's place among those of its ID, and what has become of its pieces.
+  // The watched burst's place among those of its ID, and what has become of its segments.
   logic [1:0][2:0] firsts_q;
   logic [1:0]      watched_q, left_q, due_q, busy_q;
   logic            id_q, failed_q, fetched_q, other_q;
@@ -125,7 +133,7 @@ module port_write_proof
       assert (!fetched_q || fetched[1:0] == due_q);
       assert (!other_q || {fetched, strobes} == '0);
       if (bvalid && its_turn[bid]) assert (bid == id_q && left_q == 0 && failed_q == bresp[1]);
-      cover (busy_q == '1 && wvalid_i && wready);  // pieces follow without a gap
+      cover (busy_q == '1 && wvalid_i && wready);  // segments follow without a gap
       cover (bvalid && its_turn[bid] && failed_q && any == '1);
     end
   end

@@ -12,19 +12,19 @@ class Proof:
     name: str
     bug: Bug
     parameters: str = ""
+    defines: str = ""  # SYNTHESIS leaves out the RTL's own assertions
     induction: int = 0  # closed without bound by induction over this many cycles
     bound: int = 0  # only checked for this many cycles
     prefix: int = 0  # cycles that are simulated first
-    defines: str = ""  # SYNTHESIS leaves out the RTL's own assertions
 
     def __str__(self) -> str:
-        return "-".join([self.name, *self.parameters.split()])
+        return "-".join([self.name, *self.parameters.split(), *self.defines.lower().split()])
 
 
 PROOFS = [
     Proof("fifo", ("fifo", "level_o != 1", "level_o != 0")),
     Proof("fifo", ("fifo", "FallThrough && !stored_q", "FallThrough && push_i"), "FallThrough=1"),
-    Proof("deep_fifo", ("deep_fifo", "&& !pop &&", "&&")),
+    Proof("deep_fifo", ("deep_fifo", "write_q != read_q && !clear_i", "write_q != read_q")),
     Proof("slice", ("slice", "if (ready_o) spare_q", "spare_q")),
     Proof("arbiter", ("arbiter", "above_ahead : above_any", "above_any : above_any")),
     Proof("pool", ("pool", "free_q & ~lowest", "free_q & ~(lowest << 1)")),
@@ -33,43 +33,45 @@ PROOFS = [
     Proof("split", ("host_split", "8'(|(start & moving))", "8'd1"), bound=19),
     Proof("order", ("host_order", "eligible &= ~first_q", "eligible &= '1"), bound=10),
     Proof("order", ("host_order", "&= last_q | ~tail_q", "&= '1"), "Write=1", bound=10),
-    Proof("port_read", ("host_read", "rready_i && piece_ends", "piece_ends"), induction=10),
+    Proof("port_read", ("host_read", "rready_i && segment_ends", "segment_ends"), induction=10),
     Proof("port_write", ("host_order", "|(handing_on & error_q)", "1'b0"), induction=10),
     Proof("lite", ("regs_port", " && !(s_axil_arvalid && write_o)", "")),
-    Proof("commit", ("map_commit", "page < range.beyond", "page <= range.beyond")),
-    Proof("issue", ("map_commit", "senior_q ? senior_room_i :", "")),
-    Proof("map", ("map_table", "remap ? probe_frame_i :", ""), induction=7),
+    Proof("commit", ("commit_check", "page < range.beyond", "page <= range.beyond")),
+    Proof("starvation", ("commit_decide", "checked_i.favored ? rooms_i[p].favored :", "")),
     Proof(
-        "map",
-        ("map_tags", "cacheable_q && sound", "cacheable_q"),
-        "Damage=1",
+        "translate", ("translate", "locked_q <= updating &&", "locked_q <= 1'b0 &&"), induction=7
+    ),
+    Proof(
+        "translate",
+        ("translate_cache", "!blind[way] && sound &&", "!blind[way] &&"),
         defines="UPSETS",
         induction=7,
     ),
-    Proof("record", ("pkg", ">> word + 1)", ">> word)"), induction=1),
+    Proof("entry", ("translate_decode", "stored_q ^ blamed", "stored_q"), bound=3),
     Proof(
-        "swap",
-        ("map_commit", "media_line < swap_i.locked", "media_line + 1 < swap_i.locked"),
+        "mover",
+        ("commit_check", "media_line < swap_i.locked", "media_line + 1 < swap_i.locked"),
         induction=5,
     ),
     Proof(
-        "swap",
-        ("swap_engine", "second_q ? frame_a_q : frame_b_q", "frame_b_q"),
+        "mover",
+        ("mover_swap", "second_q ? frame_a_q : frame_b_q", "frame_b_q"),
         "Window=2 Lines=4",
         induction=5,
     ),
-    Proof("scramble", ("wear_scramble", "first_q & granule", "first_q"), induction=6),
-    Proof("rotate", ("wear_rotate", "turned >= gap_q", "turned > gap_q"), induction=5),
-    Proof("level", ("wear_path", "&& !stale", ""), "Regions=1", induction=8),
-    Proof("level", ("wear_path", "&& !held", ""), "Regions=2", induction=8),
+    Proof("mover", ("mover_swap", "zeroed_page_i == page_a_q", "1'b0"), "Empties=1", induction=5),
+    Proof("scramble", ("level_scramble", "first_q & granule", "first_q"), induction=6),
+    Proof("rotate", ("level_rotate", "turned >= gap_q", "turned > gap_q"), induction=5),
+    Proof("level", ("level_path", "&& !stale", ""), "Regions=1", induction=8),
+    Proof("level", ("level_path", "&& !held", ""), "Regions=2", induction=8),
     Proof("regulator", ("qos_regulator", "some && settled &&", "some &&"), induction=6),
     Proof("regulator", ("qos_bucket", "room > 1", "room > 0"), "Writes=1", induction=6),
     Proof(
         "schedule", ("schedule_window", "&& in_req_q.durable == open_durable_q", ""), induction=4
     ),
     Proof("schedule", ("schedule_banks", " - 3'(freed[1][b])", ""), "Live=1", bound=18),
-    Proof("queue", ("media_queue", "int'(words) < Words - 1", "int'(words) < Words"), induction=5),
-    Proof("media", ("media", "<= error_for(SourceCopy)", "<= '0"), induction=3),
+    Proof("queue", ("fabric_queue", "int'(words) < Words - 1", "int'(words) < Words"), induction=5),
+    Proof("fabric", ("fabric", " || error_for(SourceZero)", ""), induction=3),
     Proof("media_axi", ("media_axi", "!being_written && ", "")),
     Proof(
         "litedram",
@@ -78,23 +80,23 @@ PROOFS = [
     ),
     Proof("litedram", ("media_litedram_lane", " && int'(reads) != Reads", ""), "Lanes=1 Parts=2"),
     Proof("batch", ("media_litedram_batch", "(!write_o && !conflict &&", "(!write_o &&")),
-    Proof("accounts", ("swap_accounts", "[Bits-1-:4] == 0", "[Bits-1-:6] == 0"), induction=4),
+    Proof("accounts", ("policy_accounts", "[Bits-1-:4] == 0", "[Bits-1-:6] == 0"), induction=4),
     Proof("emulator", ("media_emulator", "erring_q ? error_q : '1", "'1")),
-    Proof("regs", ("qos", "answer_o <=", "answer_o <= 1'b1 ||"), defines="SYNTHESIS"),
-    Proof("reset", ("regs_control", ", ready_o, fin", ", fin"), defines="SYNTHESIS", induction=3),
+    Proof("regs", ("qos_tenants", "'{valid: asked_q[1],", "'{valid: 1'b1,"), defines="SYNTHESIS"),
+    Proof("reset", ("control", ", ready_q, fin", ", fin"), defines="SYNTHESIS", induction=3),
     Proof(
         "core",
-        ("map_commit", "media_line < swap_i.moved", "1'b0"),
+        ("commit_check", "media_line < swap_i.moved", "1'b0"),
         "Swap=1",
         bound=36,
-        prefix=1542,
+        prefix=1632,
     ),
-    Proof("core", ("wear_path", "&& !held", ""), "Swap=0", bound=36, prefix=1618),
+    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=1707),
 ]
 
 # What `make test` proves: each takes seconds.
 QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
-    *("lite", "map", "record", "swap", "scramble", "rotate", "level-Regions=2"),
-    *("regulator", "media", "litedram", "batch", "accounts", "emulator"),
+    *("lite", "commit", "entry", "mover", "scramble", "rotate", "level-Regions=2"),
+    *("regulator", "fabric", "litedram", "batch", "accounts", "emulator"),
 }

@@ -29,7 +29,7 @@ connect -set free_q 1'b1
 def sources(proof: Proof, bug: Bug | None, folder: Path) -> list[Path]:
     """The RTL, with the bug if there is one, and the proof."""
     files = {path.stem.removeprefix("tandem_"): path for path in paths.rtl_sources()}
-    files["ram"] = HERE / "tandem_ram.sv"
+    files |= {path.stem.removeprefix("tandem_"): path for path in (HERE / "stand_ins").iterdir()}
     if bug:
         victim, right, wrong = bug
         text = files[victim].read_text()

@@ -1,8 +1,9 @@
 // A tier's queue never overflows while tenants keep to its room and Tandem has at most Reserved
-// requests of its own in flight, as map_proof and swap_proof assert. Each write's words follow in
-// the order of the requests, whole, and from the right source.
+// requests of its own in flight, as commit_proof and mover_proof assert. Each write's words follow
+// in the order of the requests, whole, and from the right source.
 module queue_proof
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
 (
   input logic clk_i,
   input logic push_i,
@@ -36,29 +37,32 @@ module queue_proof
 
   req_t        req, out;
   fetch_t      fetch;
+  room_t       room;
   place_t      fetched_q, due_q;
   logic [31:0] wdata;
   logic [3:0]  number_q, unused_strb;
   logic [1:0]  requests_q, writes_q;  // Tandem's own, that are queued or have words to be fetched
-  logic        push, room, senior_room, fetch_valid, req_valid, wdata_valid, wlast, word;
+  logic        push, unused_full, fetch_valid, req_valid, wdata_valid, wlast, word;
 
   assign push = !rst && push_i &&
-                (own_i ? int'(requests_q) < Reserved && int'(writes_q) < Reserved : senior_room);
+                (own_i ? int'(requests_q) < Reserved && int'(writes_q) < Reserved : room.favored);
   assign word = wdata_valid && wdata_ready_i;
   assign req  = '{
     len: beat_t'(longs_q[number_q]), write: write_i, tag: tag_t'({own_i, number_q}), default: '0
   };
 
-  tandem_media_queue #(.DataWidth(32), .Depth(Depth), .Reserved(Reserved), .FallThrough(1'b1)) dut (
+  tandem_fabric_queue #(
+    .DataWidth(32), .Depth(Depth), .Reserved(Reserved), .FallThrough(1'b1)
+  ) dut (
     .clk_i, .rst_i(rst), .push_i(push), .req_i(req), .part_valid_i(push), .part_i(whole_part(req)),
-    .room_o(room), .senior_room_o(senior_room), .fetch_valid_o(fetch_valid),
+    .room_o(room), .full_o(unused_full), .fetch_valid_o(fetch_valid),
     .fetch_grant_i(fetch_valid && grant_i), .fetch_o(fetch), .fetch_data_i(32'(fetched_q)),
     .fetch_strb_i('1), .req_valid_o(req_valid), .req_ready_i, .req_o(out),
     .wdata_valid_o(wdata_valid), .wdata_ready_i, .wdata_o(wdata), .wstrb_o(unused_strb),
     .wlast_o(wlast)
   );
 
-  stream_rules #(.Width(33)) u_wdata (
+  tandem_stream_contract #(.Width(33)) u_wdata (
     .clk_i, .rst_i(rst), .valid_i(wdata_valid), .ready_i(wdata_ready_i), .data_i({wlast, wdata})
   );
   streak u_streak (.clk_i, .happens_i(word && wlast && push && req_valid && req_ready_i));
@@ -79,7 +83,7 @@ module queue_proof
     if (rst) begin
       {number_q, requests_q, writes_q, due_q} <= '0;
     end else begin
-      assert (senior_room || !room);
+      assert (room.favored || !room.any);
       assert (!wdata_valid || (wdata == 32'(due_q) && wlast == ends(due_q)));
       cover (int'(requests_q) == Reserved && dut.requests == 3'(Depth));
     end

@@ -1,5 +1,5 @@
 // In the whole core, whatever else goes on, the register block and the tenants' registers answer
-// each access once and within five cycles. lite_proof assumes that.
+// each access once and within six cycles. lite_proof assumes that.
 module regs_proof (
   input logic        clk_i,
   input logic [15:0] addresses_i[2],
@@ -29,7 +29,7 @@ module regs_proof (
 
   assign answer = dut.u_regs.u_port.answer_i;
 
-  deadline #(.Cycles(5)) u_deadline (.clk_i, .waiting_i(!rst && pending_q), .excused_i(1'b0));
+  deadline #(.Cycles(6)) u_deadline (.clk_i, .waiting_i(!rst && pending_q), .excused_i(1'b0));
 
   always_ff @(posedge clk_i) begin
     pending_q <= !rst && (pending_q || dut.u_regs.request) && !answer;

@@ -3,6 +3,7 @@
 // it does in the core. A pause admits nothing.
 module regulator_proof
   import tandem_pkg::*;
+  import tandem_qos_pkg::*;
 #(
   parameter bit Writes = 1'b0  // which of the two budgets is followed
 ) (

@@ -1,8 +1,9 @@
 // The commit rule in a port: however lookups are refused, each request is accepted exactly once, in
-// order, and never before it is armed. Replies come as from tandem_map_commit: three cycles after
+// order, and never before it is armed. Replies come as from tandem_commit: three cycles after
 // the grant, with a retry voiding the younger lookups.
 module replay_proof
   import tandem_pkg::*;
+  import tandem_commit_pkg::*;
 #(
   parameter bit Bypass = 1'b0
 ) (

@@ -20,9 +20,9 @@ module reset_proof (
 
   always_ff @(posedge clk_i) begin
     if (just_reset_q) begin
-      assert (!dut.ready && !dut.serve_probes && !dut.serve_tenants && !dut.drained);
-      assert (!dut.gen_swap.u_swap.u_engine.done_o && !dut.gen_swap.u_swap.u_engine.refused_o);
-      cover ($past(dut.serve_tenants));
+      assert (!dut.ready && !dut.control.serve_core && !dut.control.serve_tenants);
+      assert (!dut.run_status.drained && !dut.swap_status.swapped && !dut.swap_status.refused);
+      cover ($past(dut.control.serve_tenants));
     end
   end
 

@@ -2,7 +2,8 @@
 // get different slots, both within that region, and neither of them its gap.
 module rotate_proof
   import tandem_pkg::*;
-  import tandem_wear_pkg::*;
+  import tandem_nvm_pkg::*;
+  import tandem_format_pkg::*;
 #(
   parameter int Bits = 10
 ) (
@@ -44,7 +45,7 @@ module rotate_proof
   assign places = '{a_i, b_i};
 
   for (genvar n = 0; n < 2; n++) begin : gen_dut
-    tandem_wear_rotate #(.LineAddrBits(Bits), .RegionBits(1)) dut (
+    tandem_level_rotate #(.LineAddrBits(Bits), .RegionBits(1)) dut (
       .clk_i, .geometry_i(geometry), .region_i(1'b0), .place_i(places[n]), .slot_o(slots[n]),
       .stale_o(unused_stale[n]), .store_i(age_q == 1), .store_region_i(1'b0), .record_i(record)
     );

@@ -3,6 +3,9 @@
 // acknowledged before the medium has done so, and each gets the medium's error.
 module schedule_proof
   import tandem_pkg::*;
+  import tandem_fabric_pkg::*;
+  import tandem_qos_pkg::*;
+  import tandem_nvm_pkg::*;
 #(
   parameter bit Live = 1'b0  // also: an idle medium is sent a request within a bound
 ) (
@@ -59,9 +62,12 @@ module schedule_proof
   assign acking     = answer_i[1] && sent_q[write_slot] && writes_q[write_slot] &&
                       parts_q[write_slot] != 0 && !(walking_q && head_q == write_slot);
 
-  tandem_schedule #(
-    .NumPorts(1), .DataWidth(32), .MediaLineBytes(8), .LineAddrBits(1), .SlotBits(2), .Window(4)
-  ) dut (
+  localparam cfg_t Cfg = '{
+    NumPorts: 1, DataWidth: 32, MediaLineBytes: 8, LineAddrBits: 1, Outstanding: 4,
+    ScheduleWindow: 4, default: '0
+  };
+
+  tandem_schedule #(.Cfg(Cfg)) dut (
     .clk_i, .rst_i(rst), .costs_i('0), .weights_i('{1, 1}), .write_arrivals_i('{'0}),
     .settings_i('{mode: schedule_e'(mode_i), bank_bits: 0, depth: 1, deadline: 16}),
     .push_i(push), .req_i(req), .room_o(room), .sent_o(unused_sent), .room_i, .push_o(send),

@@ -2,7 +2,8 @@
 // data get two different places in the data. The early region is the place's.
 module scramble_proof
   import tandem_pkg::*;
-  import tandem_wear_pkg::*;
+  import tandem_nvm_pkg::*;
+  import tandem_format_pkg::*;
 #(
   parameter int Bits = 9
 ) (
@@ -38,7 +39,7 @@ module scramble_proof
     default: '0
   };
 
-  // What tandem_wear_geometry gives.
+  // What tandem_format_geometry gives.
   logic legal;
   assign legal = (region_mask_q & (region_mask_q + 1'b1)) == 0 &&
                  (granule_mask_q & (granule_mask_q + 1'b1)) == 0 &&
@@ -47,11 +48,11 @@ module scramble_proof
 
   logic [Bits-1:0] region_a, unused_region_b, place_a, place_b;
 
-  tandem_wear_scramble #(.LineAddrBits(Bits)) dut_a (
+  tandem_level_scramble #(.LineAddrBits(Bits)) dut_a (
     .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(a_i),
     .region_o(region_a), .place_o(place_a)
   );
-  tandem_wear_scramble #(.LineAddrBits(Bits)) dut_b (
+  tandem_level_scramble #(.LineAddrBits(Bits)) dut_b (
     .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(b_i),
     .region_o(unused_region_b), .place_o(place_b)
   );

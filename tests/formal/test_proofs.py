@@ -20,11 +20,11 @@ def test_it_holds(proof, tmp_path):
     assert prove(proof, tmp_path) == "PASS", log(tmp_path)
 
 
-@each_proof({"fifo", "swap"})
+@each_proof({"fifo", "mover"})
 def test_its_covers_are_reached(proof, tmp_path):
     assert cover(proof, tmp_path) == "PASS", log(tmp_path)
 
 
-@each_proof({"fifo", "swap"})
+@each_proof({"fifo", "mover"})
 def test_it_finds_a_planted_bug(proof, tmp_path):
     assert refute(proof, tmp_path) == "FAIL", log(tmp_path)

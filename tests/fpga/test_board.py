@@ -13,7 +13,7 @@ EXAMPLES = paths.FIRMWARE / "examples"
 QUICK = ("--cycles", 150_000, "--epoch", 20_000)
 # Null on a board, or null in simulation.
 ONE_SIDED = {"board", "trace_info", "timeline", "model", "wear_map", "read_latency_histogram"}
-ONE_SIDED |= {"translation", "read_latency_parts_cycles", "tiers"}
+ONE_SIDED |= {"translation", "read_latency_parts_cycles", "tiers", "counts"}
 
 
 def shape(value):

@@ -26,7 +26,7 @@ SKIPPED = {
 ONLY = {"IfGenerate": ("block", "elseClause"), "LoopGenerate": ("block",)}
 ONLY |= {"ForLoopStatement": ("statement",), "CastExpression": ("right",)}
 ONLY |= {"MultipleConcatenationExpression": ("concatenation",), "AscendingRangeSelect": ("left",)}
-CONSTANT_FUNCTION = re.compile(r"function automatic (int|bit)\b")
+CONSTANT_FUNCTION = re.compile(r"function automatic (int|bit|cfg_t|code_t|source_t payer_at)\b")
 SIGNAL = re.compile(r"(?<![\w$'])[a-z]\w+")  # parameters are capitalized, and loop indices short
 
 

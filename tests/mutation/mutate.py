@@ -29,7 +29,7 @@ HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
 CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
 TARGET = 0.95
-LEFT_OUT = ("tandem_regblock", "tandem_regrules", "tandem_check")  # generated, or no logic
+LEFT_OUT = re.compile("_(regblock|regrules|check$|contract$|rule$)")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
   int chosen = $c32("std::atoi(std::getenv(\"TANDEM_MUTANT\"))");
 endpackage
@@ -38,30 +38,33 @@ endpackage
 # Each suite, and the files for which it is tried early. Those of the core are tried for all files.
 CORE, BLOCKS = "tests/rtl/test_core.py::test_", "tests/rtl/test_blocks.py::test_"
 SOAK = "tests/soak/test_soak.py::test_"
-DATA_PATH = "^tandem|host|media|lib/|map|wear|schedule|copy|engine"
+DATA_PATH = "^tandem|host|commit|translate|mover|fabric|nvm|backend|lib/"
 CORE_SUITES = {
     f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": DATA_PATH,  # the quickest
     f"{CORE}throttling": "qos|commit",
     f"{CORE}scheduling": "schedule",
-    f"{CORE}control": "regs|^tandem|map.sv",
-    f"{CORE}policies_in_software": "swap|regs_policy|map_table",
+    f"{CORE}control": "regs|^tandem",
+    f"{CORE}policies_in_software": "policy|regs_placement|heat",
+    f"{CORE}empty_pages": "mover|translate_update|commit",
+    f"{CORE}the_page_table": "translate|commit",
+    f"{CORE}counting_under_overload": "heat",
     "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
-    f"{CORE}axi": "host|issue",
-    f"{CORE}swapping": "swap|map",
-    f"{CORE}wear": "wear|regs.sv",
-    f"{CORE}formatting": "wear_(mount|sweep|contents|codec)",
+    f"{CORE}axi": "host|commit",
+    f"{CORE}swapping": "mover|policy|heat",
+    f"{CORE}wear": "level|format|regs.sv",
+    f"{CORE}formatting": "format",
     f"{CORE}data": "host",
-    "tests/power": "wear",
+    "tests/power": "level|format",
     "tests/sim/test_sharing.py": "qos|schedule",
-    "tests/sim/test_adaptive.py": "swap.sv|swap_(adaptive|threshold|accounts|cold)|map_counters",
+    "tests/sim/test_adaptive.py": "policy(.sv|_adaptive|_threshold|_accounts)|heat_(cold|records)",
 }
 BLOCK_SUITES = {
     f"{BLOCKS}native_ports": "media_litedram",
     f"{BLOCKS}back_ends": "tandem_litedram",
     f"{BLOCKS}spi": "media_spi",
-    f"{BLOCKS}adaptive": "swap_(adaptive|threshold|accounts)",
-    f"{BLOCKS}counters": "map_counters",
+    f"{BLOCKS}adaptive": "policy_(adaptive|threshold|accounts)",
+    f"{BLOCKS}counters": "heat_records",
     f"{BLOCKS}quota": "qos_quota",
     f"{BLOCKS}traffic": "traffic",
     "tests/rtl/test_model.py": "model|multiply",
@@ -143,7 +146,7 @@ def failing_proof(mutant: Mutant) -> str | None:
 
 def drawn(count: int, seed: int) -> list[Mutant]:
     """A sample of the hand-written RTL's mutants."""
-    files = [path for path in paths.rtl_sources() if not path.name.startswith(LEFT_OUT)]
+    files = [path for path in paths.rtl_sources() if not LEFT_OUT.search(path.stem)]
     return sample(files, count, seed)
 
 

@@ -16,15 +16,17 @@ Board::Board(Chip& on, Device& with, uint64_t seed)
       dice(seed),
       observer(with),
       dram_store(with.setup.dram_pages * kPageBytes),
-      dram("DRAM", AXI_PINS(on.pins().m_axi_dram_, 0), kDramBase, dram_store, log, dice.roll()),
-      nvm("NVM", AXI_PINS(on.pins().m_axi_nvm_, 0), kNvmBase, with.nvm, log, dice.roll()),
+      dram("DRAM", AXI_PINS(on.pins().m_axi_dram_, 0), on.pins().m_axi_dram_awcache, kDramBase,
+           dram_store, log, dice.roll()),
+      nvm("NVM", AXI_PINS(on.pins().m_axi_nvm_, 0), on.pins().m_axi_nvm_awcache, kNvmBase, with.nvm,
+          log, dice.roll()),
       registers(on.pins(), log, dice.roll()) {
     nvm.lies = device.lies;
     dram_store.fill(0, dram_store.cells.size(), Fill::Noise, dice);
     reset();
     for (unsigned port = 0; port < kPorts; ++port) {
         const AxiPins pins = AXI_PINS(on.pins().s_axi_, port);
-        tenants.emplace_back(port, pins, device.ledger, log, dice.roll());
+        tenants.emplace_back(port, pins, device.scoreboard, log, dice.roll());
     }
 }
 
@@ -90,11 +92,12 @@ void Board::tick() {
     device.follow_format();
     registers.sample();
     for (Tenant& tenant : tenants) tenant.sample();
+    device.scoreboard.throw_first_error();
     chip.clock(true);
 
     if (irq()) log.note(1);
     if (serving_ && !chip.pins().ready) {
-        if (log.media_errors + log.flips == 0) throw DesignFailure("a stop without a cause");
+        if (log.media_errors == 0 && !log.ruined) throw DesignFailure("a stop without a cause");
         log.stopped = true;
     }
     ++log.cycle;

@@ -6,19 +6,14 @@
 #include <optional>
 #include <vector>
 
-#include "ledger.hpp"
 #include "nvm_format.hpp"
 #include "setup.hpp"
 #include "store.hpp"
 
 struct Device {
     Device(const Setup& with, Fill fill, Dice& dice)
-        : setup(with),
-          nvm(with.nvm_pages * kPageBytes),
-          ledger(with),
-          foreign(fill == Fill::Noise) {
+        : setup(with), nvm(with.nvm_pages * kPageBytes), foreign(fill == Fill::Noise) {
         nvm.fill(0, nvm.cells.size(), fill, dice);
-        ledger.zero_persistent();
     }
 
     Line block(uint64_t address) const {
@@ -42,7 +37,7 @@ struct Device {
     void follow_format() {
         if (!format_ordered || !is_unmarked()) return;
         format_ordered = false;
-        ledger.zero_persistent();
+        scoreboard.forget(kPersistBase, setup.persistent_pages() * kPageBytes);
     }
 
     // Whether a format has left anything but its superblocks and records.
@@ -57,7 +52,8 @@ struct Device {
     // Gives the addresses of the torn writes.
     std::vector<uint64_t> cut(Tear style, Dice& dice) {
         const std::vector<uint64_t> torn = nvm.cut(style, dice);
-        ledger.cut();
+        scoreboard.cut();
+        scoreboard.forget(kVolatileBase, setup.volatile_pages() * kPageBytes);
         follow_format();
         format_ordered = false;
         return torn;
@@ -65,7 +61,7 @@ struct Device {
 
     Setup setup;
     Store nvm;
-    Ledger ledger;
+    Scoreboard<kWordBytes> scoreboard;
     bool foreign;  // no format of it has finished, and one must be ordered
     bool format_ordered = false;
     bool lies = false;  // see Medium

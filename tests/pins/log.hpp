@@ -31,6 +31,7 @@ struct Log {
     uint64_t checked_words = 0;
     uint64_t media_errors = 0;
     uint64_t flips = 0;
+    bool ruined = false;   // an entry of the table has two wrong bits
     bool stopped = false;  // `ready` has fallen
 
 private:

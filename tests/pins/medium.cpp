@@ -9,10 +9,11 @@ constexpr size_t kBuffers = 16;
 
 }  // namespace
 
-Medium::Medium(const char* name, const AxiPins& pins, uint64_t base, Store& store, Log& log,
-               uint64_t seed)
+Medium::Medium(const char* name, const AxiPins& pins, const uint8_t& awcache, uint64_t base,
+               Store& store, Log& log, uint64_t seed)
     : name_(name),
       pins_(pins),
+      awcache_(awcache),
       base_(base),
       store_(store),
       log_(log),
@@ -34,14 +35,14 @@ void Medium::shuffle(uint64_t rarity) {
 }
 
 void Medium::drive() {
-    pins_.ar.ready.set(willing(kAr));
-    pins_.aw.ready.set(store_.buffered.size() < kBuffers && willing(kAw));
-    pins_.w.ready.set(awaiting_data() != nullptr && willing(kW));
+    pins_.ar.ready.set(willing(axi::kAr));
+    pins_.aw.ready.set(store_.buffered.size() < kBuffers && willing(axi::kAw));
+    pins_.w.ready.set(awaiting_data() != nullptr && willing(axi::kW));
 
-    if (!r_offered_ && !reads_.empty() && reads_.front().due <= log_.cycle && willing(kR)) {
+    if (!r_offered_ && !reads_.empty() && reads_.front().due <= log_.cycle && willing(axi::kR)) {
         offer_read_word();
     }
-    if (!b_offered_ && !answers_.empty() && may_answer(answers_.front()) && willing(kB)) {
+    if (!b_offered_ && !answers_.empty() && may_answer(answers_.front()) && willing(axi::kB)) {
         b_offered_ = true;
         pins_.bresp.set(answers_.front().response);
         log_.media_errors += answers_.front().response != kOkay;
@@ -73,7 +74,7 @@ MediumEvents Medium::sample() {
         write.address = events.addressed = take_address(pins_.aw);
         write.length = pins_.aw.len.get() + 1;
         write.number = writes_++;
-        const bool early = lies || (pins_.aw.cache.get() & 1) != 0;
+        const bool early = lies || (awcache_ & 1) != 0;
         answers_.push_back({write.number, write.address, early, draw_response()});
     }
     events.stored = store_.settle(log_.cycle + 1);
@@ -130,12 +131,12 @@ void Medium::take_beat() {
     write.durable_at = last_visible_ + dice_.below(answer.early ? linger_ : cell_time_);
 }
 
-uint64_t Medium::take_address(const AddressPins& channel) {
+uint64_t Medium::take_address(const axi::AddressPins& channel) {
     const uint64_t address = channel.addr.get() - base_, length = channel.len.get() + 1;
     log_.note(address << 8 | length);
     if (address % kWordBytes != 0 || address >= store_.cells.size() ||
         address % kMediaLineBytes + length * kWordBytes > kMediaLineBytes ||
-        channel.size.get() != kWordSize || channel.burst.get() != Burst::Incr) {
+        channel.size.get() != kWordSize || channel.burst.get() != axi::kIncr) {
         throw DesignFailure(std::string(name_) + ": " + std::to_string(length) + " words at " +
                             hex(address) + " are not a run within a line of the device");
     }

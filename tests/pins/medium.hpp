@@ -9,7 +9,6 @@
 
 #include "dice.hpp"
 #include "log.hpp"
-#include "pins.hpp"
 #include "stalls.hpp"
 #include "store.hpp"
 
@@ -23,8 +22,8 @@ struct MediumEvents {
 
 class Medium {
 public:
-    Medium(const char* name, const AxiPins& pins, uint64_t base, Store& store, Log& log,
-           uint64_t seed);
+    Medium(const char* name, const AxiPins& pins, const uint8_t& awcache, uint64_t base,
+           Store& store, Log& log, uint64_t seed);
 
     // Draws new stalls and latencies. Then one word read, or one write, in `rarity` fails.
     void shuffle(uint64_t rarity = 0);
@@ -52,16 +51,17 @@ private:
         unsigned response;
     };
 
-    bool willing(Channel channel) { return stalls_.willing(channel, dice_); }
+    bool willing(axi::Channel channel) { return stalls_.willing(channel, dice_); }
     unsigned draw_response();
     void offer_read_word();
     bool may_answer(const Answer& answer) const;
     Store::Write* awaiting_data();
     void take_beat();
-    uint64_t take_address(const AddressPins& channel);
+    uint64_t take_address(const axi::AddressPins& channel);
 
     const char* name_;
     AxiPins pins_;
+    const uint8_t& awcache_;
     uint64_t base_;
     Store& store_;
     Log& log_;

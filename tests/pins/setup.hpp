@@ -50,6 +50,7 @@ struct Setup {
         return (lines() - std::min(spare, lines())) / granule * granule;
     }
 
+    // cppcheck-suppress functionStatic ; it takes data_lines for NvmFormat's
     uint64_t rings() const { return base() + data_lines() + regions(); }
     uint64_t ring_lines(uint64_t region) const {
         return (lines() - rings() - region + regions() - 1) / regions();
@@ -62,6 +63,7 @@ struct Setup {
 
     bool in_rings(uint64_t address) const { return address >= rings() * kMediaLineBytes; }
 
+    // cppcheck-suppress functionStatic
     uint64_t frames() const { return data_lines() / kPageLines; }
     uint64_t persistent_pages() const { return (frames() * persistent_percent + 99) / 100; }
     uint64_t table_pages() const { return ((2 * dram_pages + frames()) * 16 - 1) / kPageBytes + 1; }

@@ -29,5 +29,3 @@ private:
     bool standstills_ = false;
     uint64_t still_[5] = {};
 };
-
-enum Channel { kAw, kW, kB, kAr, kR };

@@ -1,61 +1,69 @@
-// An AXI4 manager on one of the core's ports, with random stalls. It shows the ledger all it sees,
-// and takes an error for an answer only if there is a cause for it.
+// A tenant with random stalls. It takes an error for an answer only if there is a cause for it.
 #pragma once
 
 #include <cstdint>
-#include <deque>
 
+#include "axi_manager.hpp"
+#include "bus.hpp"
 #include "dice.hpp"
-#include "ledger.hpp"
 #include "log.hpp"
-#include "pins.hpp"
 #include "stalls.hpp"
 
 class Tenant {
 public:
-    Tenant(unsigned port, const AxiPins& pins, Ledger& ledger, Log& log, uint64_t seed);
+    Tenant(unsigned port, const AxiPins& pins, Scoreboard<kWordBytes>& scoreboard, Log& log,
+           uint64_t seed)
+        : manager_(port, pins, scoreboard), log_(log), dice_(seed), stalls_(dice_) {}
 
     // False if the burst has to wait: for room, or for another write to its bytes.
-    bool offer(const Burst& burst, unsigned expected = kOkay);
-    size_t outstanding() const { return reads_.transfers.size() + writes_.transfers.size(); }
+    bool offer(const Burst& burst, unsigned expected = kOkay) {
+        const bool read = burst.beats.empty();
+        if ((read ? manager_.reads() : manager_.writes()) >= depth) return false;
+        if (!read && !manager_.may_write(burst)) return false;
+        if (log_.stopped) expected = kSlverr;
+        manager_.push(burst, expected == kOkay, {expected, log_.media_errors});
+        return true;
+    }
+
+    size_t outstanding() const { return manager_.reads() + manager_.writes(); }
     void shuffle() { stalls_.shuffle(dice_); }
 
-    void drive();
-    void sample();
+    void drive() { manager_.drive(*this, log_.cycle); }
+
+    void sample() {
+        manager_.sample(*this, log_.cycle);
+        manager_.watch(log_.cycle, kPatience);
+    }
 
     size_t depth = 6;  // of reads, and of writes
 
 private:
-    struct Transfer : Burst {
+    static constexpr uint64_t kPatience = 1'000'000;
+
+    struct Note {
         unsigned expected;
-        uint64_t ticket;        // if OKAY is expected
         uint64_t media_errors;  // before it began
-        uint64_t done = 0;      // beats
     };
-    using Place = std::deque<Transfer>::iterator;
-    struct Queue {
-        std::deque<Transfer> transfers;
-        size_t addressed = 0;
-        bool offered = false;
-        uint64_t waited = 0;  // since the last answer
-    };
+    using Manager = axi::Manager<kWordBytes, Note>;
+    friend Manager;
 
-    bool willing(Channel channel) { return stalls_.willing(channel, dice_); }
-    void drive_address(Queue& queue, const AddressPins& pins, Channel channel);
-    void sample_address(Queue& queue, const AddressPins& pins);
-    Place answered(Queue& queue, uint64_t id, uint64_t response);
-    void finish(Queue& queue, Place transfer);
-    void take_read_beat();
-    void take_response();
+    bool willing(axi::Channel channel) { return stalls_.willing(channel, dice_); }
+    static void offered(const Manager::Transfer&) {}
+    void finished(const Manager::Transfer&) { ++log_.answers; }
 
-    unsigned port_;
-    AxiPins pins_;
-    Ledger& ledger_;
+    void answered(const Manager::Transfer& transfer, unsigned response, const Beat& beat) {
+        const bool erred = transfer.allowed && log_.media_errors != transfer.note.media_errors;
+        if (response != transfer.note.expected &&
+            !(response == kSlverr && (erred || log_.stopped))) {
+            manager_.refuse(transfer, response);
+        }
+        log_.note(transfer.address ^ response);
+        log_.note(beat);
+        log_.checked_words += transfer.is_read() && response == kOkay;
+    }
+
+    Manager manager_;
     Log& log_;
     Dice dice_;
     Stalls stalls_;
-
-    Queue reads_, writes_;
-    size_t sent_ = 0;  // writes whose data has all gone
-    bool w_offered_ = false;
 };

@@ -88,7 +88,7 @@ void sweep_move(const Options& options) {
             snapshots.push_back(device);
             contended += board.observer.moves + 1 == acknowledged &&
                          board.observer.phase == Observer::Phase::Moving &&
-                         device.ledger.is_writing(line);
+                         !device.scoreboard.may_write(kPorts, line);
         };
         board.after_cycle();
         while (board.observer.moves < acknowledged) step();

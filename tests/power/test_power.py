@@ -33,7 +33,7 @@ def test_a_seed_replays_its_run(bench):
 
 def test_an_nvm_that_answers_early_loses_bytes(bench):
     failures = campaign.run(bench, jobs("cuts", range(4), cuts=25, lie=1)).failures
-    assert any("lost" in failure for failure in failures), failures
+    assert any("wrong data" in failure for failure in failures), failures
 
 
 @pytest.mark.parametrize("move", campaign.MOVES)

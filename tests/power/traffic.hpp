@@ -8,7 +8,7 @@
 // Writes all of the persistent window, so that no two lines are alike.
 void fill_window(Board& board);
 
-// Reads all of the persistent window. The ledger judges it.
+// Reads all of the persistent window. The scoreboard judges it.
 void read_window(Board& board);
 
 // Writes new data to all of a line, and waits for the answer.

@@ -5,8 +5,7 @@ import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
-FREE, PINNED, PROMOTED, DEMOTED = range(4)
-MARKS = {5: PROMOTED, 6: DEMOTED}  # by probe
+PROMOTED, DEMOTED = 1, 2
 LINES = 16
 TRIAL, REST, LONG_REST = 32 * LINES, 128 * LINES, 512 * LINES
 SETTLE = 60  # cycles in which the threshold follows the times
@@ -15,14 +14,6 @@ THRESHOLD = 8  # at the times that `Policy.running` sets
 PRICE = 2 * THRESHOLD
 
 case = cocotb.test(timeout_time=400_000, timeout_unit="ns")
-
-
-def access(page=HOT, now=0, last=0, lines=1, tenant=0, standing=FREE, nvm=1, write=0, persistent=0):
-    packed = 0b10
-    fields = [(persistent, 1), (nvm, 1), (write, 1), (standing, 2), (tenant, 3), (page, 28)]
-    for value, bits in [*fields, (last, 32), (now, 32), (lines, 5)]:
-        packed = packed << bits | value
-    return packed
 
 
 class Policy:
@@ -35,10 +26,10 @@ class Policy:
         """With a victim at hand, and rested."""
         policy = cls(dut)
         policy.victim_score = victim_score
-        idle = "write_shift in_flight backlog access cold_done swapped refused probe_done"
+        idle = "write_shift in_flight sampled valid cold_done swapped refused probe_done"
         for pin in idle.split():
             getattr(dut, f"{pin}_i").value = 0
-        for pin in ("rst", "enable", "hand_free", "cold_found", "pair_ready"):
+        for pin in ("rst", "enable", "hand_free", "pair_ready"):
             getattr(dut, f"{pin}_i").value = 1
         dut.wears_i.value = wears
         Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
@@ -81,16 +72,27 @@ class Policy:
             await RisingEdge(self.dut.probe_valid_o)
             for _ in range(2):
                 await self.wait(1)
-                probe = int(self.dut.probe_o.value)
-                self.marks.append((probe >> 29 & (1 << 30) - 1, MARKS[probe >> 59]))
+                pins = self.dut.probe_page_o, self.dut.probe_mark_o
+                self.marks.append(tuple(int(pin.value) for pin in pins))
                 await self.pulse(self.dut.probe_done_i)
 
-    async def load(self, nvm, in_flight, cycles=10_000, backlog=0, write=0):
-        """A request in each cycle, so by Little's law each takes `in_flight` cycles."""
-        self.dut.in_flight_i.value, self.dut.backlog_i.value = in_flight << 11 * nvm, backlog
-        self.dut.access_i.value = access(nvm=nvm, write=write, persistent=1)
+    async def access(self, cycles, page=HOT, now=0, last=0, mark=0, **more):
+        """One in each of so many cycles."""
+        fields = {"persistent": 0, "pinned": 0, "nvm": 1, "write": 0, "tenant": 0, "lines": 1}
+        packed = page
+        for value, bits in zip((fields | more).values(), (1, 1, 1, 1, 3, 5), strict=True):
+            packed = packed << bits | value
+        pins = {"valid": 1, "access": packed, "now": now, "last": last, "mark": mark}
+        for pin, value in pins.items():
+            getattr(self.dut, f"{pin}_i").value = value
         await self.wait(cycles)
-        self.dut.in_flight_i.value = self.dut.backlog_i.value = self.dut.access_i.value = 0
+        self.dut.valid_i.value = 0
+
+    async def load(self, nvm, in_flight, cycles=10_000, write=0):
+        """A request in each cycle, so by Little's law each takes `in_flight` cycles."""
+        self.dut.in_flight_i.value = in_flight << 11 * nvm
+        await self.access(cycles, nvm=nvm, write=write, persistent=1)
+        self.dut.in_flight_i.value = 0
 
     async def times(self, dram, nvm):
         for _ in range(50):
@@ -99,9 +101,7 @@ class Policy:
         await self.wait(SETTLE)
 
     async def touch(self, times=1, **fields):
-        self.dut.access_i.value = access(**fields)
-        await self.wait(times)
-        self.dut.access_i.value = 0
+        await self.access(times, **fields)
         await self.wait(40)
 
     async def borrow(self, tenant=0):
@@ -126,7 +126,7 @@ async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_bette
     await policy.touch(now=60_000)
     assert not policy.swaps and not policy.marks
 
-    await policy.load(0, 100, backlog=0b1111)
+    await policy.load(0, 104)
     await policy.wait(SETTLE)
     assert policy.threshold == pytest.approx(3 * 200 / (200 - 156), abs=1)
     await policy.load(0, 25, cycles=40_000, write=1)
@@ -160,7 +160,7 @@ async def a_page_is_promoted_when_it_passes_the_threshold_and_twice_the_victims_
     policy = await Policy.running(dut, victim_score=5)
     await policy.borrow()
     await policy.touch(now=10, last=7)
-    for barred in ({"nvm": 0}, {"persistent": 1}, {"standing": PINNED}):
+    for barred in ({"nvm": 0}, {"persistent": 1}, {"pinned": 1}):
         await policy.touch(now=500, **barred)
     assert not policy.swaps
     await policy.touch(now=10, last=8)
@@ -173,6 +173,18 @@ async def a_page_is_promoted_when_it_passes_the_threshold_and_twice_the_victims_
     assert len(policy.swaps) == 1
     await policy.touch(page=5, now=11 << 16, last=1 << 16)
     assert policy.swaps[1:] == [(5, VICTIM + 1)]
+
+
+@case
+async def a_sampled_score_must_make_up_for_one_samples_weight(dut):
+    policy = await Policy.running(dut)
+    await policy.borrow()
+    dut.sampled_i.value = 3
+    await policy.wait(5)
+    await policy.touch(now=THRESHOLD + 6)
+    assert not policy.swaps
+    await policy.touch(now=THRESHOLD + 7)
+    assert policy.swaps == [(HOT, VICTIM)]
 
 
 @case
@@ -190,23 +202,23 @@ async def a_victim_that_nothing_beats_is_replaced_but_seldom(dut):
 async def without_credit_there_are_only_trials_until_they_pay(dut):
     policy = await Policy.running(dut)
     await policy.borrow(tenant=1)
-    await policy.touch(LINES - 1, page=1, nvm=0, now=LINES + 1)  # one short of a loan
+    await policy.touch(LINES - 1, page=1, nvm=0, now=LINES + 1)  # one short of the initial credit
     await policy.touch(now=LINES)
     await policy.wait(TRIAL - 60)
     assert not policy.marks
     await policy.wait(60)
     await policy.touch(page=2, now=LINES)
     await policy.wait(REST)
-    await policy.touch(now=LINES, standing=PROMOTED)  # it is on trial already
+    await policy.touch(now=LINES, mark=PROMOTED)  # it is on trial already
     await policy.wait(2 * TRIAL)
     assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)] and not policy.swaps
 
-    await policy.touch(3, nvm=0, page=VICTIM, standing=DEMOTED, lines=2)
-    await policy.touch(PRICE + 6 - 1, standing=PROMOTED)
+    await policy.touch(3, nvm=0, page=VICTIM, mark=DEMOTED, lines=2)
+    await policy.touch(PRICE + 6 - 1, mark=PROMOTED)
     assert policy.in_credit == 0b10
-    await policy.touch(standing=PROMOTED)
+    await policy.touch(mark=PROMOTED)
     assert policy.in_credit == 0b11
-    await policy.touch(now=LINES, standing=PROMOTED)
+    await policy.touch(now=LINES, mark=PROMOTED)
     assert policy.swaps == [(HOT, VICTIM + 1)] and policy.in_credit == 0b10
 
 
@@ -216,16 +228,16 @@ async def use_in_two_epochs_counts_twice_while_the_nvm_has_time_to_spare(dut):
     for in_flight, repaid in ((5, 20), (6, 10)):
         dut.in_flight_i.value = in_flight << 11
         await policy.wait(2)
-        await policy.touch(10, nvm=0, standing=DEMOTED, last=1)
-        await policy.touch(repaid, nvm=0, standing=PROMOTED)
+        await policy.touch(10, nvm=0, mark=DEMOTED, last=1)
+        await policy.touch(repaid, nvm=0, mark=PROMOTED)
         assert not policy.in_credit
-    await policy.touch(nvm=0, standing=PROMOTED)
+    await policy.touch(nvm=0, mark=PROMOTED)
     assert policy.in_credit
 
 
 @case
 @cocotb.parametrize((("wears", "price", "write"), [(0, 6, 1 / 4), (1, 12, 1 / 2)]))
-async def the_one_loan_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, write):
+async def the_initial_credit_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, write):
     policy = await Policy.running(dut, wears)
     await policy.times(dram=10, nvm=900)
     await policy.borrow()
@@ -240,9 +252,9 @@ async def the_one_loan_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, writ
 
     await policy.borrow()
     debt = swaps * price - 64 * LINES
-    await policy.touch(round(debt / write) - 1, standing=PROMOTED, write=1)
+    await policy.touch(round(debt / write) - 1, mark=PROMOTED, write=1)
     assert not policy.in_credit
-    await policy.touch(standing=PROMOTED, write=1)
+    await policy.touch(mark=PROMOTED, write=1)
     assert policy.in_credit
 
 

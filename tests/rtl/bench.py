@@ -11,6 +11,7 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiBus, AxiResp, AxiSlave
 
+import page_table
 from manager import Burst, Manager, random_burst
 from nvm_format import Format
 from registers import Registers
@@ -82,13 +83,16 @@ class Medium:
 
 
 class Bench:
-    def __init__(self, dut, managers=True):
-        self.dut = dut
+    """With `in_use`, the volatile pages start out as if their frames' noise had been written."""
+
+    def __init__(self, dut, managers=True, in_use=True):
+        self.dut, self.in_use = dut, in_use
         logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.ERROR)
         self.ports = [Manager(dut, f"s{n}_axi") for n in range(P["NumPorts"]) if managers]
         self.regs = Registers(dut)
         self.dram = Medium(dut, "m_axi_dram", P["DramBase"], P["DramBytes"])
         self.nvm = Medium(dut, "m_axi_nvm", P["NvmBase"], P["NvmBytes"])
+        self.has_empty_pages = not in_use
         self.settings = {}
         self.expected = {}  # by page address
         self.counts = defaultdict(lambda: [0, 0])  # lines read and written, by page address
@@ -145,14 +149,21 @@ class Bench:
     def _preload(self, persistent):
         nvm = self.format.data()
         for page in range(self.pages):
-            cells, frame = (
-                (self.dram.cells, page) if page < self.frames else (nvm, page - self.frames)
-            )
-            self.expected[self.address(page)] = frame_of(cells, frame)
+            tier, frame = self.home(page)
+            noise = frame_of([self.dram.cells, nvm][tier], frame)
+            self.expected[self.address(page)] = noise if self.in_use else bytearray(PAGE)
         for page in range(self.persistent_pages if persistent else 0):
             self.expected[P["PersistBase"] + page * PAGE] = frame_of(
                 nvm, self.format.frames - 1 - page
             )
+
+    def home(self, page):
+        """The page's first tier and frame."""
+        return (0, page) if page < self.frames else (1, page - self.frames)
+
+    def record(self, page):
+        """Its offset in DRAM."""
+        return self.frames * PAGE + page_table.RECORD_BYTES * page
 
     async def begin(self):
         self.dut.media_ready.value = 1
@@ -165,11 +176,14 @@ class Bench:
             await RisingEdge(self.dut.ready)
         if P["AutoFormat"] == 2:
             await self.read_layout()
+        for page in range(self.pages if self.in_use else 0):
+            entry = page_table.entry(*self.home(page))
+            self.dram.cells[self.record(page) : self.record(page) + len(entry)] = entry
 
     @classmethod
-    async def running(cls, dut, policy=NONE, epoch=0, top=4, managers=True, settings=None):
+    async def running(cls, dut, policy=NONE, epoch=0, top=4, settings=None, **options):
         """A started bench. By default nothing swaps and no epoch ends."""
-        bench = cls(dut, managers)
+        bench = cls(dut, **options)
         await bench.reset(settings)
         await bench.regs.write("policy", kind=policy, top=top)
         await bench.regs.write("epoch.length", epoch)
@@ -225,6 +239,11 @@ class Bench:
             assert beat == {address: self.byte(address) for address in beat}, f"at {min(beat):#x}"
         return burst
 
+    async def empty(self, page):
+        assert await self.regs.empty(page)
+        self.has_empty_pages = True
+        self.expected[self.address(page)][:] = bytes(PAGE)
+
     async def traffic(self, pages, bursts, workers=4, ports=None):
         """Random bursts on these pages. Each worker owns ranges spread over all of them."""
         ports = ports or range(len(self.ports))
@@ -272,11 +291,13 @@ class Bench:
         frames, tiers = set(), [self.dram.cells, self.format.data()]
         for page in range(self.pages):
             expected = self.expected[self.address(page)]
-            tier, frame = (0, page) if page < self.frames else (1, page - self.frames)
-            if frame_of(tiers[tier], frame) != expected:
+            tier, frame = self.home(page)
+            held = frame_of(tiers[tier], frame)
+            if held != expected or self.has_empty_pages:  # whose frames hold stale copies
                 entry = await self.regs.query(page)
                 tier, frame = entry["nvm"], entry["index"]
-            assert frame_of(tiers[tier], frame) == expected, page
+                held = bytes(PAGE) if entry["empty"] else frame_of(tiers[tier], frame)
+            assert held == expected, page
             frames.add((tier, frame))
         assert len(frames) == self.pages
         for page in range(self.persistent_pages):

@@ -100,14 +100,12 @@ async def a_media_error_while_clearing_the_table_stops_the_core(dut):
 async def a_media_error_on_the_table_stops_the_core(dut, failing):
     bench = await Bench.running(dut)
     setattr(bench.dram, failing, range(bench.frames * PAGE, P["DramBytes"]))
-    reads = [
-        bench.ports[0].read(bench.line(bench.address(n))) for n in range(2 * P["CacheEntries"])
-    ]
-    for read in await finish(reads):
-        assert read.response == AxiResp.SLVERR or read.data[0][read.address] == bench.byte(
-            read.address
-        )
-    assert reads[-1].response == AxiResp.SLVERR
+    lines = [bench.address(n) for n in range(2 * P["CacheEntries"])]
+    for _ in range(3):  # counts are written back some time after their accesses
+        for read in await finish([bench.ports[0].read(bench.line(a)) for a in lines]):
+            if read.response != AxiResp.SLVERR:
+                assert read.data[0][read.address] == bench.byte(read.address)
+    assert read.response == AxiResp.SLVERR
     await bench.expect_fail_stop(TABLE)
 
 
@@ -209,12 +207,14 @@ async def once_drained_the_media_stay_quiet_while_epochs_pass(dut):
     bench = await Bench.running(dut, TOP, epoch=1000)
     await bench.traffic([bench.nvm_address(page) for page in range(12)], bursts=60)
     await bench.drain()
+    await bench.regs.write("irq_status", drained=1)
     valids = [
         getattr(dut, f"m_axi_{t}_{c}valid") for t in ("dram", "nvm") for c in ("ar", "aw", "r", "b")
     ]
     for _ in range(2500):
         await bench.cycles(1)
         assert not any(valid.value for valid in valids)
+    assert not (await bench.regs.fields("irq_status"))["drained"]  # so it has not dropped and risen
     await bench.check_media()
 
 

@@ -11,8 +11,6 @@ from cocotb_tools.runner import get_runner
 from tandem import build
 from tandem.lib import paths
 
-STREAM_RULES = paths.ROOT / "tests" / "formal" / "parts" / "stream_rules.sv"
-
 ADDRESS = {"id": "IdWidth", "addr": "AddrWidth", "len": 8, "size": 3, "burst": 2}
 ADDRESS |= {"lock": 1, "cache": 4, "prot": 3, "qos": 4}
 AXI = {
@@ -32,7 +30,7 @@ AXI_LITE = {
 
 
 def wrapper(parameters):
-    """tandem_axi with one named bus for each tenant, and the stream rule on every output."""
+    """tandem_axi with one named bus for each tenant, and the stream contract on every output."""
     widths = parameters | {"StrbWidth": parameters["DataWidth"] // 8}
     tenants = [f"s{port}_axi" for port in range(parameters["NumPorts"])]
     ports = ["input clk, rst, media_ready", "input [63:0] seed", "output ready, irq"]
@@ -51,8 +49,8 @@ def wrapper(parameters):
                 name = f"{bus}_{channel}"
                 payload = ", ".join(name + field for field in fields)
                 rules.append(
-                    f"stream_rules #({sum(sizes.values())}) u_{name}"
-                    f" (clk, rst, {name}valid, {name}ready, {{{payload}}});"
+                    f"tandem_stream_contract #({sum(sizes.values())}) u_{name}"
+                    f" (clk, rst, {name}valid, {{{payload}}}, {name}ready);"
                 )
     overrides = ", ".join(f".{name}({value})" for name, value in parameters.items())
     pins = ", ".join(f".s_axi_{name}({{{', '.join(parts)}}})" for name, parts in joined.items())
@@ -104,11 +102,12 @@ def run_cases(runner, module, top, parameters, folder, **options):
 
 def run_on_core(module, parameters, folder):
     """Run a module's cocotb tests on tandem_axi."""
-    sources = [*paths.rtl_sources(), STREAM_RULES, build.generated("top.sv", wrapper(parameters))]
+    sources = [*paths.rtl_sources(), build.generated("top.sv", wrapper(parameters))]
     run(module, "top", sources, [], parameters, folder)
 
 
 def run_on_block(module, block, parameters, folder):
-    """Run a module's cocotb tests on one block."""
+    """Run a module's cocotb tests on one block, or on a bench of that name in this folder."""
     overrides = [f"-G{name}={value}" for name, value in parameters.items()]
-    run(module, block, paths.rtl_sources(), [build.BLOCK_WAIVER, *overrides], parameters, folder)
+    sources = [*paths.rtl_sources(), *Path(__file__).parent.glob(f"{block}.sv")]
+    run(module, block, sources, [build.BLOCK_WAIVER, *overrides], parameters, folder)

@@ -8,6 +8,7 @@ from bench import ADAPTIVE, NONE, PAGE, TOP, Bench, P, case, together
 from swap_cases import in_dram, settle, touch
 
 QUEUE = EVENTS = 512
+COUNTING = 40  # cycles until an access has been counted, with a fetch from DRAM
 
 
 async def candidates(bench, kind):
@@ -169,7 +170,8 @@ async def a_full_sample_is_the_access_stream_itself(dut):
         line = bench.line(P["PersistBase" if persistent else "VolatileBase"] + page * PAGE)
         before = await bench.regs.value("clock.now")
         await (bench.write(line.fill(), port) if write else bench.read(line, port))
-        spans.append(range(before, await bench.regs.value("clock.now") + 6))
+        await bench.cycles(COUNTING)
+        spans.append(range(before, await bench.regs.value("clock.now")))
         wanted.append((persistent, page, nvm, write, port))
     found = await events(bench)
     keys = ("persistent", "page", "nvm", "write", "tenant")
@@ -177,7 +179,7 @@ async def a_full_sample_is_the_access_stream_itself(dut):
     assert all(event["cycle"] in span for event, span in zip(found, spans, strict=True))
 
     await touch(bench, 0, EVENTS + 9)
-    await bench.cycles(10)
+    await bench.cycles(COUNTING)
     assert await bench.regs.value("events.lost") == 9
 
 

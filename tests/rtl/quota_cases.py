@@ -13,10 +13,10 @@ COPY = 8  # the swap unit's source
 @cocotb.test(timeout_time=100_000, timeout_unit="ns")
 async def a_requester_may_have_as_many_waiting_as_there_are_places_free(dut):
     source_bits = len(dut.sent_i) - 2
-    tail_bits = len(dut.entered_i) - source_bits - 3
+    tail_bits = len(dut.entered_i) - source_bits - 4
 
-    def entered(valid, source, nvm, write):
-        return (((valid << source_bits | source) << 1 | nvm) << 1 | write) << tail_bits
+    def entered(valid, source, zeros, nvm, write):
+        return ((valid << source_bits | source) << 3 | zeros << 2 | nvm << 1 | write) << tail_bits
 
     dut.rst_i.value, dut.enable_i.value, dut.entered_i.value, dut.sent_i.value = 1, 1, 0, 0
     Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
@@ -33,10 +33,10 @@ async def a_requester_may_have_as_many_waiting_as_there_are_places_free(dut):
         dut.sent_i.value = leaves << source_bits + 1 | going
         counts[going] -= leaves
 
-        valid, nvm, swap = (random.random() < share for share in (0.7, 0.8, 0.1))
+        valid, nvm, swap, zeros = (random.random() < share for share in (0.75, 0.8, 0.1, 0.05))
         valid &= counts[coming] < OUTSTANDING and room[coming]
-        dut.entered_i.value = entered(valid, COPY if swap else coming // 2, nvm, coming % 2)
-        counts[coming] += valid and nvm and not swap
+        dut.entered_i.value = entered(valid, COPY if swap else coming // 2, zeros, nvm, coming % 2)
+        counts[coming] += valid and nvm and not swap and not zeros
 
         await FallingEdge(dut.clk_i)
         assert int(dut.room_o.value) == sum(open_ << r for r, open_ in enumerate(room))

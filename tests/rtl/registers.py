@@ -30,7 +30,7 @@ class Registers:
     async def value(self, path):
         return await self.bus.read_dword(address_map().find_by_path(path).absolute_address)
 
-    async def write(self, path, word=0, **fields):
+    async def write(self, path, word=0, /, **fields):
         register = address_map().find_by_path(path)
         for name, value in fields.items():
             word |= value << register.get_child_by_name(name).lsb
@@ -71,6 +71,12 @@ class Registers:
             counts = await self.fields(f"query.{epoch}")
             entry[epoch] = counts["reads"], counts["writes"]
         return entry
+
+    async def empty(self, page, persistent=0):
+        """Whether the core took the page for one that can be emptied."""
+        await self.write("query.page", page=page, persistent=persistent)
+        await self.write("pages.empty", now=1)
+        return not (await self.until("query_busy", 0))["query_refused"]
 
     async def moves(self, region):
         await self.write("wear.region", region)

@@ -29,6 +29,7 @@ async def in_dram(bench, pages):
 @case
 async def page_counters_equal_the_testbench_counts_through_evictions_and_swaps(dut):
     bench = await Bench.running(dut)
+    await bench.regs.write("heat.mode", exact=1)
     pages = [*range(10), *range(bench.frames, bench.frames + 10)]
     keys = {bench.address(page): (page, 0) for page in pages} | {P["PersistBase"] + PAGE: (1, 1)}
     last, lines = {}, [0, 0]
@@ -246,16 +247,18 @@ async def queue_sees_no_gain_in_a_page_that_only_its_writes_weight_makes_hot(dut
 
 
 @case
-async def the_cache_replaces_by_tree_pseudo_lru(dut):
+async def the_cache_replaces_its_least_used_way(dut):
     bench = await Bench.running(dut)
     sets = P["CacheEntries"] // 4
-    ways, older_half, older_way, misses = [None] * 4, 0, [0, 0], 0
+    ways, uses, misses = [None] * 4, [0] * 4, 0
     (before,) = await bench.regs.counters("table_misses")
     for page in random.choices(range(0, 6 * sets, sets), k=120):
-        if page not in ways:
-            ways[2 * older_half + older_way[older_half]] = page
-            misses += 1
-        half, way = divmod(ways.index(page), 2)
-        older_half, older_way[half] = 1 - half, 1 - way
+        if page in ways:
+            way = ways.index(page)
+            uses[way] = min(uses[way] + 1, 3)
+        else:
+            way = uses.index(min(uses))
+            uses = [count - (0 not in uses) for count in uses]
+            ways[way], uses[way], misses = page, 1, misses + 1
         await touch(bench, page, 1)
     assert await bench.regs.counters("table_misses") == [before + misses]

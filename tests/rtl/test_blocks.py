@@ -41,14 +41,13 @@ def test_back_ends(spi, tmp_path):
 
 
 def test_adaptive(tmp_path):
-    run_on_block("adaptive_cases", "tandem_swap_adaptive", {"PageBytes": 1024}, tmp_path)
+    run_on_block("adaptive_cases", "adaptive_bench", {"PageBytes": 1024}, tmp_path)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("stamp_bits", [3, 16])
 def test_counters(tmp_path, stamp_bits):
-    parameters = {"IndexBits": 2, "StampBits": stamp_bits}
-    run_on_block("counter_cases", "tandem_map_counters", parameters, tmp_path)
+    run_on_block("counter_cases", "counter_bench", {"StampBits": stamp_bits}, tmp_path)
 
 
 @pytest.mark.slow

@@ -61,6 +61,20 @@ def test_data(build, tmp_path):
     run_on_core("data_cases", BUILDS[build], tmp_path)
 
 
+@on("1x32", "4x128", "1x512")
+def test_empty_pages(build, tmp_path):
+    run_on_core("empty_cases", BUILDS[build], tmp_path)
+
+
+@on("4x32", "4x128", "4x512")
+def test_the_page_table(build, tmp_path):
+    run_on_core("table_cases", BUILDS[build], tmp_path)
+
+
+def test_counting_under_overload(tmp_path):
+    run_on_core("heat_cases", BUILDS["4x128"], tmp_path)
+
+
 @on("1x128", "4x128", "4x512")
 def test_axi(build, tmp_path):
     run_on_core("axi_cases", BUILDS[build], tmp_path)
@@ -93,7 +107,8 @@ def test_formatting(build, tmp_path):
 @pytest.mark.parametrize("absent", ["HasSwap", "HasWear", "HasQos", "HasSwap HasWear HasQos"])
 def test_a_build_without_features(absent, tmp_path):
     parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
-    run_on_core("feature_cases", parameters | dict.fromkeys(absent.split(), 0), tmp_path)
+    for cases in ("feature_cases", "empty_cases"):
+        run_on_core(cases, parameters | dict.fromkeys(absent.split(), 0), tmp_path)
 
 
 @pytest.mark.variant

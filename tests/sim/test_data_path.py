@@ -38,14 +38,27 @@ def test_pages_beyond_the_table_cache_show_as_misses_and_as_time(tandem):
     assert parts["translation"] > parts["queueing"] + parts["dram"]
 
 
+def test_a_warm_cache_does_not_miss(tandem):
+    run, parts = none(tandem, SERIAL, "--dram-share", 1, "--set", "map.warm=true")
+    assert run["translation"]["misses"] == parts["translation"] == 0
+    assert run["counts"] == {"left_out": 0, "error": 0}
+
+
+def test_an_overload_of_the_counts_shows_as_a_sample_with_an_error(tandem):
+    loads = ["uniform:size=64MiB,writes=0,gap=0"] * 4
+    run, _ = none(tandem, *loads, "--dram-share", 1, "--cycles", 60_000)
+    assert run["counts"]["left_out"] > 0.5 and run["counts"]["error"] > 0.5
+
+
 @pytest.mark.parametrize(("tier", "share", "hits"), [("dram", 1, 0.9), ("nvm", 0, 0.74)])
 def test_a_stream_hits_its_tiers_row_buffers_and_moves_its_bytes(tandem, tier, share, hits):
     stream, _ = none(tandem, "stream:size=256KiB,writes=0,requests=4096", "--dram-share", share)
     assert stream["tiers"][tier]["row_hit_rate"] > hits
-    moved = stream["reads"] * 64 * 0.3 / stream["cycles"]
+    records = 2 * 64 * (tier == "dram")  # each page's entry and counts
+    moved = (stream["reads"] + records) * 64 * 0.3 / stream["cycles"]
     assert stream["tiers"][tier]["read_gb_per_s"] == pytest.approx(moved, 0.02)
     scattered, _ = none(tandem, "uniform:size=4MiB,writes=0,requests=1000", "--dram-share", share)
-    assert scattered["tiers"][tier]["row_hit_rate"] < 0.4  # with the table's reads
+    assert scattered["tiers"][tier]["row_hit_rate"] < 0.6  # the table's reads mostly hit
 
 
 def test_a_run_says_how_little_it_played_and_that_all_of_it_fits_dram(tandem):

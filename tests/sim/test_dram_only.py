@@ -22,7 +22,7 @@ def test_it_does_the_same_work_and_moves_nothing_else(tandem):
 
 def test_it_does_not_pay_for_table_misses(tandem):
     runs = tandem.runs(*["uniform:size=64MiB,requests=400,gap=0,writes=0"] * 4, *POLICIES)
-    assert runs["all-dram"]["speedup"] < 0.25
+    assert runs["all-dram"]["speedup"] < 0.55  # each of its reads needs another
     assert runs["dram-only"]["translation"]["misses"] == 0
     assert runs["dram-only"]["read_latency_parts_cycles"]["translation"] == 0
 

@@ -32,7 +32,8 @@ def test_a_whole_trace_is_replayed_and_reported_in_the_released_schema(tandem, s
 
 def test_swapping_lands_between_no_swapping_and_all_dram(tandem, skewed):
     policies = ("--policy", "top:10", "--policy", "queue", "--policy", "all-dram")
-    runs = tandem.runs(skewed, *policies, *QUICK, "--placement", "first-touch", "--cycles", 100_000)
+    length = ("--epoch", 30_000, "--cycles", 300_000)  # in a shorter epoch, `queue` sees no gain
+    runs = tandem.runs(skewed, *policies, *length, "--placement", "first-touch")
     assert (runs["none"]["speedup"], runs["none"]["swaps"]) == (1, 0)
     assert runs["none"]["dram_hit_rate"] < 0.15
     assert (runs["all-dram"]["dram_hit_rate"], runs["all-dram"]["nvm_writes"]) == (1, 0)
@@ -40,7 +41,7 @@ def test_swapping_lands_between_no_swapping_and_all_dram(tandem, skewed):
     for policy in ("top:10", "queue"):
         assert 1.3 < runs[policy]["speedup"] < runs["all-dram"]["speedup"]
         assert runs[policy]["dram_hit_rate"] > 10 / 16 * 0.9 * 0.9
-        assert runs[policy]["cycles"] == pytest.approx(100_000 / runs[policy]["speedup"], 0.01)
+        assert runs[policy]["cycles"] == pytest.approx(300_000 / runs[policy]["speedup"], 0.01)
     assert 10 <= runs["queue"]["swaps"] < runs["top:10"]["swaps"] <= 90
 
 

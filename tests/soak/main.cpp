@@ -55,12 +55,15 @@ public:
         report("counts", {{"requests", total_.answers},
                           {"words_checked", total_.checked_words},
                           {"cycles", total_.cycle},
-                          {"register_writes", register_writes_},
+                          {"register_writes", software_.writes},
+                          {"table_misses", misses_},
+                          {"pages_emptied", software_.emptied},
                           {"swaps", swaps_},
                           {"gap_moves", moves_},
                           {"power_cuts", cuts_},
                           {"media_errors", total_.media_errors},
                           {"flipped_bits", total_.flips},
+                          {"corrected_bits", corrected_},
                           {"stops_for_table", stops_[kFaultTable]},
                           {"stops_for_swap", stops_[kFaultCopy]},
                           {"stops_for_move", stops_[kFaultMove]},
@@ -106,15 +109,15 @@ private:
         board.nvm.shuffle();
         if (dice.percent(30)) read_back(board, false);
 
-        Software software(board, register_writes_);
-        uint64_t swaps = 0;
+        Software software(board, software_);
+        const uint64_t swaps = swaps_, misses = misses_, corrected = corrected_;
         for (uint64_t left = dice.between(1, 30); left != 0 && !board.log.stopped; --left) {
             if (total_.answers + board.log.answers >= requests_) left = 1;
             if (left == 1) cut_within(board, 3000);
             run_phase(board, software);
-            const uint64_t so_far = software.swaps();
-            swaps_ += so_far - swaps;
-            swaps = so_far;
+            swaps_ = swaps + software.counter(REG(counters.swaps.low));
+            misses_ = misses + software.counter(REG(counters.table_misses.low));
+            corrected_ = corrected + software.counter(REG(pages.corrected));
         }
         if (!board.log.stopped) return;
         board.read_register(REG(status));
@@ -146,7 +149,7 @@ private:
             board.log.flips == 0 && dice.percent(mishaps_) ? dice.below(cycles) : kNever;
         uint64_t after_stop = 300;
         for (uint64_t cycle = 0; cycle < cycles && (!board.log.stopped || --after_stop); ++cycle) {
-            if (cycle == flip_at) flip_an_entry(board);
+            if (cycle == flip_at) flip_bits(board);
             traffic.step();
             software.step(traffic);
             board.tick();
@@ -157,19 +160,33 @@ private:
         if (dice.percent(2)) read_back(board, false);
     }
 
-    static void flip_an_entry(Board& board) {
+    // One bit of an entry is corrected, and a wrong count does no harm. Only a second bit is a
+    // cause for a stop. A third could pass for one, so there are no more before the next reset.
+    static void flip_bits(Board& board) {
         Dice& dice = board.dice;
         const Setup& setup = board.device.setup;
-        if (dice.percent(10)) return board.chip.upset("u_map.u_counters.u_histories", dice);
-        ++board.log.flips;  // a wrong count is no cause for a stop, but these are
-        if (dice.percent(40)) {
-            const std::string way = std::to_string(dice.below(4));
-            return board.chip.upset("u_map.u_tags.gen_way[" + way + "].u_tags", dice);
+        ++board.log.flips;
+        switch (dice.below(8)) {
+            case 0:
+                return board.chip.upset("u_heat.u_counter.u_records.u_histories", dice);
+            case 1:
+                return board.chip.upset("u_heat.u_counter.u_tags.u_words", dice);
+            case 2:
+            case 3:
+                return board.chip.upset(
+                    "u_translate.u_cache.gen_way[" + std::to_string(dice.below(4)) + "].u_words",
+                    dice);
         }
         const uint64_t records = setup.frames() + 2 * setup.dram_frames();
         const uint64_t record = setup.dram_frames() * kPageBytes + 16 * dice.below(records);
-        const uint64_t bit = dice.below(dice.pick({4, 30, 128}));  // the frame is in the low bits
-        board.dram_store.cells[record + bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
+        const auto flip = [&](uint64_t bit) {
+            board.dram_store.cells[record + bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
+        };
+        flip(dice.below(dice.pick({16, 16, 128})));  // the entry is in the low bits
+        if (dice.percent(25)) {
+            flip(dice.below(16));
+            board.log.ruined = true;
+        }
     }
 
     Dice dice_, states_;
@@ -178,7 +195,8 @@ private:
     std::unique_ptr<Chip> chip_;
 
     Log total_;
-    uint64_t register_writes_ = 0, swaps_ = 0, moves_ = 0, cuts_ = 0;
+    Software::Counts software_;
+    uint64_t swaps_ = 0, misses_ = 0, corrected_ = 0, moves_ = 0, cuts_ = 0;
     std::map<unsigned, uint64_t> stops_;
 };
 

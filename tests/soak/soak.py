@@ -45,12 +45,13 @@ def configuration(number: int) -> dict[str, int]:
         "HasQos": choose([0, *[1] * 9]),
         "EmulateNvm": choose([0, 0, 1]),
         "Outstanding": choose([2, 4, 8, 8, 16, 64]),
-        "CacheEntries": choose([8, 16, 32, 256]),
+        "CacheEntries": choose([8, 8, 16, 256]),
         "MaxSwaps": choose([2, 16, 512]),
         "CopyWindow": choose([1, 2, 4, 4, 32]),
         "ScheduleWindow": choose([4, 8, 8, 16, 64]),
         "StampBits": choose([3, 8, 16, 16]),
         "MediaPending": choose([2, 8, 8, 32]),
+        "HeatEntries": choose([8, 8, 16, 64, 2048]),
     }
 
 

@@ -11,8 +11,8 @@ constexpr Range kEverything = {{0, 0}, {kNever, kNever}};
 
 }  // namespace
 
-Software::Software(Board& board, uint64_t& writes)
-    : board_(board), dice_(board.dice), writes_(writes) {
+Software::Software(Board& board, Counts& counts)
+    : board_(board), dice_(board.dice), counts_(counts) {
     ranges.fill(kEverything);
     write(REG(lock), kLockKey | 1);
     tune_emulator();
@@ -26,9 +26,9 @@ void Software::begin_phase() {
     if (dice_.percent(10)) confine(true);
 }
 
-uint64_t Software::swaps() {
+uint64_t Software::counter(uint64_t offset) {
     write(REG(command), TANDEM__COMMAND__SNAPSHOT_bm);
-    return board_.read_register(REG(counters.swaps.low));
+    return board_.read_register(offset);
 }
 
 void Software::step(Traffic& traffic) {
@@ -37,7 +37,7 @@ void Software::step(Traffic& traffic) {
         drain_until_ = kNever;
     }
     if (board_.registers.writing() || dice_.below(pace_) != 0) return;
-    switch (dice_.below(12)) {
+    switch (dice_.below(13)) {
         case 0:
             return choose_policy();
         case 1:
@@ -58,6 +58,8 @@ void Software::step(Traffic& traffic) {
             return write(REG(control), TANDEM__CONTROL__DRAIN_bm);
         case 8:
             return write_noise();
+        case 9:
+            return empty_page(traffic);
         default:
             for (unsigned n = 0; n < 4; ++n) board_.registers.read(any_register());
     }
@@ -83,7 +85,7 @@ void Software::drain() {
 }
 
 void Software::write(uint64_t offset, uint64_t value, uint64_t strobes) {
-    ++writes_;
+    ++counts_.writes;
     board_.registers.write(offset, value, strobes);
 }
 
@@ -115,6 +117,7 @@ void Software::choose_policy() {
                            top << TANDEM__POLICY__TOP_bp);
     write(REG(epoch.length), dice_.between(0, dice_.pick({0, 200, 3000, 10'000, 10'000})));
     write(REG(events.threshold), dice_.below(40) | (dice_.pick({0, 1, 2, 3}) << 16));
+    write(REG(heat.mode), dice_.percent(25));
     write(REG(events.sample), dice_.pick({0, 600, 65'536}));
 }
 
@@ -122,6 +125,33 @@ void Software::order_swap(Traffic& traffic) {
     write(REG(order.page_a), traffic.volatile_page());
     write(REG(order.page_b), traffic.volatile_page());
     write(REG(command), TANDEM__COMMAND__SWAP_bm);
+}
+
+// To the scoreboard this is a write of zeros. Reads and swaps of the page go on beside it.
+void Software::empty_page(Traffic& traffic) {
+    const uint64_t page = traffic.volatile_page(), words = kPageBytes / kWordBytes;
+    const Burst zeros{kVolatileBase + page * kPageBytes, words, 0, {words, Beat{{}, kWholeWord}}};
+    Scoreboard<kWordBytes>& scoreboard = board_.device.scoreboard;
+    if (page == board_.device.setup.volatile_pages() || !scoreboard.may_write(kPorts, zeros))
+        return;
+
+    const uint64_t ticket = scoreboard.begin_write(kPorts, zeros);
+    await_query();
+    write(REG(query.page), page);
+    write(REG(lock), kLockKey);
+    write(REG(pages.empty), 1);
+    write(REG(lock), kLockKey | 1);
+    await_query();
+    const bool refused = (board_.registers.status & TANDEM__STATUS__QUERY_REFUSED_bm) != 0;
+    if (refused && !board_.log.stopped) throw DesignFailure("a page could not be emptied");
+    scoreboard.end_write(ticket, zeros, refused);
+    ++counts_.emptied;
+}
+
+void Software::await_query() {
+    board_.read_register(REG(status));
+    board_.wait("a query",
+                [this] { return (board_.registers.status & TANDEM__STATUS__QUERY_BUSY_bm) == 0; });
 }
 
 void Software::restrain() {

@@ -1,5 +1,5 @@
 // Software that meddles with a running core: policies, swaps, pins, limits, the scheduler, drains,
-// and writes of noise to any register. None of that may harm the data.
+// and writes of noise to any register. None of that may harm the data. It also empties pages.
 #pragma once
 
 #include <cstdint>
@@ -9,11 +9,16 @@
 
 class Software {
 public:
-    Software(Board& board, uint64_t& writes);
+    struct Counts {
+        uint64_t writes = 0;  // of registers
+        uint64_t emptied = 0;
+    };
 
-    // These two need idle tenants. The ranges hold for a phase, under the lock.
+    Software(Board& board, Counts& counts);
+
+    // It needs idle tenants. The ranges hold for a phase, under the lock.
     void begin_phase();
-    uint64_t swaps();
+    uint64_t counter(uint64_t offset);
 
     void step(Traffic& traffic);
     void end_phase();  // lifts all that could hold a request back for ever
@@ -26,6 +31,8 @@ private:
     void confine(bool at_random);
     void choose_policy();
     void order_swap(Traffic& traffic);
+    void empty_page(Traffic& traffic);
+    void await_query();
     void restrain();
     void tune_scheduler();
     void tune_emulator();
@@ -34,7 +41,7 @@ private:
 
     Board& board_;
     Dice& dice_;
-    uint64_t& writes_;
+    Counts& counts_;
     uint64_t pace_ = 0;  // the mean of the cycles between two acts
     bool restrains_ = false, confined_ = false;
     uint64_t drain_until_ = kNever;

@@ -86,14 +86,14 @@ Burst Traffic::random_burst(Habit& habit) {
     burst.length = dice_.between(1, dice_.below(500) == 0 ? 256 : habit.longest);
     if (dice_.percent(habit.odd_percent)) {
         burst.size = static_cast<unsigned>(dice_.between(0, kWordSize));
-        burst.kind = static_cast<Burst::Kind>(dice_.pick({0, 1, 1, 1, 2}));
+        burst.kind = static_cast<axi::Kind>(dice_.pick({0, 1, 1, 1, 2}));
     } else {
         burst.address = word_of(burst.address);
     }
-    if (burst.kind == Burst::Wrap) {
+    if (burst.kind == axi::kWrap) {
         burst.length = dice_.pick({2, 2, 4, 4, 8, 16});
         burst.address &= -burst.step();
-    } else if (burst.kind == Burst::Fixed) {
+    } else if (burst.kind == axi::kFixed) {
         burst.length = std::min<uint64_t>(burst.length, 16);
     } else {
         burst.length = std::min(burst.length, (kAxiPage - burst.lowest() % kAxiPage) >> burst.size);

@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks import data_file, fingerprint, parts
 from benchmarks.lab import Lab
+from benchmarks.parts import scaling
 from benchmarks.runs import Run
 from tandem.lib import paths
 from tandem.lib.errors import TandemError
@@ -59,7 +60,7 @@ def test_a_part_is_measured_once_into_the_manual_and_resumes(figures, tmp_path):
 def test_the_check_finds_an_edited_figure_an_edited_plot_and_new_data(figures, tmp_path):
     def store(fresh):
         row = {"fresh": fresh, "aged": 0.1, "ceiling": 0.3, "bare": 0.05, "misses": 0.5}
-        scale = {"reads": dict.fromkeys(["8 MiB", "64 MiB", "1 GiB", "4 GiB"], row)}
+        scale = dict.fromkeys(scaling.LOADS, dict.fromkeys(scaling.SPANS_MIB, row))
         entries = {"scale": {"hash": None, "data": scale}}
         (tmp_path / "data.json").write_text(json.dumps({"version": 1, "parts": entries}))
 
@@ -68,9 +69,9 @@ def test_the_check_finds_an_edited_figure_an_edited_plot_and_new_data(figures, t
     store(0.2)
     figures("--write")
     figures("--check")
-    assert "| reads, 1 GiB | 0.200 |" in page.read_text()
+    assert "| zipf, reads, 1 GiB | 0.200 |" in page.read_text()
     assert "not been measured yet: `make figures PARTS=soak`" in page.read_text()
-    assert len(ElementTree.parse(plot).findall(".//{*}circle")) == 16
+    assert len(ElementTree.parse(plot).findall(".//{*}circle")) == 4 * 5 * 4  # loads, spans, curves
 
     for file in (page, plot):
         kept = file.read_text()

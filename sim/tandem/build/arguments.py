@@ -18,6 +18,7 @@ def system_arguments(
     arguments: dict[str, object] = {
         "pages": pages,
         "aged": settings.map.aged or None,
+        "warm": settings.map.warm or None,
         "dram_frames": pages if policy.all_dram else dram_pages,
         "nvm_frames": max(pages - dram_pages, 0),
         "persistent_pages": settings.map.pages(settings.size.persistent or 0),
@@ -45,5 +46,5 @@ def system_arguments(
         "inject.rush": settings.check.rush_dram_at,
     }
     if not policy.has_core:  # the least for it to start with, before it is taken out
-        arguments |= {"bypass": True, "dram_frames": 0, "nvm_frames": 0, "aged": None}
+        arguments |= {"bypass": True, "dram_frames": 0, "nvm_frames": 0, "aged": None, "warm": None}
     return arguments

@@ -72,7 +72,8 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
     """The testbench around Tandem and LiteDRAM."""
     names = ["axi_bypass.sv", "tandem_sim.sv", "main.cpp", "replay.cpp", "system.cpp"]
     names += ["system_setup.cpp", "system_sharing.cpp", "tenant.cpp", "policy_cpu.cpp"]
-    sources = [*paths.rtl_sources(), *(paths.BENCH / name for name in names)]
+    sources = [paths.BENCH / "backdoor.vlt", *paths.rtl_sources()]
+    sources += [paths.BENCH / name for name in names]
     flags = [f"-G{name}={value}" for name, value in sorted(parameters.items())]
     cpu = policy_cpu(notify)
     flags += ["-CFLAGS", f"-I{cpu}", "-LDFLAGS", str(cpu / "libVpolicy_cpu.a")]
@@ -97,4 +98,4 @@ def bare_litedram(notify: Notify) -> Path:
 def queuing_model(notify: Notify) -> Path:
     """The testbench around the queuing model alone."""
     sources = [*paths.rtl_sources(), paths.BENCH / "model.cpp"]
-    return verilate("model", "tandem_swap_model", sources, [BLOCK_WAIVER], notify)
+    return verilate("model", "tandem_policy_model", sources, [BLOCK_WAIVER], notify)

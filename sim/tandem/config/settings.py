@@ -49,9 +49,10 @@ class Map(Model):
 
     page_bytes: PowerOfTwo = Field(4096, ge=512, le=65536, description="Page size (a new build).")
     cache_entries: PowerOfTwo = Field(
-        2048, ge=8, le=65536, description="Page-table entries on chip (a new build)."
+        8192, ge=8, le=131072, description="Page-table entries on chip (a new build)."
     )
     aged: bool = Field(False, description="Start with no page in its home frame.")
+    warm: bool = Field(False, description="Start with the pages' entries fetched into the cache.")
 
     def pages(self, size: int) -> int:
         """The pages that it takes to hold `size` bytes."""
@@ -109,6 +110,7 @@ class Firmware(Model):
     watchdog_cycles: int = Field(
         1_000_000, ge=50_000, le=10**9, description="A hook that runs longer is an endless loop."
     )
+    may_empty: bool = Field(False, description="Let policies throw pages' data away.")
 
 
 class Waves(Model):

@@ -107,11 +107,12 @@ class Program:
 
         self.image.write(
             self.image.address_of("runtime_config"),
-            "<2d2I",
+            "<2d3I",
             devices.CONTROLLER_MHZ * 1e6,
             settings.nvm.endurance or 0,
             self._settings.watchdog_cycles,
             self._settings.events == "poll",
+            self._settings.may_empty,
         )
         for assignment in settings.parameters:
             if parameter := self.parameters.get(assignment.key):

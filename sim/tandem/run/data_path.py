@@ -5,7 +5,7 @@ from typing import Any
 from tandem.config.devices import CONTROLLER_MHZ, LINE_BYTES
 from tandem.run.testbench import Figures, Outcome
 
-_KEYS = ("translation", "read_latency_parts_cycles", "tiers")
+_KEYS = ("translation", "counts", "read_latency_parts_cycles", "tiers")
 
 
 def _latency_parts(run: Figures, path: Figures) -> dict[str, float] | None:
@@ -45,4 +45,6 @@ def figures(outcome: Outcome) -> dict[str, Any]:
         "dram": _tier(*in_dram, path["dram_row_hits"], sum(in_dram), run["cycles"]),
         "nvm": _tier(*in_nvm, at_banks - run["cell_reads"], at_banks, run["cycles"]),
     }
-    return dict(zip(_KEYS, (translation, _latency_parts(run, path), tiers), strict=True))
+    left_out = min(path["counts_left_out"] / lookups, 1) if lookups else None
+    counts = {"left_out": left_out, "error": outcome.last("counts")["error"]}
+    return dict(zip(_KEYS, (translation, counts, _latency_parts(run, path), tiers), strict=True))

@@ -159,7 +159,6 @@ class _Replay:
             "cycles": experiment.cycles,
             "instructions": experiment.instructions,
             "warmup": experiment.warmup,
-            "shared": settings.trace.shared,
         }
         if work:
             most = experiment.cycles and MOST_SLOWDOWN * (experiment.cycles + experiment.warmup)

@@ -17,7 +17,7 @@ _NATIVE_PORTS = 8
 
 @dataclass(frozen=True, kw_only=True)
 class Stream:
-    """Requests for whole lines. The default span is as many pages as the table's cache holds."""
+    """Requests for whole lines. The default span is as many pages as the cache of counts holds."""
 
     requests: int = 200_000
     lines: int = 2048 * 64

@@ -2,7 +2,10 @@
 `include "views.svh"
 
 // A lane's reads, and its writes, are those at the port and then those still to be sent.
-logic [1:0] owned[Lanes];
+logic [1:0] owned[Lanes], ending[Lanes];
+req_t       held;
+
+assign held = u_contract.u_req.data_q;
 
 for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lemmas
   `FIFO_VIEW(commands, dut.gen_lane[lane].u_lane.u_commands, 3, 2)
@@ -10,6 +13,15 @@ for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lemmas
   `FIFO_VIEW(writes, dut.gen_lane[lane].u_lane.u_writes, 1, 2)
 
   assign owned[lane] = 2'(writes_used[0]) << writes[0] | 2'(writes_used[1]) << writes[1];
+  assign ending[lane] = reads_used & {reads[1][0], reads[0][0]};
+
+  // A read's first word has its second behind it, or still to come.
+  always_ff @(posedge clk_i) begin
+    if (!rst && reads_used[0] && !reads[reads_used[1]][0]) begin
+      assert (dut.beat_q && !held.write && (Lanes == 1 || held.addr[3] == 1'(lane)));
+    end
+    if (!rst && reads_used[1]) assert (ending[lane] != 0);
+  end
 
   if (Parts == 1) begin : gen_whole
     for (genvar we = 0; we < 2; we++) begin : gen_kind
@@ -45,7 +57,10 @@ always_ff @(posedge clk_i) begin
     assert ((owned[0] | owned[Lanes-1] | offered | dut.u_words.free_q) == '1);
     assert ($countones({owned[0], Lanes > 1 ? owned[Lanes-1] : 2'b0, offered,
                         dut.u_words.free_q}) == 2);
-    assert (second_q == (dut.beat_q && u_req.data_q[0]));
-    assert (!dut.beat_q || (u_req.stalled_q && u_req.data_q[1]));
+    assert (second_q == (dut.beat_q && held.write));
+    assert (!dut.beat_q || (u_contract.u_req.stalled_q && held.len == 1));
+    assert ($countones({ending[0], Lanes > 1 ? ending[Lanes-1] : 2'b0}) ==
+            int'(u_contract.reads_q));
+    assert (u_contract.writes_q == 3'(ack_valid) && u_contract.filled_q == 3'(ack_valid));
   end
 end

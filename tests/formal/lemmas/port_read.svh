@@ -1,6 +1,6 @@
 // What induction needs to know in port_read_proof. All of it is asserted, none assumed.
 
-`define CHANNEL dut.u_read_channel
+`define CHANNEL dut.u_channel
 `include "channel.svh"
 
 // The beats that the checker awaits are those on R, in the slots and being split.
@@ -8,9 +8,9 @@ for (genvar id = 0; id < 2; id++) begin : gen_lemmas
   always_ff @(posedge clk_i) begin
     automatic logic [3:0]   used   = u_rules.gen_id[id].u_bursts.used_q;
     automatic burst_t [3:0] bursts = u_rules.gen_id[id].u_bursts.entries_q;
-    automatic part_of_burst_t its  = in_slot_q[dut.read_done_slot];
+    automatic part_of_burst_t its  = in_slot_q[dut.done_tag];
     automatic logic [63:0] awaited = 1, held = 1;  // beats of {word, last}, behind a leading 1
-    automatic logic open_burst = !dut.read_done_last && rid == 1'(id);
+    automatic logic open_burst = !dut.done_last && rid == 1'(id);
 
     for (int n = 0; n < 4; n++) begin
       if (used[n] && !rst) assert (is_short(bursts[n]) && used[n>0?n-1:0]);
@@ -23,15 +23,15 @@ for (genvar id = 0; id < 2; id++) begin : gen_lemmas
       end
     end
     if (rvalid && rid == 1'(id)) begin
-      if (its.two && !dut.u_read.word_q) held = {held[59:0], its.word[2:0], 1'b0};
+      if (its.two && !dut.word_q) held = {held[59:0], its.word[2:0], 1'b0};
       held = {held[59:0], its.word[2:0] | 3'(its.two), its.last};
     end
     for (int n = 0; n < 4; n++) begin
-      if (pieces[n].valid && pieces[n].id == 1'(id)) begin
-        if (!rst) assert (pieces[n].first == !open_burst);
-        if (pieces[n].two) held = {held[59:0], pieces[n].word[2:0], 1'b0};
-        held       = {held[59:0], pieces[n].word[2:0] | 3'(pieces[n].two), pieces[n].last};
-        open_burst = !pieces[n].last;
+      if (segments[n].valid && segments[n].id == 1'(id)) begin
+        if (!rst) assert (segments[n].first == !open_burst);
+        if (segments[n].two) held = {held[59:0], segments[n].word[2:0], 1'b0};
+        held       = {held[59:0], segments[n].word[2:0] | 3'(segments[n].two), segments[n].last};
+        open_burst = !segments[n].last;
       end
     end
     if (!rst) begin
@@ -41,30 +41,33 @@ for (genvar id = 0; id < 2; id++) begin : gen_lemmas
   end
 end
 
-// A burst's pieces take their slots one after the other, and the buffer has what has come.
+// A burst's segments take their slots one after the other, and the buffer has what has come.
 always_ff @(posedge clk_i) begin
   if (!rst) begin
-    assert (!dut.u_write_channel.piece_valid);
     assert (queued == armed);
-    assert (!pieces[0].valid || pieces[0].last || (pieces[1].valid && !pieces[1].first));
-    assert (!pieces[1].valid || pieces[1].last == !(split_now.valid && !split_now.first));
-    assert (dut.read_done_last || !pieces[0].valid || !pieces[0].first ||
-            newer_q == dut.read_done_slot || (pieces[1].valid && !pieces[1].first));
+    assert (!segments[0].valid || segments[0].last || (segments[1].valid && !segments[1].first));
+    assert (!segments[1].valid || segments[1].last == !(split_now.valid && !split_now.first));
+    assert (dut.done_last || !segments[0].valid || !segments[0].first ||
+            newer_q == dut.done_tag || (segments[1].valid && !segments[1].first));
     for (int s = 0; s < 2; s++) begin
       automatic part_of_burst_t its = in_slot_q[s];
-      automatic logic failed = out[s] ? rresp != RespOkay : `CHANNEL.u_order.error_q[s];
+      automatic logic failed = out[s] ? dut.done_zeros :
+                               `CHANNEL.u_order.error_q[s] || `CHANNEL.u_order.blank_q[s];
       automatic logic whole  = !failed && (out[s] || `CHANNEL.u_order.finished_q[s]);
-      assert (!live[s] || dut.u_read.pieces_q[s] == piece_of(its));
+      assert (!live[s] || dut.segments_q[s] == segment_of(its));
+      if (live[s]) assert (`CHANNEL.u_order.blank_q[s] == (blank_q[s] && !queued[s]));
+      if (pending_q[s]) assert (!blank_q[s]);
+      if (out[s]) assert (dut.done_zeros == (blank_q[s] || rresp != RespOkay));
       assert (!second_q[s] || (pending_q[s] && its.two));
       if (whole || (second_q[s] && !failed)) begin
-        assert (dut.u_read.u_buffer.words_q[2*s][2:0] == its.word[2:0]);
+        assert (dut.u_buffer.words_q[2*s][2:0] == its.word[2:0]);
       end
       if (whole && its.two) begin
-        assert (dut.u_read.u_buffer.words_q[2*s+1][2:0] == (its.word[2:0] | 3'd1));
+        assert (dut.u_buffer.words_q[2*s+1][2:0] == (its.word[2:0] | 3'd1));
       end
       if (out[s]) begin
-        assert (dut.u_read.piece_q == (piece_of(its) | {10'({dut.u_read.word_q, 2'b00}), 16'b0}));
-        assert (its.two || !dut.u_read.word_q);
+        assert (dut.segment_q == (segment_of(its) | {10'({dut.word_q, 2'b00}), 16'b0}));
+        assert (its.two || !dut.word_q);
       end
     end
   end

@@ -1,20 +1,20 @@
 // What induction needs to know in port_write_proof. All of it is asserted, none assumed.
 `include "views.svh"
 
-`define CHANNEL dut.u_write_channel
+`define CHANNEL dut.u_channel
 `include "channel.svh"
-`FIFO_VIEW(unloaded, dut.u_write.u_pieces, 1 + $bits(piece_t), 2)
+`FIFO_VIEW(unloaded, dut.u_segments, 1 + $bits(segment_t), 2)
 
-// The beats that the checker awaits on W are those of the pieces that lack data.
+// The beats that the checker awaits on W are those of the segments that lack data.
 logic [3:0] lacking;
-assign lacking = {pieces[3].valid, pieces[2].valid, queued[newer_q] && !armed[newer_q],
+assign lacking = {segments[3].valid, segments[2].valid, queued[newer_q] && !armed[newer_q],
                   queued[!newer_q] && !armed[!newer_q]};
 
 always_ff @(posedge clk_i) begin
   automatic logic [4:0]   used   = u_rules.u_unwritten.used_q;
   automatic burst_t [4:0] bursts = u_rules.u_unwritten.entries_q;
   automatic logic [63:0]  awaited = 1, held = 1;  // beats of {id, word, last}, behind a leading 1
-  automatic logic [1:0]   place = 0, begun = 2'(wready && dut.u_write.word_q);
+  automatic logic [1:0]   place = 0, begun = 2'(wready && dut.word_q);
   automatic int           accepted = $countones(used) - int'(u_rules.offered_q);
 
   for (int n = 0; n < 5; n++) begin
@@ -30,17 +30,18 @@ always_ff @(posedge clk_i) begin
   for (int n = 0; n < 4; n++) begin
     automatic logic slot = newer_q ^ (n == 0);
     if (lacking[n]) begin
-      if (pieces[n].two && !(place == 0 && begun[0])) begin
-        held = {held[59:0], pieces[n].id, pieces[n].word[1:0], 1'b0};
+      if (segments[n].two && !(place == 0 && begun[0])) begin
+        held = {held[59:0], segments[n].id, segments[n].word[1:0], 1'b0};
       end
-      held = {held[59:0], pieces[n].id, pieces[n].word[1:0] | 2'(pieces[n].two), pieces[n].last};
+      held = {held[59:0], segments[n].id, segments[n].word[1:0] | 2'(segments[n].two),
+              segments[n].last};
       if (n < 2 && !rst) begin
         if (place == 0 && wready) begin
-          assert (dut.u_write.slot_q == slot);
-          assert ((pieces[n].two || !begun[0]) && dut.u_write.new_word_q);
-          assert (dut.u_write.piece_q == (piece_of(pieces[n]) | {10'({begun[0], 2'b00}), 16'b0}));
+          assert (dut.tag_q == slot);
+          assert ((segments[n].two || !begun[0]) && dut.new_word_q);
+          assert (dut.segment_q == (segment_of(segments[n]) | {10'({begun[0], 2'b00}), 16'b0}));
         end else begin
-          assert (unloaded[place[0]&&!wready] == {slot, piece_of(pieces[n])});
+          assert (unloaded[place[0]&&!wready] == {slot, segment_of(segments[n])});
         end
       end
       place++;
@@ -53,18 +54,18 @@ always_ff @(posedge clk_i) begin
     for (int s = 0; s < 2; s++) begin
       automatic part_of_burst_t its = in_slot_q[s];
       automatic logic whole = armed[s] || pending_q[s];
-      if (whole || (begun[0] && dut.u_write.slot_q == 1'(s))) begin
-        assert (dut.u_write.u_data.words_q[2*s][1:0] == its.word[1:0]);
+      if (whole || (begun[0] && dut.tag_q == 1'(s))) begin
+        assert (dut.u_data.words_q[2*s][1:0] == its.word[1:0]);
       end
       if (whole && its.two) begin
-        assert (dut.u_write.u_data.words_q[2*s+1][1:0] == (its.word[1:0] | 2'd1));
+        assert (dut.u_data.words_q[2*s+1][1:0] == (its.word[1:0] | 2'd1));
       end
       if (pending_q[s]) assert (watched_q[s] == its.word[7]);
     end
   end
 end
 
-// Each burst's last piece stands for its response.
+// Each burst's last segment stands for its response.
 for (genvar id = 0; id < 2; id++) begin : gen_lemmas
   always_ff @(posedge clk_i) begin
     automatic logic [4:0] marks = 0, place = 1;
@@ -73,8 +74,8 @@ for (genvar id = 0; id < 2; id++) begin : gen_lemmas
       {marks, place, written} = {5'(in_slot_q[out[1]].word[7]), 5'd2, 4'd1};
     end
     for (int n = 0; n < 4; n++) begin
-      if (pieces[n].valid && pieces[n].last && pieces[n].id == 1'(id)) begin
-        if (pieces[n].word[7]) marks |= place;
+      if (segments[n].valid && segments[n].last && segments[n].id == 1'(id)) begin
+        if (segments[n].word[7]) marks |= place;
         if (!lacking[n]) written = {written[2:0], 1'b1};
         place <<= 1;
       end
@@ -88,22 +89,22 @@ for (genvar id = 0; id < 2; id++) begin : gen_lemmas
   end
 end
 
-// A burst's pieces follow each other, and the watched one's carry its errors.
+// A burst's segments follow each other, and the watched one's carry its errors.
 always_ff @(posedge clk_i) begin
   automatic logic [1:0] left = 0, ends = 2'(bvalid && in_slot_q[out[1]].word[7]);
   automatic logic       failed = ends[0] && bresp[1], marked = ends[0];
   for (int n = 0; n < 4; n++) begin
     automatic logic slot = newer_q ^ (n == 0);
-    if (pieces[n].valid && pieces[n].word[7]) begin
-      if (!rst) assert (marked_q && pieces[n].id == id_q);
+    if (segments[n].valid && segments[n].word[7]) begin
+      if (!rst) assert (marked_q && segments[n].id == id_q);
       marked = 1'b1;
-      ends  += 2'(pieces[n].last);
+      ends  += 2'(segments[n].last);
       left  += 2'(n > 1 || !`CHANNEL.u_order.finished_q[slot]);
       failed |= n < 2 && `CHANNEL.u_order.error_q[slot];
     end
-    if (n < 2 && pieces[n].valid && !pieces[n].last && !rst) begin
-      assert (pieces[n+1].valid && pieces[n+1].last && pieces[n+1].id == pieces[n].id);
-      assert (pieces[n+1].word[7] == pieces[n].word[7]);
+    if (n < 2 && segments[n].valid && !segments[n].last && !rst) begin
+      assert (segments[n+1].valid && segments[n+1].last && segments[n+1].id == segments[n].id);
+      assert (segments[n+1].word[7] == segments[n].word[7]);
     end
   end
   if (!rst) begin

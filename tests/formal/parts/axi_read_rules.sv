@@ -41,17 +41,17 @@ module axi_read_rules
 
   assign addr_o = address_of(oldest[rid_i], beats_q[rid_i]);
 
-  stream_rules #(.Width($bits(burst_t)), .Assumed(!Manager)) u_ar (
+  tandem_stream_contract #(.Width($bits(burst_t)), .AssumeSender(!Manager)) u_ar (
     .clk_i, .rst_i, .valid_i(arvalid_i), .ready_i(arready_i), .data_i(ar_i)
   );
-  stream_rules #(.Width(DataWidth + 4), .Assumed(Manager)) u_r (
+  tandem_stream_contract #(.Width(DataWidth + 4), .AssumeSender(Manager)) u_r (
     .clk_i, .rst_i, .valid_i(rvalid_i), .ready_i(rready_i),
     .data_i({rid_i, rdata_i, rresp_i, rlast_i})
   );
-  rule #(.Assumed(!Manager)) u_legal (
+  tandem_rule #(.Assumed(!Manager)) u_legal (
     .clk_i, .rst_i, .holds_i(!arvalid_i || is_legal(ar_i, DataWidth / 8))
   );
-  rule #(.Assumed(Manager)) u_asked (
+  tandem_rule #(.Assumed(Manager)) u_asked (
     .clk_i, .rst_i,
     .holds_i(!rvalid_i || (open_o[rid_i] && rlast_i == (beats_q[rid_i] == oldest[rid_i].len)))
   );

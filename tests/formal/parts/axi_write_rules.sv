@@ -66,19 +66,19 @@ module axi_write_rules
     );
   end
 
-  stream_rules #(.Width($bits(burst_t)), .Assumed(!Manager)) u_aw (
+  tandem_stream_contract #(.Width($bits(burst_t)), .AssumeSender(!Manager)) u_aw (
     .clk_i, .rst_i, .valid_i(awvalid_i), .ready_i(awready_i), .data_i(aw_i)
   );
-  stream_rules #(.Width(DataWidth / 8 * 9 + 1), .Assumed(!Manager)) u_w (
+  tandem_stream_contract #(.Width(DataWidth / 8 * 9 + 1), .AssumeSender(!Manager)) u_w (
     .clk_i, .rst_i, .valid_i(wvalid_i), .ready_i(wready_i), .data_i({wdata_i, wstrb_i, wlast_i})
   );
-  stream_rules #(.Width(3), .Assumed(Manager)) u_b (
+  tandem_stream_contract #(.Width(3), .AssumeSender(Manager)) u_b (
     .clk_i, .rst_i, .valid_i(bvalid_i), .ready_i(bready_i), .data_i({bid_i, bresp_i})
   );
-  rule #(.Assumed(!Manager)) u_legal (
+  tandem_rule #(.Assumed(!Manager)) u_legal (
     .clk_i, .rst_i, .holds_i(!awvalid_i || is_legal(aw_i, DataWidth / 8))
   );
-  rule #(.Assumed(!Manager)) u_last (.clk_i, .rst_i, .holds_i(!beat || wlast_i == ends));
-  rule #(.Assumed(Manager)) u_asked (.clk_i, .rst_i, .holds_i(!bvalid_i || open_o[bid_i]));
+  tandem_rule #(.Assumed(!Manager)) u_last (.clk_i, .rst_i, .holds_i(!beat || wlast_i == ends));
+  tandem_rule #(.Assumed(Manager)) u_asked (.clk_i, .rst_i, .holds_i(!bvalid_i || open_o[bid_i]));
 
 endmodule

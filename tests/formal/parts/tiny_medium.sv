@@ -43,8 +43,8 @@ module tiny_medium
     if (wdata_ready_o) begin
       words_q[line] <= wdata_i;
       bits_q[line]  <= wdata_i[0];
-      for (int n = 0; n < 4; n++) begin
-        if (in_table && wstrb_i[16*n]) table_q[line[0]][128*n+:128] <= wdata_i[128*n+:128];
+      for (int n = 0; n < 64; n++) begin
+        if (in_table && wstrb_i[n]) table_q[line[0]][8*n+:8] <= wdata_i[8*n+:8];
       end
     end
     if (rst_i) {rsp_valid_o, ack_valid_o} <= '0;
@@ -52,6 +52,6 @@ module tiny_medium
   end
 
   logic unused_fields;
-  assign unused_fields = ^{req_i, wstrb_i};
+  assign unused_fields = ^req_i;
 
 endmodule

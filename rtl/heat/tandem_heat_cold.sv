@@ -1,0 +1,116 @@
+// Cold candidates: a clock hand over the DRAM frames, which passes over pinned pages.
+//
+// The hand stops at the first page that is empty, or that the last epoch did not use. Failing that
+// within Patience frames, it offers the least used of them. It goes round at most once after a
+// restart, so no page is offered twice. Where one round is too short for that much patience, it
+// also stops at a page used a quarter as much as the hot one. A page just promoted lies right
+// behind the hand.
+module tandem_heat_cold
+  import tandem_pkg::*;
+  import tandem_translate_pkg::*;
+  import tandem_heat_pkg::*;
+#(
+  parameter int PageBits = 14,
+  parameter int Patience = 8
+) (
+  input  logic         clk_i,
+  input  logic         rst_i,
+  input  page_t        dram_frames_i,
+  input  write_shift_t write_shift_i,
+
+  // The search
+  input  search_t      search_i,
+  input  logic         recent_i,     // this epoch's use counts too
+  input  swaps_t       wanted_i,     // candidates in this round
+  input  total_t       hot_count_i,  // of the page that this one is for
+  output found_t       found_o,
+
+  // Its probes
+  output probe_t       probe_o,
+  input  logic         done_i,
+  input  probed_t      result_i
+);
+
+  typedef enum logic [2:0] {Idle, Step, Owner, Entry, Add, Judge} step_e;
+
+  step_e                     step_q;
+  logic [PageBits-1:0]       hand_q, start_q, page_q, coldest_q, next_hand;
+  logic                      lapped_q, done_q, found_q;
+  logic [$clog2(Patience):0] looked_q;
+  total_t                    count_q, now_q, accesses_q, enough_q, least_q, least_accesses_q;
+  logic [$bits(total_t):0]   recent;
+
+  assign next_hand = hand_q + 1'b1;
+  assign recent    = {1'b0, count_q} + {1'b0, now_q};
+  assign found_o   = '{
+    done: done_q, found: found_q, key: {SpaceVolatile, page_t'(coldest_q)}, count: least_q,
+    accesses: least_accesses_q
+  };
+  assign probe_o   = '{
+    valid: step_q inside {Owner, Entry},
+    op:    ProbeRead,
+    key:   step_q == Owner ? {SpaceOwner, page_t'(hand_q)} : {SpaceVolatile, page_t'(page_q)}
+  };
+
+  always_ff @(posedge clk_i) begin
+    done_q <= 1'b0;
+    unique case (step_q)
+      Idle: begin
+        if (search_i.restart) begin
+          start_q  <= hand_q;
+          lapped_q <= dram_frames_i == 0;
+        end
+        if (search_i.next) begin
+          found_q  <= 1'b0;
+          looked_q <= '0;
+          enough_q <= dram_frames_i >> $clog2(Patience) < page_t'(wanted_i) ? hot_count_i >> 2 : '0;
+          step_q   <= Step;
+        end
+      end
+      Step: begin
+        step_q <= Owner;
+        if (lapped_q || int'(looked_q) == Patience || (found_q && least_q <= enough_q)) begin
+          done_q <= 1'b1;
+          step_q <= Idle;
+        end
+      end
+      Owner: if (done_i) begin
+        page_q <= PageBits'(result_i.entry.frame.index);
+        hand_q <= page_t'(next_hand) == dram_frames_i ? '0 : next_hand;
+        step_q <= Entry;
+      end
+      Entry: if (done_i) begin
+        count_q    <= total(result_i.last, write_shift_i);
+        now_q      <= total(result_i.now, write_shift_i);
+        accesses_q <= total(result_i.last, '0);
+        lapped_q   <= hand_q == start_q;
+        if (result_i.entry.state == StateEmpty) {count_q, now_q, accesses_q} <= '0;
+        step_q <= result_i.entry.pinned ? Step : recent_i ? Add : Judge;
+      end
+      Add: begin
+        count_q <= recent[$bits(total_t)] ? '1 : total_t'(recent);
+        step_q  <= Judge;
+      end
+      Judge: begin
+        if (!found_q || count_q < least_q) begin
+          coldest_q        <= page_q;
+          least_q          <= count_q;
+          least_accesses_q <= accesses_q;
+        end
+        found_q  <= 1'b1;
+        looked_q <= looked_q + 1'b1;
+        step_q   <= Step;
+      end
+      default: step_q <= Idle;
+    endcase
+    if (rst_i) begin
+      step_q <= Idle;
+      hand_q <= '0;
+      done_q <= 1'b0;
+    end
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^result_i;
+
+endmodule

@@ -1,0 +1,117 @@
+// Carries out one swap of any two volatile pages: reads their entries, has the contents exchanged,
+// and then rewrites the table.
+//
+// From the first copy until both entries are rewritten, `state_o` tells `commit` which media lines
+// have moved. A page that is pinned or does not exist, or a page with itself, is refused before
+// anything moves. So is a promotion whose pages are no longer in the NVM and in DRAM.
+//
+// An empty page's frame is not copied. That changes from the moment when the page begins to be
+// zeroed, so its first write need not wait for a swap that is paused.
+module tandem_mover_swap
+  import tandem_pkg::*;
+  import tandem_translate_pkg::*;
+  import tandem_mover_pkg::*;
+(
+  input  logic          clk_i,
+  input  logic          rst_i,
+  input  logic          failed_i,
+
+  // The policy
+  input  swap_order_t   order_i,
+  output swap_status_t  status_o,
+
+  // The page that is being zeroed
+  input  logic          zeroing_i,
+  input  page_t         zeroed_page_i,
+
+  // The copier
+  output swap_state_t   state_o,
+  output logic [1:0]    has_data_o,  // page A, page B; neither falls during a swap
+  input  progress_t     locked_i,
+  input  progress_t     moved_i,
+  input  logic          copied_i,
+
+  // The table
+  output table_call_t   call_o,
+  input  table_answer_t answer_i
+);
+
+  typedef enum logic [2:0] {Idle, Read, Copy, Move, Owner} step_e;
+
+  step_e  step_q;
+  logic   second_q;  // Read, Move and Owner each take page A, then page B
+  page_t  page_a_q, page_b_q, page;
+  frame_t frame_a_q, frame_b_q, new_frame;
+  logic   promotion_q, skip, pointless, swapped_q, refused_q;
+
+  assign page      = second_q ? page_b_q : page_a_q;
+  assign new_frame = second_q ? frame_a_q : frame_b_q;
+  assign skip      = step_q == Owner && new_frame.nvm;  // only DRAM's frames have an owner entry
+  assign pointless = page_a_q == page_b_q || (promotion_q && answer_i.entry.frame.nvm == second_q);
+  assign status_o  = '{ready: step_q == Idle, swapped: swapped_q, refused: refused_q};
+
+  always_comb begin
+    call_o.valid = step_q inside {Read, Move, Owner} && !skip;
+    call_o.op    = step_q == Read ? TableRead : TableMove;
+    if (step_q == Owner) begin
+      call_o.key   = '{space: SpaceOwner, page: new_frame.index};
+      call_o.frame = '{nvm: 1'b0, index: page};
+    end else begin
+      call_o.key   = '{space: SpaceVolatile, page: page};
+      call_o.frame = new_frame;
+    end
+  end
+
+  assign state_o = '{
+    active:  step_q inside {Copy, Move},
+    page_a:  page_a_q,
+    page_b:  page_b_q,
+    frame_a: frame_a_q,
+    frame_b: frame_b_q,
+    moved:   moved_i,
+    locked:  locked_i
+  };
+
+  always_ff @(posedge clk_i) begin
+    {swapped_q, refused_q} <= '0;
+    if (answer_i.done || skip) second_q <= !second_q;
+    if (zeroing_i && zeroed_page_i == page_a_q) has_data_o[0] <= 1'b1;
+    if (zeroing_i && zeroed_page_i == page_b_q) has_data_o[1] <= 1'b1;
+
+    unique case (step_q)
+      Idle: begin
+        {page_a_q, page_b_q, promotion_q} <= {order_i.page_a, order_i.page_b, order_i.promotion};
+        {second_q, has_data_o}            <= '0;
+        if (order_i.valid) step_q <= Read;
+      end
+      Read: if (answer_i.done) begin
+        if (second_q) frame_b_q <= answer_i.entry.frame;
+        else frame_a_q <= answer_i.entry.frame;
+        if (answer_i.entry.state != StateEmpty) has_data_o[second_q] <= 1'b1;
+        if (answer_i.error || answer_i.entry.pinned || pointless) begin
+          refused_q <= 1'b1;
+          step_q    <= Idle;
+        end else if (second_q) begin
+          step_q <= Copy;
+        end
+      end
+      Copy: begin
+        refused_q <= failed_i;
+        if (failed_i) step_q <= Idle;
+        else if (copied_i) step_q <= Move;
+      end
+      Move: if (answer_i.done && second_q) step_q <= Owner;
+      Owner: if ((answer_i.done || skip) && second_q) begin
+        {swapped_q, refused_q} <= {!failed_i, failed_i};
+        step_q                 <= Idle;
+      end
+      default: step_q <= Idle;
+    endcase
+
+    if (rst_i) begin
+      step_q                 <= Idle;
+      {swapped_q, refused_q} <= '0;
+    end
+  end
+
+endmodule

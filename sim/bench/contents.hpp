@@ -1,0 +1,66 @@
+// What the windows hold when a run begins, and the scoreboard that starts from that. A line has
+// version 0 of its contents, unless it is persistent and comes from an image.
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "line.hpp"
+#include "scoreboard.hpp"
+
+constexpr uint64_t kPersistentLine = (uint64_t{1} << 63) / kLineBytes;  // the window's first
+
+inline axi::Word<kLineBytes> word_of(const Line& line) {
+    axi::Word<kLineBytes> word;
+    std::memcpy(word.data(), line.data(), kLineBytes);
+    return word;
+}
+
+class Contents {
+public:
+    Contents() = default;
+    Contents(const Contents&) = delete;  // the scoreboard points here
+
+    void expect_image(uint64_t lines) { image_.resize(lines); }
+    void restore(uint64_t line, const Line& data) { image_.at(line - kPersistentLine) = data; }
+
+    // The next version of a line, so that a read can tell which write it saw.
+    Line next(uint64_t line) const {
+        uint32_t version;
+        std::memcpy(&version, scoreboard.newest(line * kLineBytes).data(), sizeof version);
+        return contents(line, version + 1);
+    }
+
+    // A policy has emptied the line's page. A write that is in flight may land before or after.
+    void empty(uint64_t line) {
+        constexpr unsigned kNoPort = ~0u;
+        const axi::Burst<kLineBytes> zeros{line * kLineBytes, 1, 0, {{{}, UINT64_MAX}}};
+        const bool doubtful = !scoreboard.may_write(kNoPort, zeros);
+        scoreboard.end_write(scoreboard.begin_write(kNoPort, zeros), zeros, doubtful);
+    }
+
+    bool holds(uint64_t line, const Line& data) const {
+        return scoreboard.newest(line * kLineBytes) == word_of(data);
+    }
+
+    void note_read(uint64_t line, const axi::Word<kLineBytes>& data) {
+        if (!in_image(line)) return;
+        const Line& restored = image_[line - kPersistentLine];
+        const auto version = static_cast<uint32_t>(restored[0]);
+        restored_reads_ +=
+            data == word_of(restored) && version != 0 && restored == contents(line, version);
+    }
+
+    uint64_t restored_reads() const { return restored_reads_; }  // of an earlier run's writes
+
+    Scoreboard<kLineBytes> scoreboard{[this](uint64_t address) {
+        const uint64_t line = address / kLineBytes;
+        return word_of(in_image(line) ? image_[line - kPersistentLine] : contents(line, 0));
+    }};
+
+private:
+    bool in_image(uint64_t line) const { return line - kPersistentLine < image_.size(); }
+
+    std::vector<Line> image_;
+    uint64_t restored_reads_ = 0;
+};
