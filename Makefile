@@ -133,7 +133,7 @@ bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.m
 lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR also on the mixes
 	$(FIGURES) --print lifetime
 
-power: setup ## cut the power 10,000 times and at every cycle of a gap move; damage the records
+power: setup ## cut the power 100,000 times and at every cycle of a move or repair; plant bad lines
 	PYTHONPATH=tests/pins $(VENV)/python tests/power/campaign.py
 
 soak: setup ## 100 million random requests, with mishaps, on 20 random builds (OPTIONS=--help)

@@ -43,7 +43,9 @@ module tandem
   parameter int          StampBits      = 16,
   parameter bit          HasEmulator    = 1'b0,
   parameter bit          NvmIsRam       = 1'b0,  // so its noise at power-up is no foreign data
-  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries),
+  parameter int          Spares         = HasWear != 0 ? 64 : 0,
+  parameter logic [63:0] Endurance      = 64'd10_000_000
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
@@ -149,7 +151,7 @@ module tandem
     GapInterval: GapInterval, RegionLines: RegionLines, Outstanding: Outstanding,
     CacheEntries: CacheEntries, HeatEntries: HeatEntries, MaxSwaps: MaxSwaps,
     CopyWindow: CopyWindow, ScheduleWindow: ScheduleWindow, StampBits: StampBits,
-    HasEmulator: HasEmulator, NvmIsRam: NvmIsRam, default: '0
+    Spares: Spares, Endurance: Endurance, HasEmulator: HasEmulator, NvmIsRam: NvmIsRam, default: '0
   });
 
   tandem_check #(.Cfg(Cfg)) u_check ();
@@ -176,6 +178,8 @@ module tandem
   heat_status_t     heat_status;
   policy_settings_t policy_settings;
   policy_status_t   policy_status;
+  zero_line_t       zero_line;
+  zeroed_line_t     zeroed_line;
   nvm_settings_t    nvm_settings;
   nvm_status_t      nvm_status;
   register_access_t qos_access;
@@ -306,6 +310,7 @@ module tandem
 
   tandem_mover #(.Cfg(Cfg)) u_mover (
     .clk_i(clk), .rst_i(rst), .control_i(control), .idle_o(mover_idle),
+    .halt_i(nvm_status.health.exposed), .zero_line_i(zero_line), .zeroed_line_o(zeroed_line),
     .order_i(swap_order), .status_o(swap_status), .swap_o(swap), .open_i(swap_open),
     .wanting_o(swap_wanting), .zero_i(zero), .zeroing_o(zeroing),
     .lookup_valid_o(lookup_valid[ByZeros]), .lookup_o(lookups[ByZeros]),
@@ -322,8 +327,10 @@ module tandem
 
   req_t  scheduled;
   part_t part;
+  rsp_t  word;
   ack_t  part_ack;
-  logic  scheduled_push, scheduled_room, part_valid, part_ack_valid, part_ack_ready;
+  logic  scheduled_push, scheduled_room, part_valid, word_valid, word_ready;
+  logic  part_ack_valid, part_ack_ready, pause_fetch;
 
   tandem_nvm #(.Cfg(Cfg)) u_nvm (
     .clk_i(clk), .rst_i(rst), .seed_i(seed), .mount_i(mount), .failed_i(control.failed),
@@ -332,11 +339,13 @@ module tandem
     .costs_i(costs), .weights_i(weights), .write_arrivals_i(write_arrivals), .sent_o(sent),
     .room_i(scheduled_room), .push_o(scheduled_push), .req_o(scheduled),
     .part_valid_o(part_valid), .part_o(part),
-    .rsp_valid_i(nvm_rsp_valid && nvm_rsp_ready), .rsp_i(nvm_rsp), .rsp_data_i(nvm_rdata),
+    .masked_word_i(nvm_wdata_valid && !(&nvm_wstrb)), .rsp_valid_i(nvm_rsp_valid),
+    .rsp_ready_o(nvm_rsp_ready), .rsp_i(nvm_rsp), .rsp_data_i(nvm_rdata),
     .ack_valid_i(nvm_ack_valid), .ack_ready_o(nvm_ack_ready), .ack_i(nvm_ack),
     .cell_write_i(nvm_cell_write), .cell_addr_i(nvm_cell_addr),
+    .rsp_valid_o(word_valid), .rsp_ready_i(word_ready), .rsp_o(word),
     .ack_valid_o(part_ack_valid), .ack_ready_i(part_ack_ready), .ack_o(part_ack),
-    .bus_i(bus), .fetch_data_o(fetch_data[NumPorts+OfNvm]),
+    .pause_fetch_o(pause_fetch), .bus_i(bus), .fetch_data_o(fetch_data[NumPorts+OfNvm]),
     .fetch_strb_o(fetch_strb[NumPorts+OfNvm])
   );
 
@@ -344,10 +353,11 @@ module tandem
     .clk_i(clk), .rst_i(rst), .dram_push_i(push[0]), .dram_req_i(req), .dram_room_o(rooms[0]),
     .dram_full_o(dram_full), .dram_busy_o(dram_busy), .yield_o(yield),
     .nvm_push_i(scheduled_push), .nvm_req_i(scheduled), .nvm_part_valid_i(part_valid),
-    .nvm_part_i(part), .nvm_room_o(scheduled_room), .nvm_ack_valid_i(part_ack_valid),
+    .nvm_part_i(part), .nvm_room_o(scheduled_room), .nvm_rsp_valid_i(word_valid),
+    .nvm_rsp_ready_o(word_ready), .nvm_rsp_i(word), .nvm_ack_valid_i(part_ack_valid),
     .nvm_ack_ready_o(part_ack_ready), .nvm_ack_i(part_ack),
     .bus_o(bus), .rsp_data_o(rsp_data), .fetch_data_i(fetch_data), .fetch_strb_i(fetch_strb),
-    .answered_o(answered), .*
+    .pause_fetch_i(pause_fetch), .answered_o(answered), .*
   );
 
 `ifndef SYNTHESIS
@@ -376,14 +386,15 @@ module tandem
     .nvm_i(nvm_status), .clear_o(clear),
     .cleared_i(table_cleared && heat_cleared && qos_cleared),
     .idle_i(table_idle && commit_idle && heat_idle && tiers_idle && mover_idle),
-    .table_error_i(answered.table_error || table_fatal), .copy_error_i(answered.copy_error)
+    .table_error_i(answered.table_error || table_fatal)
   );
 
   tandem_regs #(.Cfg(Cfg)) u_regs (
     .clk_i(clk), .rst_i(rst), .irq_o(irq), .now_o(now), .run_o(run_orders), .run_i(run_status),
     .sizes_o(sizes), .layout_i(layout), .table_i(table_status),
     .heat_o(heat_settings), .heat_i(heat_status), .policy_o(policy_settings),
-    .policy_i(policy_status), .swap_i(swap_status), .nvm_o(nvm_settings), .nvm_i(nvm_status),
+    .policy_i(policy_status), .swap_i(swap_status), .zero_line_o(zero_line),
+    .zeroed_line_i(zeroed_line), .nvm_o(nvm_settings), .nvm_i(nvm_status),
     .timing_o(nvm_timing), .costs_o(costs), .qos_o(qos_access), .qos_i(qos_answer),
     .violation_i(violation), .commit_i(commit), .setbacks_i(setbacks),
     .cell_write_i(nvm_cell_write), .*

@@ -37,7 +37,9 @@ module tandem_axi
   parameter logic [63:0] NvmBase        = 64'd0,
   parameter int          MediaPending   = 8,
   parameter int          EmulateNvm     = 0,
-  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries),
+  parameter int          Spares         = HasWear != 0 ? 64 : 0,
+  parameter logic [63:0] Endurance      = 64'd10_000_000
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
@@ -223,7 +225,8 @@ module tandem_axi
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits),
-    .HeatEntries(HeatEntries), .HasEmulator(EmulateNvm != 0)
+    .HeatEntries(HeatEntries), .Spares(Spares), .Endurance(Endurance),
+    .HasEmulator(EmulateNvm != 0)
   ) u_core (.*);
 
   tandem_media_axi #(

@@ -109,6 +109,14 @@ module tandem_check
   begin : gen_bad_region_lines
     $fatal(1, "RegionLines must be 32 to 2**24 - 1, and leave at most 2**20 regions");
   end
+  if (Cfg.HasWear == 0 && Cfg.Spares != 0) begin : gen_no_spares
+    $fatal(1, "Spares must be 0 when HasWear is 0");
+  end
+  if (Cfg.Spares < 0 || Cfg.Spares > MaxSpares ||
+      64'(Cfg.Spares) * (NvmLine + 2 * 64'(BlockBytes)) > Cfg.NvmBytes / 2)
+  begin : gen_bad_spares
+    $fatal(1, "Spares must be 0 to 4096, and with their notes take at most half of NvmBytes");
+  end
   if (!power_within(Cfg.Outstanding, 2, MaxOutstanding)) begin : gen_bad_outstanding
     $fatal(1, "Outstanding must be a power of two from 2 to 64");
   end

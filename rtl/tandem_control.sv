@@ -26,9 +26,8 @@ module tandem_control
   input  logic        cleared_i,  // the table, the caches and the monitors
 
   // The other stages
-  input  logic        idle_i,         // all of them
-  input  logic        table_error_i,  // these two stop the core
-  input  logic        copy_error_i
+  input  logic        idle_i,        // all of them
+  input  logic        table_error_i  // stops the core
 );
 
   logic [3:0] settled_q;  // counts up to its top bit: the layout has followed the NVM's geometry
@@ -56,9 +55,7 @@ module tandem_control
   always_comb begin
     if (checked && !legal) fault = FaultSizes;
     else if (table_error_i) fault = FaultTable;
-    else if (copy_error_i) fault = FaultCopy;
-    else if (nvm_i.stopped) fault = FaultMove;
-    else fault = FaultNone;
+    else fault = nvm_i.fault;
   end
 
   always_ff @(posedge clk_i) begin

@@ -45,7 +45,9 @@ module tandem_litedram
   parameter int          SpiNvm         = 0,
   parameter int          SpiHalfPeriod  = 2,
   parameter int          SpiWakeCycles  = 40_000,
-  parameter int          HeatEntries    = default_heat_entries(CacheEntries)
+  parameter int          HeatEntries    = default_heat_entries(CacheEntries),
+  parameter int          Spares         = HasWear != 0 ? 64 : 0,
+  parameter logic [63:0] Endurance      = 64'd10_000_000
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,
@@ -203,7 +205,8 @@ module tandem_litedram
     .RegionLines(RegionLines), .HasSwap(HasSwap), .HasWear(HasWear), .HasQos(HasQos),
     .Outstanding(Outstanding), .CacheEntries(CacheEntries), .MaxSwaps(MaxSwaps),
     .CopyWindow(CopyWindow), .ScheduleWindow(ScheduleWindow), .StampBits(StampBits),
-    .HeatEntries(HeatEntries), .HasEmulator(EmulateNvm != 0), .NvmIsRam(SpiNvm == 0)
+    .HeatEntries(HeatEntries), .Spares(Spares), .Endurance(Endurance),
+    .HasEmulator(EmulateNvm != 0), .NvmIsRam(SpiNvm == 0)
   ) u_core (
     .media_ready(media_ready && !(on_spi && spi_state == SpiWaking)),
     .nvm_req_ready(nvm.req_ready), .nvm_wdata_ready(nvm.wdata_ready),
@@ -216,6 +219,9 @@ module tandem_litedram
     .data_i(moved(dram_req, DramBase)), .valid_o(lanes_req_valid), .ready_i(lanes_req_ready),
     .data_o(lanes_req)
   );
+
+  // A word could pass a failed write's answer here. But the emulator's store never fails, and after
+  // an error of the SPI part nothing succeeds.
   tandem_slice #(.Width($bits(rsp_t) + DataWidth)) u_nvm_rsp (
     .clk_i(clk), .rst_i(rst), .valid_i(nvm.rsp_valid), .ready_o(rsp_ready),
     .data_i({nvm.rsp, nvm.rdata}), .valid_o(nvm_rsp_valid), .ready_i(nvm_rsp_ready),

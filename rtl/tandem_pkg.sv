@@ -51,7 +51,8 @@ package tandem_pkg;
     int          EpochCycles, AutoStart, AutoFormat, NewNvm, HasSwap, HasWear, HasQos;
     int          Leveling, GapInterval, RegionLines;
     int          Outstanding, CacheEntries, HeatEntries, MaxSwaps, CopyWindow, ScheduleWindow;
-    int          StampBits;
+    int          StampBits, Spares;
+    logic [63:0] Endurance;
     bit          HasEmulator, NvmIsRam;
 
     // What `completed` derives from them.
@@ -94,7 +95,7 @@ package tandem_pkg;
     PersistBase: 64'd1 << 31, EpochCycles: 300_000, AutoStart: 1, AutoFormat: 1, HasSwap: 1,
     HasWear: 1, HasQos: 1, Leveling: 2, GapInterval: 100, RegionLines: 50_000, Outstanding: 8,
     CacheEntries: 8192, HeatEntries: 2048, MaxSwaps: 512, CopyWindow: 4, ScheduleWindow: 8,
-    StampBits: 16, default: '0
+    StampBits: 16, Spares: 64, Endurance: 64'd10_000_000, default: '0
   });
 
   // ---------------------------------------------------------------------------------------------
@@ -112,15 +113,15 @@ package tandem_pkg;
     FaultNone,
     FaultSizes,
     FaultTable,
-    FaultCopy,
-    FaultMove,
-    FaultBlank,  // this and the rest are refusals of the NVM, which a format can end
+    FaultRecords = 8'd4,
+    FaultBlank,  // from this to FaultWraps, refusals of the NVM, which a format can end
     FaultDamaged,
     FaultNewer,
     FaultMismatch,
     FaultMedium,
     FaultForeign,
-    FaultWraps
+    FaultWraps,
+    FaultPoison
   } fault_e;
 
   // As the registers have it.

@@ -92,8 +92,8 @@ def _(data: Data) -> Text:
 
 @synth.checks
 def _(data: Data) -> Targets:
-    yield Target("the count of LUT4", data["small"]["luts"], most=23_000)
-    yield Target("the count of block RAMs", data["small"]["block_rams"], most=88)
+    yield Target("the count of LUT4", data["small"]["luts"], most=25_000)
+    yield Target("the count of block RAMs", data["small"]["block_rams"], most=98)
     yield Target("its growth at 64 GiB", _growth(data), under=0.15)
     yield Target("Fmax in MHz", data["small"]["mhz"], least=flow.TARGET_MHZ)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
@@ -24,6 +25,10 @@ WORN_OUT = {
 }
 
 
+def _first_failure(wear: Result) -> float:
+    return float(wear["first_failure_years"] / wear["ideal_years"])
+
+
 def leveled(lab: Lab, loads: Mapping[str, Sequence[str | Path]], cycles: int) -> Data:
     """Each load's lifetime as a share of ideal, and its run time against no leveler at all."""
     bare = [OFF, f"nvm.link_cycles={devices.load('pcm').link_cycles - PIPELINE_CYCLES}"]
@@ -37,7 +42,7 @@ def leveled(lab: Lab, loads: Mapping[str, Sequence[str | Path]], cycles: int) ->
         wear = found[name, "randomized"]["wear"]
         writes, one_percent = wear["media_writes"], wear["one_percent_failed_years"]
         rows[name] = {
-            "life": {each: found[name, each]["wear"]["share_of_ideal"] for each in LEVELINGS},
+            "life": {each: _first_failure(found[name, each]["wear"]) for each in LEVELINGS},
             "one_percent": one_percent and one_percent / wear["ideal_years"],
             "time": {each: 1 / found[name, each]["speedup"] for each in LEVELINGS},
             "added": (writes["gap_moves"] + writes["records"]) / writes["host"],
@@ -96,8 +101,8 @@ def hammer(lab: Lab) -> Data:
     on = results(lab, {name: run.but(changes=()) for name, run in unleveled.items()})
     rows = {}
     for name in wearing:
-        before, wear = off[name]["wear"]["lifetime_years"], on[name]["wear"]
-        after = wear["lifetime_years"]
+        before, wear = off[name]["wear"]["first_failure_years"], on[name]["wear"]
+        after = wear["first_failure_years"]
         rows[name] = {"regions": wear["regions"], "off_years": before, "years": after}
         rows[name] |= {
             "gain": after / before,
@@ -138,7 +143,7 @@ def wear_out(lab: Lab) -> Data:
     """Short runs' projections against a run to the first failure, at a scaled-down endurance."""
 
     def runs(cycles: int, *more: str) -> dict[str, Result]:
-        small = ["size.nvm=64KiB", "nvm.endurance=15000", *more]
+        small = ["size.nvm=64KiB", "nvm.endurance=15000", "wear.spares=0", *more]
         cases = {
             name: Run([f"{load},size=48KiB"], cycles, [*small, *changes], "reram", dram_share=0)
             for name, (load, changes) in WORN_OUT.items()
@@ -178,6 +183,49 @@ def _(data: Data) -> Targets:
         yield Target(f"the error in writes for {name}", abs(row["short"]["writes"]), most=0.05)
         yield Target(f"the error in time for {name}", abs(row["longer"]["time"]), most=0.05)
     yield Target("a record's wear / a slot's", data["records"], most=1)
+
+
+@Part
+def spares(lab: Lab) -> Data:
+    """Runs to wear-out of 1 MiB whose lines differ, with 1% of spares and without any."""
+    frail = ["size.nvm=1MiB", "nvm.endurance=1000", "nvm.endurance_spread=0.2"]
+    frail += ["wear.region_lines=512", "wear.until_worn=true"]
+    load = ["uniform:window=persistent,size=960KiB,writes=1"]
+    runs = {
+        (seed, share): Run(load, 10**8, [*frail, f"wear.spares={share}"], "stt-mram", seed=seed)
+        for seed in range(1, 5)
+        for share in ("0", "1%")
+    }
+    found, rows = results(lab, runs), {}
+    for seed in dict.fromkeys(seed for seed, _ in runs):
+        bare, spared = found[seed, "0"], found[seed, "1%"]
+        rows[str(seed)] = {
+            "bare": bare["writes"],
+            "spared": spared["writes"],
+            "gain": spared["writes"] / bare["writes"],
+            "bare_error": _projected(bare, bare)["writes"],
+            "error": _projected(spared, spared)["writes"],
+        }
+    return rows
+
+
+def _gain(data: Data) -> float:
+    return fmean(row["spared"] for row in data.values()) / fmean(r["bare"] for r in data.values())
+
+
+@spares.shows
+def _(data: Data) -> Text:
+    columns = {"seed": "{name}", "writes without spares": "{bare:,}"}
+    columns |= {"error of the projection": "{bare_error:+.1%}", "with 1%": "{spared:,}"}
+    yield Table(data, columns | {"error": "{error:+.1%}", "gain": "{gain:.2f}×"})
+    yield f"In the mean, the device takes {_gain(data):.2f} times the writes."
+
+
+@spares.checks
+def _(data: Data) -> Targets:
+    yield Target("the spares' gain in writes", _gain(data), least=1.5)
+    errors = [abs(row[key]) for row in data.values() for key in ("bare_error", "error")]
+    yield Target("the error of the projection", max(errors), most=0.1)
 
 
 @Part

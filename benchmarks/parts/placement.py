@@ -62,9 +62,9 @@ def _write_rate(run: Result) -> float:
 
 
 def _years(run: Result) -> float:
-    """The lifetime at that rate."""
+    """Until the first failure, at that rate."""
     mean_rate = _a_second(run["nvm_writes"], run["cycles"])
-    return float(run["wear"]["lifetime_years"] * mean_rate / _write_rate(run))
+    return float(run["wear"]["first_failure_years"] * mean_rate / _write_rate(run))
 
 
 def _capped_share(run: Result) -> float:

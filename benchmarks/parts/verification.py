@@ -18,17 +18,20 @@ from tandem.lib.errors import DesignError
 PINS = [*RTL, "tests/pins/*", "sim/bench/*.hpp", "sim/tandem/build/tools.py"]
 SUITES = [*SIMULATOR, *READER, *PINS, "tests/rtl/*", "tests/sim/*", "tests/soak/*"]
 SCENARIOS = {
-    "cuts": "at random, on random devices, under traffic, swaps and every scheduler; also in "
-    "recovery and formatting",
+    "cuts": "at random, on random devices, half of which get bad lines, under traffic, swaps and "
+    "every scheduler; also in recovery and formatting",
     "move": "at every cycle of a gap move: an ordinary one, and the wrap of the gap, of Start and "
     "of the ring",
     "format": "at every cycle of a format",
+    "repair": "at every cycle of retiring a slot, and of poisoning and healing a line; also with a "
+    "bad spare, or a dead line of notes",
+    "bad_lines": "a bad line under each kind of access, on devices with and without spares",
     "wake": "a part that wakes at each access of start-up: blank, in use or foreign",
     "foreign": "one foreign byte, at each place of the head and at the ends' edges",
     "small": "a part that is smaller than the core is told",
     "bytes": "each byte of the superblocks and records, damaged in turn",
     "torn": "a torn record, a recovery, and then a damaged byte",
-    "lines": "one or two whole ring lines lost, but not the newest",
+    "lines": "any one line of the head, or one or two of a ring, lost",
 }
 
 
@@ -55,7 +58,9 @@ def power(lab: Lab) -> Data:
         found = lab.each(lambda job: lab.step([*PINS, "tests/power/*"], _cut, job), jobs)
         counts = _sum(found.values())
         refused = counts["refused"] + counts["woke_too_late"]
-        served = counts["correct"] + counts["formatted"] + counts["woke_in_time"]
+        served = (
+            counts["correct"] + counts["formatted"] + counts["woke_in_time"] + counts["stories"]
+        )
         damage = {"tried": served + refused, "refused": refused}
         rows[name] = {"tried": counts["cuts"]} if counts["cuts"] else damage
     return rows
@@ -65,7 +70,7 @@ def power(lab: Lab) -> Data:
 def _(data: Data) -> Text:
     rows = {SCENARIOS[name]: row for name, row in data.items()}
     yield Table(rows, {"cuts or damage": "{name}", "tried": "{tried:,}", "refused": "{refused:,}"})
-    yield "None of them lost a byte."
+    yield "None gave a wrong byte, or lost more than its bad lines explain."
 
 
 def _soak(build: int, requests: int) -> dict[str, int]:

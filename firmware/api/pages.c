@@ -3,16 +3,15 @@
 
 #include "console.h"
 #include "driver.h"
+#include "health.h"
 #include "tasks.h"
 
 #define FOUND \
     (uint32_t)TANDEM__CANDIDATES__HOT__FOUND_bm  // the same bit in every register with a page
 
-#define LOCK_WORD (0x4C4Bu << TANDEM__LOCK__WORD_bp)
-
 static bool has_swapped;
 
-static bool exists(tandem_page_t page) {
+bool pages_exists(tandem_page_t page) {
     const tandem_system_t* system = tandem_system();
     const uint32_t pages =
         page & TANDEM_PERSISTENT ? system->persistent_pages : system->volatile_pages;
@@ -25,7 +24,7 @@ static tandem_status_t verdict_of(uint32_t status) {
 
 static tandem_status_t query(tandem_page_t page, uint32_t command) {
     runtime_give_way();
-    if (!exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
+    if (!pages_exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
     WRITE(query.page, page);
     return verdict_of(driver_command(command, TANDEM__STATUS__QUERY_BUSY_bm));
 }
@@ -44,6 +43,7 @@ tandem_status_t tandem_page_info(tandem_page_t page, tandem_page_info_t* info) {
         .now = counts(READ(query.now)),
         .last = counts(READ(query.last)),
         .empty = FIELD(frame, QUERY__FRAME__EMPTY),
+        .poisoned = FIELD(frame, QUERY__FRAME__POISONED),
     };
     return TANDEM_OK;
 }
@@ -53,18 +53,12 @@ tandem_status_t tandem_unpin(tandem_page_t page) { return query(page, TANDEM__CO
 
 uint32_t tandem_pages_in_use(void) { return READ(pages.in_use); }
 
-// The lock keeps a stray write from emptying a page, so it is lifted for this one write.
 tandem_status_t tandem_empty(tandem_page_t page) {
     runtime_give_way();
     if (!runtime_config.may_empty) return runtime_refuse(TANDEM_UNAVAILABLE);
-    if (!exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
+    if (!pages_exists(page)) return runtime_refuse(TANDEM_BAD_PAGE);
     if (page & TANDEM_PERSISTENT) return runtime_refuse(TANDEM_PERSISTENT_PAGE);
-    const uint32_t locked = READ(lock) & TANDEM__LOCK__LOCKED_bm;
-    WRITE(query.page, page);
-    WRITE(lock, LOCK_WORD);
-    WRITE(pages.empty, 1);
-    WRITE(lock, LOCK_WORD | locked);
-    return verdict_of(driver_command(0, TANDEM__STATUS__QUERY_BUSY_bm));
+    return driver_empty(page) ? TANDEM_OK : runtime_refuse(TANDEM_UNAVAILABLE);
 }
 
 uint32_t tandem_count_sampling(void) {
@@ -122,7 +116,7 @@ static uint32_t waiting(void) { return FIELD(READ(order.progress), ORDER__PROGRE
 
 tandem_status_t tandem_swap(tandem_page_t a, tandem_page_t b) {
     runtime_give_way();
-    if (!exists(a) || !exists(b)) return runtime_refuse(TANDEM_BAD_PAGE);
+    if (!pages_exists(a) || !pages_exists(b)) return runtime_refuse(TANDEM_BAD_PAGE);
     if ((a | b) & TANDEM_PERSISTENT) return runtime_refuse(TANDEM_PERSISTENT_PAGE);
     if (a == b) return runtime_refuse(TANDEM_SAME_PAGE);
     if (waiting() == tandem_system()->swap_queue) return runtime_refuse(TANDEM_QUEUE_FULL);

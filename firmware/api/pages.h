@@ -1,6 +1,7 @@
 // What the other calls need to know of those about pages.
 #pragma once
 
-#include <stdbool.h>
+#include "tandem.h"
 
+bool pages_exists(tandem_page_t page);
 bool pages_have_swapped(void);  // whether a policy has asked for a swap

@@ -21,8 +21,8 @@ static const char* const faults[] = {
     "",
     "Tandem refuses these sizes",
     "the page table has been damaged in the DRAM, or in its cache",
-    "a medium gave an error during a swap, or while a page was zeroed",
-    "the NVM gave an error during a gap move",
+    "",
+    "the NVM no longer answers, or takes no records",
     "the NVM holds no format; 'format erase' makes one",
     "the NVM's format is damaged; 'format erase' gives up its data",
     "the NVM's format is newer than this core",
@@ -30,6 +30,7 @@ static const char* const faults[] = {
     "the NVM does not answer, gives errors, or does not keep what is written",
     "the NVM holds data that is not Tandem's; 'format erase' overwrites it",
     "the NVM is smaller than size.nvm; set that and size.persistent, and 'format erase'",
+    "too many lines are poisoned; restart, and replace those that 'health' lists",
 };
 
 void pause_for(uint32_t cycles) {

@@ -2,6 +2,7 @@
 // sources are the ROM and, with the policies' runtime, a firmware that is loaded into DRAM.
 #include <string.h>
 
+#include "bad_lines.h"
 #include "bench.h"
 #include "core.h"
 #include "cpu.h"
@@ -124,6 +125,8 @@ static const struct {
     {"set", "[NAME [VALUE]]", "show or change settings", 0, 2, command_set},
     {"defaults", "", "forget all settings", 0, 0, command_defaults},
     {"wear", "", "the leveler's gap moves, by region", 0, 0, command_wear},
+    {"health", "", "the spares, the life used and the poisoned addresses", 0, 0, command_health},
+    {"zero", "ADDRESS", "make zeros of a media line, or of a poisoned page", 1, 1, command_zero},
     {"bench", "[CYCLES]", "restart, and measure the traffic generators", 0, 1, command_bench},
     {"restart", "", "start Tandem anew, with the settings", 0, 0, command_restart},
     {"format", "erase", "overwrite the whole NVM, and restart", 1, 1, command_format},

@@ -13,6 +13,7 @@
 #define BOARD_STACK_BYTES 16384
 #define BOARD_DRAM 0x40000000  // not through Tandem; the tiers only after core_hold
 #define BOARD_VOLATILE 0x60000000
+#define BOARD_PERSISTENT 0x70000000
 #define BOARD_TANDEM 0x80000000
 #define BOARD_CSR 0xf0000000
 #define BOARD_CSR_BANK_BYTES 0x800

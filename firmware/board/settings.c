@@ -21,7 +21,7 @@ static const struct {
 } registers[] = {
     // clang-format off
     AT(size.nvm), AT(size.persistent), AT(wear.leveling), AT(wear.interval), AT(wear.region_lines),
-    AT(size.dram),
+    AT(wear.spares), AT(health.percent), AT(size.dram),
     AT(emulator.banks), AT(emulator.open), AT(emulator.write), AT(emulator.link),
     AT(emulator.read_line), AT(emulator.write_line),
     AT(policy), AT(epoch.length), AT(costs.read), AT(costs.write),
@@ -29,7 +29,7 @@ static const struct {
     LIMITS_OF(0), LIMITS_OF(1), LIMITS_OF(8),
     // clang-format on
 };
-enum { OF_FORMAT = 5, FROZEN = 6, BEFORE_START = 12, POLICY = 12 };  // places in that list
+enum { OF_FORMAT = 7, FROZEN = 8, BEFORE_START = 14, POLICY = 14 };  // places in that list
 
 options_t options;
 

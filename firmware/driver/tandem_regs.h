@@ -127,6 +127,10 @@ extern "C" {
 #define TANDEM__COMMAND__UNPIN_bp 13
 #define TANDEM__COMMAND__UNPIN_bw 1
 #define TANDEM__COMMAND__UNPIN_reset 0x0
+#define TANDEM__COMMAND__NEXT_POISON_bm 0x4000
+#define TANDEM__COMMAND__NEXT_POISON_bp 14
+#define TANDEM__COMMAND__NEXT_POISON_bw 1
+#define TANDEM__COMMAND__NEXT_POISON_reset 0x0
 
 // reg - tandem.status
 #define TANDEM__STATUS__READY_bm 0x1
@@ -171,6 +175,15 @@ extern "C" {
 #define TANDEM__STATUS__CANDIDATES_BUSY_bm 0x100000
 #define TANDEM__STATUS__CANDIDATES_BUSY_bp 20
 #define TANDEM__STATUS__CANDIDATES_BUSY_bw 1
+#define TANDEM__STATUS__POISON_BUSY_bm 0x200000
+#define TANDEM__STATUS__POISON_BUSY_bp 21
+#define TANDEM__STATUS__POISON_BUSY_bw 1
+#define TANDEM__STATUS__ZERO_BUSY_bm 0x400000
+#define TANDEM__STATUS__ZERO_BUSY_bp 22
+#define TANDEM__STATUS__ZERO_BUSY_bw 1
+#define TANDEM__STATUS__ZERO_REFUSED_bm 0x800000
+#define TANDEM__STATUS__ZERO_REFUSED_bp 23
+#define TANDEM__STATUS__ZERO_REFUSED_bw 1
 
 // reg - tandem.irq_status
 #define TANDEM__IRQ_STATUS__FAULT_bm 0x1
@@ -205,6 +218,14 @@ extern "C" {
 #define TANDEM__IRQ_STATUS__ALARM_bp 7
 #define TANDEM__IRQ_STATUS__ALARM_bw 1
 #define TANDEM__IRQ_STATUS__ALARM_reset 0x0
+#define TANDEM__IRQ_STATUS__SPARES_bm 0x100
+#define TANDEM__IRQ_STATUS__SPARES_bp 8
+#define TANDEM__IRQ_STATUS__SPARES_bw 1
+#define TANDEM__IRQ_STATUS__SPARES_reset 0x0
+#define TANDEM__IRQ_STATUS__POISON_bm 0x200
+#define TANDEM__IRQ_STATUS__POISON_bp 9
+#define TANDEM__IRQ_STATUS__POISON_bw 1
+#define TANDEM__IRQ_STATUS__POISON_reset 0x0
 
 // reg - tandem.irq_enable
 #define TANDEM__IRQ_ENABLE__FAULT_bm 0x1
@@ -239,6 +260,14 @@ extern "C" {
 #define TANDEM__IRQ_ENABLE__ALARM_bp 7
 #define TANDEM__IRQ_ENABLE__ALARM_bw 1
 #define TANDEM__IRQ_ENABLE__ALARM_reset 0x0
+#define TANDEM__IRQ_ENABLE__SPARES_bm 0x100
+#define TANDEM__IRQ_ENABLE__SPARES_bp 8
+#define TANDEM__IRQ_ENABLE__SPARES_bw 1
+#define TANDEM__IRQ_ENABLE__SPARES_reset 0x1
+#define TANDEM__IRQ_ENABLE__POISON_bm 0x200
+#define TANDEM__IRQ_ENABLE__POISON_bp 9
+#define TANDEM__IRQ_ENABLE__POISON_bw 1
+#define TANDEM__IRQ_ENABLE__POISON_reset 0x1
 
 // reg - tandem.lock
 #define TANDEM__LOCK__LOCKED_bm 0x1
@@ -337,11 +366,22 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__PAGES__CORRECTED__COUNT_bp 0
 #define TANDEM__PAGES__CORRECTED__COUNT_bw 16
 
+// reg - tandem.pages.zero
+#define TANDEM__PAGES__ZERO__LINE_bm 0x3ff
+#define TANDEM__PAGES__ZERO__LINE_bp 0
+#define TANDEM__PAGES__ZERO__LINE_bw 10
+#define TANDEM__PAGES__ZERO__LINE_reset 0x0
+#define TANDEM__PAGES__ZERO__NOW_bm 0x80000000
+#define TANDEM__PAGES__ZERO__NOW_bp 31
+#define TANDEM__PAGES__ZERO__NOW_bw 1
+#define TANDEM__PAGES__ZERO__NOW_reset 0x0
+
 // regfile - tandem.pages
 typedef struct __attribute__ ((__packed__)) {
     uint32_t in_use;
     uint32_t empty;
     uint32_t corrected;
+    uint32_t zero;
 } tandem__pages_t;
 
 // reg - tandem.policy
@@ -479,6 +519,9 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__QUERY__FRAME__INDEX_bm 0xfffffff
 #define TANDEM__QUERY__FRAME__INDEX_bp 0
 #define TANDEM__QUERY__FRAME__INDEX_bw 28
+#define TANDEM__QUERY__FRAME__POISONED_bm 0x10000000
+#define TANDEM__QUERY__FRAME__POISONED_bp 28
+#define TANDEM__QUERY__FRAME__POISONED_bw 1
 #define TANDEM__QUERY__FRAME__EMPTY_bm 0x20000000
 #define TANDEM__QUERY__FRAME__EMPTY_bp 29
 #define TANDEM__QUERY__FRAME__EMPTY_bw 1
@@ -662,6 +705,11 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__WEAR__WIPED__PAGES_bp 0
 #define TANDEM__WEAR__WIPED__PAGES_bw 28
 
+// reg - tandem.wear.spares
+#define TANDEM__WEAR__SPARES__COUNT_bm 0x1fff
+#define TANDEM__WEAR__SPARES__COUNT_bp 0
+#define TANDEM__WEAR__SPARES__COUNT_bw 13
+
 // regfile - tandem.wear
 typedef struct __attribute__ ((__packed__)) {
     uint32_t leveling;
@@ -672,6 +720,7 @@ typedef struct __attribute__ ((__packed__)) {
     uint8_t RESERVED_14_17[0x4];
     tandem__wear__moves_t moves;
     uint32_t wiped;
+    uint32_t spares;
 } tandem__wear_t;
 
 // reg - tandem.costs.read
@@ -802,6 +851,61 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t at;
     uint32_t lost;
 } tandem__events_t;
+
+// reg - tandem.health.spares
+#define TANDEM__HEALTH__SPARES__LEFT_bm 0x1fff
+#define TANDEM__HEALTH__SPARES__LEFT_bp 0
+#define TANDEM__HEALTH__SPARES__LEFT_bw 13
+#define TANDEM__HEALTH__SPARES__TOTAL_bm 0x1fff0000
+#define TANDEM__HEALTH__SPARES__TOTAL_bp 16
+#define TANDEM__HEALTH__SPARES__TOTAL_bw 13
+
+// reg - tandem.health.state
+#define TANDEM__HEALTH__STATE__LIFE_bm 0x7f
+#define TANDEM__HEALTH__STATE__LIFE_bp 0
+#define TANDEM__HEALTH__STATE__LIFE_bw 7
+#define TANDEM__HEALTH__STATE__VERSION_bm 0x300
+#define TANDEM__HEALTH__STATE__VERSION_bp 8
+#define TANDEM__HEALTH__STATE__VERSION_bw 2
+#define TANDEM__HEALTH__STATE__SPARES_LOW_bm 0x10000
+#define TANDEM__HEALTH__STATE__SPARES_LOW_bp 16
+#define TANDEM__HEALTH__STATE__SPARES_LOW_bw 1
+#define TANDEM__HEALTH__STATE__WORN_OUT_bm 0x20000
+#define TANDEM__HEALTH__STATE__WORN_OUT_bp 17
+#define TANDEM__HEALTH__STATE__WORN_OUT_bw 1
+#define TANDEM__HEALTH__STATE__SWAPS_STOPPED_bm 0x40000
+#define TANDEM__HEALTH__STATE__SWAPS_STOPPED_bp 18
+#define TANDEM__HEALTH__STATE__SWAPS_STOPPED_bw 1
+#define TANDEM__HEALTH__STATE__PAGES_POISONED_bm 0x80000
+#define TANDEM__HEALTH__STATE__PAGES_POISONED_bp 19
+#define TANDEM__HEALTH__STATE__PAGES_POISONED_bw 1
+
+// reg - tandem.health.percent
+#define TANDEM__HEALTH__PERCENT__MOVES_bm 0xffffffff
+#define TANDEM__HEALTH__PERCENT__MOVES_bp 0
+#define TANDEM__HEALTH__PERCENT__MOVES_bw 32
+
+// reg - tandem.health.poison
+#define TANDEM__HEALTH__POISON__FRAME_bm 0xfffffff
+#define TANDEM__HEALTH__POISON__FRAME_bp 0
+#define TANDEM__HEALTH__POISON__FRAME_bw 28
+#define TANDEM__HEALTH__POISON__FOUND_bm 0x40000000
+#define TANDEM__HEALTH__POISON__FOUND_bp 30
+#define TANDEM__HEALTH__POISON__FOUND_bw 1
+
+// reg - tandem.health.poison_line
+#define TANDEM__HEALTH__POISON_LINE__LINE_bm 0x3ff
+#define TANDEM__HEALTH__POISON_LINE__LINE_bp 0
+#define TANDEM__HEALTH__POISON_LINE__LINE_bw 10
+
+// regfile - tandem.health
+typedef struct __attribute__ ((__packed__)) {
+    uint32_t spares;
+    uint32_t state;
+    uint32_t percent;
+    uint32_t poison;
+    uint32_t poison_line;
+} tandem__health_t;
 
 // reg - tandem.counters.cycles.low
 #define TANDEM__COUNTERS__CYCLES__LOW__VALUE_bm 0xffffffff
@@ -1135,7 +1239,7 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__size_t size;
     uint8_t RESERVED_58_5f[0x8];
     tandem__pages_t pages;
-    uint8_t RESERVED_6c_7f[0x14];
+    uint8_t RESERVED_70_7f[0x10];
     uint32_t policy;
     uint32_t adaptive;
     uint8_t RESERVED_88_8f[0x8];
@@ -1152,12 +1256,14 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__emulator_t emulator;
     uint8_t RESERVED_118_13f[0x28];
     tandem__wear_t wear;
-    uint8_t RESERVED_164_17f[0x1c];
+    uint8_t RESERVED_168_17f[0x18];
     tandem__costs_t costs;
     uint8_t RESERVED_188_18f[0x8];
     tandem__schedule_t schedule;
     tandem__events_t events;
-    uint8_t RESERVED_1b8_1ff[0x48];
+    uint8_t RESERVED_1b8_1bf[0x8];
+    tandem__health_t health;
+    uint8_t RESERVED_1d4_1ff[0x2c];
     tandem__counters_t counters;
     uint8_t RESERVED_250_3fff[0x3db0];
     tandem__tenants_t tenants;

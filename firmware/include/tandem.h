@@ -123,6 +123,7 @@ typedef struct {
     bool in_nvm, pinned;
     tandem_counts_t now, last;  // this epoch so far, and the last whole one
     bool empty;                 // it has not been written, and reads as zeros
+    bool poisoned;              // its data is lost, and every access fails until it is emptied
 } tandem_page_info_t;
 
 typedef struct {
@@ -171,6 +172,33 @@ typedef enum {
     TANDEM_ADAPTIVE
 } tandem_hardware_policy_t;
 tandem_status_t tandem_use_hardware(tandem_hardware_policy_t policy, uint32_t pairs);
+
+// -------------------------------------------------------------------------------------------------
+// The NVM's health
+
+typedef struct {
+    uint32_t spares, spares_left;  // media lines; a device of format 1 has none
+    uint32_t life_percent;         // that the most worn region has used; 0 without leveling
+    bool spares_low;               // no more than a quarter are left
+    bool worn_out;                 // a line has needed a spare, and there was none
+    bool swaps_stopped;            // and since then every swap is refused
+} tandem_health_t;
+
+// Data that is lost: one media line, or a whole volatile page.
+typedef struct {
+    tandem_page_t page;
+    uint32_t offset, bytes;
+} tandem_poison_t;
+
+tandem_health_t tandem_health(void);
+
+// Fills in up to `room` of them, and returns how many there are. Where volatile data may be among
+// them, it looks at every volatile page, which takes some 100 cycles each.
+uint32_t tandem_poison(tandem_poison_t* found, uint32_t room);
+
+// Makes zeros of what tandem_poison found, which ends its poison. Like tandem_empty, it is
+// unavailable unless firmware.may_empty is set.
+tandem_status_t tandem_clear_poison(const tandem_poison_t* poison);
 
 // -------------------------------------------------------------------------------------------------
 // Events. They belong to the first policy that asks for any.

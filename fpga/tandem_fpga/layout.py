@@ -6,6 +6,7 @@ from typing import Any
 
 from litex.soc.integration.soc import SoCRegion
 
+from tandem.config.nvm_format import USUAL_SPARES, Geometry
 from tandem.lib.errors import TandemError
 
 LEAST_ROOM = 256 << 20  # each window has at least these addresses
@@ -16,22 +17,13 @@ _RECORD_BYTES = 16  # of the page table
 _DEFAULTS = {"PageBytes": 4096, "MediaLineBytes": 256, "GapInterval": 100, "RegionLines": 50_000}
 
 
-def _usable_bytes(nvm_bytes: int, line: int, interval: int, region_lines: int) -> int:
-    """What the leveler leaves of the NVM: D lines, in docs/nvm-format.md."""
-    lines, regions = nvm_bytes // line, 1
-    while lines // regions > region_lines:
-        regions *= 2
-    granule = max(regions, 32, (1 << lines.bit_length()) // 512)
-    left = lines - max(regions, 2048 // line) - 3 * regions - lines // (interval + 1)
-    return max(left, 0) // granule * granule * line
-
-
 @dataclass(frozen=True)
 class Windows:
     """The windows that the core's parameters give, in bytes from `origin`."""
 
     volatile_bytes: int
     persistent_bytes: int
+    most_volatile_bytes: int  # on an NVM without spares
 
     @classmethod
     def of(cls, dram_bytes: int, nvm_bytes: int, parameters: Mapping[str, int]) -> "Windows":
@@ -41,19 +33,33 @@ class Windows:
         for name, size in (("dram_bytes", dram_bytes), ("nvm_bytes", nvm_bytes)):
             if size < _LEAST_TIER or size % unit:
                 raise TandemError(f"{name} is {size:,}: give a multiple of {unit:,}, from 256 KiB")
-        dram, nvm = dram_bytes // page, _usable_bytes(nvm_bytes, *leveler) // page
-        table = -(-(2 * dram + nvm) * _RECORD_BYTES // page)
-        if table > dram:
-            raise TandemError(f"dram_bytes is too small for a page table of {table * page:,} bytes")
+        spares = parameters.get("Spares", USUAL_SPARES if parameters.get("HasWear", 1) else 0)
+        line, interval, region_lines = leveler
+        spared, bare = (
+            Geometry.of(nvm_bytes, line, interval, region_lines, count).frames(page)
+            for count in (spares, 0)
+        )
+        dram = dram_bytes // page
         persistent = parameters.get("PersistBytes", nvm_bytes // 8 // page * page)
-        if not 0 <= persistent <= nvm * page:
-            raise TandemError(f"PersistBytes is {persistent:,}, of {nvm * page:,} usable bytes")
-        return cls((dram - table + nvm) * page - persistent, persistent)
+
+        def table(nvm: int) -> int:
+            return -(-(2 * dram + nvm) * _RECORD_BYTES // page)
+
+        def volatile(nvm: int) -> int:
+            return (dram - table(nvm) + nvm) * page - persistent
+
+        if table(bare) > dram:
+            needed = table(bare) * page
+            raise TandemError(f"dram_bytes is too small for a page table of {needed:,} bytes")
+        if not 0 <= persistent <= bare * page:
+            raise TandemError(f"PersistBytes is {persistent:,}, of {bare * page:,} usable bytes")
+        has_room = spared and persistent <= spared * page
+        return cls(volatile(spared if has_room else bare), persistent, volatile(bare))
 
     @property
     def persistent_base(self) -> int:
         """The volatile window starts at 0, and the persistent one here."""
-        return max(LEAST_ROOM, -(-self.volatile_bytes // _ROOM_STEP) * _ROOM_STEP)
+        return max(LEAST_ROOM, -(-self.most_volatile_bytes // _ROOM_STEP) * _ROOM_STEP)
 
     @property
     def address_bits(self) -> int:

@@ -15,8 +15,7 @@ from tandem_fpga import ecp5
 PART = ["--85k", "--speed", "8", "--package", "CABGA554"]
 TARGET_MHZ = 90
 
-# The static placer packs the registers' read multiplexer so densely that it seldom routes. With
-# this one, some seeds still stall there.
+# The static placer packs the registers' read multiplexer so densely that it seldom routes.
 PLACER = ["--placer", "heap", "--placer-heap-timingweight", "30"]
 
 

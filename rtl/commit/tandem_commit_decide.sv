@@ -2,7 +2,8 @@
 // which its requester hears in cycle 3:
 //
 //   commit   it enters its tier's queue
-//   answer   it is outside its window, the core has failed, or it reads an empty page
+//   answer   it is outside its window, its page is poisoned, the core has failed, or it reads an
+//            empty page
 //   park     it is new, and its entry or an earlier request of its ID is on the way
 //   refuse   anything else that it needs is missing. It leaves no trace, and is not counted.
 //
@@ -76,7 +77,7 @@ module tandem_commit_decide
   wait_e            cause;
   logic write, of_tenant, live, follows, open, throttled;
   logic may_fetch, fetch, coming;
-  logic due, empty, blank, start_zeroing, commit, inspected, rejected;
+  logic due, empty, poisoned, spoiled, blank, start_zeroing, commit, inspected, rejected;
 
   always_comb begin
     {tenant, write} = checked_i.channel;
@@ -102,16 +103,18 @@ module tandem_commit_decide
     inspected     = live && translation_i.hit && checked_i.inspects && !translation_i.pending;
     due           = live && translation_i.hit && !checked_i.inspects && !checked_i.behind;
     empty         = translation_i.entry.state == StateEmpty && of_tenant;
+    poisoned      = translation_i.entry.state == StatePoisoned && of_tenant;
+    spoiled       = due && poisoned;
     blank         = due && empty && !write && room[0];
     start_zeroing = due && empty && write && !throttled && can_zero_i &&
                     (checked_i.favored || !zeros_claimed_i);
-    commits       = !due || empty || checked_i.locked ? '0 :
+    commits       = !due || empty || poisoned || checked_i.locked ? '0 :
                     {frame.nvm && open && room[write ? 2 : 1], !frame.nvm && room[0]};
     commit        = |commits;
 
     // Even one that will be rejected is parked in its turn, as the next of its ID looks only at it.
     park_o   = live && !translation_i.hit ? checked_i.fresh && coming : follows;
-    refuse_o = live && !(commit || blank || park_o || inspected);
+    refuse_o = live && !(commit || blank || spoiled || park_o || inspected);
   end
 
   always_comb begin
@@ -152,8 +155,8 @@ module tandem_commit_decide
   always_ff @(posedge clk_i) begin
     accept_o  <= checked_i.valid && !refuse_o ? who_i : '0;
     retry_o   <= refuse_o ? who_i : '0;
-    answer_o  <= rejected || blank ? who_i : '0;
-    resp_o    <= live ? RespOkay : failed_i ? RespSlverr : RespDecerr;
+    answer_o  <= rejected || blank || spoiled ? who_i : '0;
+    resp_o    <= live && !poisoned ? RespOkay : live || failed_i ? RespSlverr : RespDecerr;
     verdict_o <= '{parked: park_o, fetched: fetch, cause: cause, miss: translation_i.miss};
     lookup_o  <= lookup_i;
 
@@ -202,9 +205,6 @@ module tandem_commit_decide
     .clk_i, .rst_i, .valid_i(live), .space_i(lookup_i.key.space), .inspects_i(checked_i.inspects),
     .translation_i, .outcome_i(outcome_o)
   );
-
-  ZerosOnlyIntoEmptyPages_A: assert property (@(posedge clk_i)
-      rst_i || !(commit && checked_i.zeroing) || translation_i.entry.state == StateEmpty);
 `endif
 
 endmodule

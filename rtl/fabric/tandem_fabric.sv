@@ -23,12 +23,15 @@ module tandem_fabric
   output logic                   dram_busy_o,  // several reads are waiting for it
   output logic                   yield_o,
 
-  // The NVM's queue, and its acknowledgements once combined writes have been taken apart
+  // The NVM's queue, and its answers once they have come through `nvm`
   input  logic                   nvm_push_i,
   input  req_t                   nvm_req_i,
   input  logic                   nvm_part_valid_i,  // with the push, and after it for further parts
   input  part_t                  nvm_part_i,
   output logic                   nvm_room_o,
+  input  logic                   nvm_rsp_valid_i,
+  output logic                   nvm_rsp_ready_o,
+  input  rsp_t                   nvm_rsp_i,
   input  logic                   nvm_ack_valid_i,
   output logic                   nvm_ack_ready_o,
   input  ack_t                   nvm_ack_i,
@@ -39,6 +42,7 @@ module tandem_fabric
   output logic [DataWidth-1:0]   rsp_data_o,
   input  logic [DataWidth-1:0]   fetch_data_i[Sources],
   input  logic [DataWidth/8-1:0] fetch_strb_i[Sources],
+  input  logic                   pause_fetch_i,
   output answered_t              answered_o,
 
   // The core's own ports, under their own names
@@ -64,9 +68,6 @@ module tandem_fabric
   output logic [DataWidth-1:0]   nvm_wdata,
   output logic [DataWidth/8-1:0] nvm_wstrb,
   output logic                   nvm_wlast,
-  input  logic                   nvm_rsp_valid,
-  output logic                   nvm_rsp_ready,
-  input  rsp_t                   nvm_rsp,
   input  logic [DataWidth-1:0]   nvm_rdata
 );
 
@@ -106,12 +107,12 @@ module tandem_fabric
   );
 
   tandem_arbiter #(.Width(2)) u_fetch (
-    .clk_i, .rst_i, .request_i(fetch_valid), .advance_i(bus_o.fetch_valid), .grant_o(fetch_grant),
-    .index_o(fetch_tier)
+    .clk_i, .rst_i, .request_i(pause_fetch_i ? '0 : fetch_valid), .advance_i(bus_o.fetch_valid),
+    .grant_o(fetch_grant), .index_o(fetch_tier)
   );
 
   assign nvm_room_o        = nvm_room.favored;
-  assign bus_o.fetch_valid = |fetch_valid;
+  assign bus_o.fetch_valid = |fetch_valid && !pause_fetch_i;
   assign bus_o.fetch       = fetches[fetch_tier];
 
   always_comb begin
@@ -124,9 +125,9 @@ module tandem_fabric
   end
 
   // Answers
-  assign nvm_rsp_ready   = !dram_rsp_valid;
-  assign bus_o.rsp_valid = dram_rsp_valid || nvm_rsp_valid;
-  assign bus_o.rsp       = dram_rsp_valid ? dram_rsp : nvm_rsp;
+  assign nvm_rsp_ready_o = !dram_rsp_valid;
+  assign bus_o.rsp_valid = dram_rsp_valid || nvm_rsp_valid_i;
+  assign bus_o.rsp       = dram_rsp_valid ? dram_rsp : nvm_rsp_i;
   assign rsp_data_o      = dram_rsp_valid ? dram_rdata : nvm_rdata;
 
   assign nvm_ack_ready_o = !dram_ack_valid;
@@ -136,7 +137,7 @@ module tandem_fabric
   logic [PatienceBits:0] blocked_q;
   logic                  blocked;
 
-  assign blocked = (nvm_rsp_valid && !nvm_rsp_ready) || (nvm_ack_valid_i && !nvm_ack_ready_o);
+  assign blocked = (nvm_rsp_valid_i && !nvm_rsp_ready_o) || (nvm_ack_valid_i && !nvm_ack_ready_o);
   assign yield_o = blocked_q[PatienceBits];
 
   function automatic logic error_for(source_t source);
@@ -151,11 +152,10 @@ module tandem_fabric
 
     answered_o <= '{
       read_done:   bus_o.rsp_valid && bus_o.rsp.last && is_tenant(bus_o.rsp.tag.source) ?
-                   {nvm_rsp_ready, !nvm_rsp_ready} : '0,
+                   {nvm_rsp_ready_o, !nvm_rsp_ready_o} : '0,
       write_done:  bus_o.ack_valid && is_tenant(bus_o.ack.tag.source) ?
                    {nvm_ack_ready_o, !nvm_ack_ready_o} : '0,
-      table_error: error_for(SourceTable) || error_for(SourceHeat) || error_for(SourceClear),
-      copy_error:  error_for(SourceCopy) || error_for(SourceZero)
+      table_error: error_for(SourceTable) || error_for(SourceHeat) || error_for(SourceClear)
     };
 
     if (rst_i) {blocked_q, answered_o} <= '0;

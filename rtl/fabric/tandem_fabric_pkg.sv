@@ -45,7 +45,6 @@ package tandem_fabric_pkg;
     logic [1:0] read_done;    // a tenant's request, by tier: DRAM, NVM
     logic [1:0] write_done;
     logic       table_error;  // on the page table or the counts
-    logic       copy_error;   // in a swap, or in zeroing a page
   } answered_t;
 
   // Each page, and each DRAM frame, has a record in the table at the top of DRAM. Its first bytes

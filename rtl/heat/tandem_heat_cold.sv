@@ -84,7 +84,7 @@ module tandem_heat_cold
         now_q      <= total(result_i.now, write_shift_i);
         accesses_q <= total(result_i.last, '0);
         lapped_q   <= hand_q == start_q;
-        if (result_i.entry.state == StateEmpty) {count_q, now_q, accesses_q} <= '0;
+        if (result_i.entry.state != StateInUse) {count_q, now_q, accesses_q} <= '0;
         step_q <= result_i.entry.pinned ? Step : recent_i ? Add : Judge;
       end
       Add: begin

@@ -117,7 +117,7 @@ module tandem_heat_hot
     .read_zero_i(1'b0), .read_data_o(name)
   );
 
-  assign movable   = !result_i.entry.pinned && result_i.entry.state != StateEmpty;
+  assign movable   = !result_i.entry.pinned && result_i.entry.state == StateInUse;
   assign key.space = OnlyWrites && name[NameBits-1] ? SpacePersistent : SpaceVolatile;
   assign key.page  = page_t'(name[PageBits-1:0]);
   assign probe_o   = '{valid: search_q == Probe, op: ProbeRead, key: key};

@@ -4,6 +4,8 @@
 // A media line is locked from when its reads are offered until its writes have been queued. The
 // media keep the order of requests to an address, so what committed before the lock is seen by the
 // reads, and what commits after it sees the writes. A throttled swap only locks no further line.
+// DRAM may fail a write, so there the lock lasts until the acknowledgement. On the NVM, the spare
+// stage sees to that.
 //
 // Writes to the NVM are durable. A line left dirty in its bank's buffer would be written back at
 // the cost of the next access to that bank, and this way it is mostly done while the bank is idle.
@@ -20,12 +22,14 @@ module tandem_mover_copy
   input  logic                     failed_i,
 
   // The swap. Pairs are for page A, then page B.
-  input  logic                     run_i,   // high for the whole swap; low rewinds
+  input  logic                     run_i,     // high for the whole swap; low rewinds
   input  frame_t [1:0]             frames_i,
   input  logic [1:0]               has_data_i,
   output progress_t                locked_o,
   output progress_t                moved_o,
-  output logic                     done_o,  // every write has been acknowledged
+  output logic                     done_o,    // every write has been acknowledged
+  output logic [1:0]               errors_o,  // the medium has failed a read or write of its data
+  input  logic                     hold_i,    // unlock no line; due a cycle after that
 
   // The swap unit's budget
   input  logic                     open_i,  // it may use the NVM
@@ -54,16 +58,26 @@ module tandem_mover_copy
   endfunction
 
   // A step reads or writes one media line in both frames, A's first.
-  line_t              locked_q, moved_q, line_q;
-  logic               stepping_q, write_q, side_b_q, can_read, can_write, needed;
+  line_t              locked_q, written_q, moved_q, line_q;
+  logic               stepping_q, write_q, side_b_q, can_read, can_write, can_move, needed;
   logic [Buffers-1:0] busy_q, loaded_q, skipped_q;
   frame_t             frame;
   buffer_t            buffer;
 
   assign wanting_o = run_i && (frames_i[0].nvm || frames_i[1].nvm) && int'(locked_q) != MediaLines;
   assign can_read  = int'(locked_q) != MediaLines && (open_i || !wanting_o) &&
-                     !busy_q[buffer_of(locked_q, 1'b0)] && !busy_q[buffer_of(locked_q, 1'b1)];
-  assign can_write = loaded_q[buffer_of(moved_q, 1'b0)] && loaded_q[buffer_of(moved_q, 1'b1)];
+                     !busy_q[buffer_of(locked_q, 1'b0)] && !busy_q[buffer_of(locked_q, 1'b1)] &&
+                     32'(line_t'(locked_q - moved_q)) != Cfg.CopyWindow;
+  assign can_write = loaded_q[buffer_of(written_q, 1'b0)] && loaded_q[buffer_of(written_q, 1'b1)];
+
+  always_comb begin
+    can_move = moved_q != written_q && !hold_i && errors_o == '0;
+    for (int from_b = 0; from_b < 2; from_b++) begin
+      if (!(frames_i[1-from_b].nvm && Cfg.HasWear != 0)) begin
+        can_move &= !busy_q[buffer_of(moved_q, 1'(from_b))];
+      end
+    end
+  end
 
   assign frame  = frames_i[side_b_q];
   assign buffer = buffer_of(line_q, side_b_q ^ write_q);
@@ -82,10 +96,12 @@ module tandem_mover_copy
 
   assign locked_o = progress_t'(locked_q);
   assign moved_o  = progress_t'(moved_q);
-  assign done_o   = int'(moved_q) == MediaLines && busy_q == '0;
+  assign done_o   = int'(moved_q) == MediaLines && busy_q == '0 && errors_o == '0;
 
-  logic arriving;
+  logic arriving, acked;
+
   assign arriving = bus_i.rsp_valid && bus_i.rsp.tag.source == SourceCopy;
+  assign acked    = bus_i.ack_valid && bus_i.ack.tag.source == SourceCopy;
 
   tandem_ram #(.Width(Cfg.DataWidth), .AddrBits($bits(buffer_t) + BeatBits)) u_buffers (
     .clk_i, .write_i(arriving),
@@ -97,15 +113,15 @@ module tandem_mover_copy
 
   always_ff @(posedge clk_i) begin
     if (arriving && bus_i.rsp.last) loaded_q[buffer_t'(bus_i.rsp.tag.slot)] <= 1'b1;
-    if (bus_i.ack_valid && bus_i.ack.tag.source == SourceCopy) begin
-      busy_q[buffer_t'(bus_i.ack.tag.slot)] <= 1'b0;
-    end
+    if (acked) busy_q[buffer_t'(bus_i.ack.tag.slot)] <= 1'b0;
+    errors_o <= (2'(arriving && bus_i.rsp.error) << bus_i.rsp.tag.slot[0]) |
+                (2'(acked && bus_i.ack.error) << bus_i.ack.tag.slot[0]);
 
     if (!stepping_q) begin
       stepping_q <= run_i && !failed_i && (can_write || can_read);
       side_b_q   <= 1'b0;
       write_q    <= can_write;
-      line_q     <= can_write ? moved_q : locked_q;
+      line_q     <= can_write ? written_q : locked_q;
       if (run_i && !can_write && can_read) locked_q <= locked_q + 1'b1;
     end else if (req_ready_i || !needed) begin
       stepping_q        <= !side_b_q;
@@ -113,11 +129,12 @@ module tandem_mover_copy
       busy_q[buffer]    <= needed || !write_q;
       loaded_q[buffer]  <= !needed && !write_q;
       skipped_q[buffer] <= !needed;
-      if (write_q && side_b_q) moved_q <= moved_q + 1'b1;
+      if (write_q && side_b_q) written_q <= written_q + 1'b1;
     end
+    if (can_move) moved_q <= moved_q + 1'b1;
 
-    if (!run_i) {locked_q, moved_q} <= '0;
-    if (rst_i) {stepping_q, busy_q, loaded_q} <= '0;
+    if (!run_i) {locked_q, written_q, moved_q} <= '0;
+    if (rst_i) {stepping_q, busy_q, loaded_q, errors_o} <= '0;
   end
 
   logic unused_fields;

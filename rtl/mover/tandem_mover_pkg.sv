@@ -37,6 +37,18 @@ package tandem_mover_pkg;
     page_t   page;
   } zero_order_t;
 
+  // Software's command to zero one media line. The page and the line hold while it is busy.
+  typedef struct packed {
+    logic      valid;  // a pulse
+    key_t      key;
+    progress_t line;
+  } zero_line_t;
+
+  typedef struct packed {
+    logic busy;
+    logic refused;  // there is no such page, or the write failed
+  } zeroed_line_t;
+
   // The tag of a write of zeros, as `payer_of` reads it.
   function automatic tag_t zero_tag(tenant_t tenant, slot_t number);
     logic unused_upper_bits = ^number;

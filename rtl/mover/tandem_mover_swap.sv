@@ -5,8 +5,9 @@
 // have moved. A page that is pinned or does not exist, or a page with itself, is refused before
 // anything moves. So is a promotion whose pages are no longer in the NVM and in DRAM.
 //
-// An empty page's frame is not copied. That changes from the moment when the page begins to be
-// zeroed, so its first write need not wait for a swap that is paused.
+// Only the frame of a page in use is copied. That includes an empty page from the moment when it
+// begins to be zeroed, so its first write need not wait for a swap that is paused. A page whose
+// copy meets an error is poisoned before another line is unlocked.
 module tandem_mover_swap
   import tandem_pkg::*;
   import tandem_translate_pkg::*;
@@ -15,6 +16,7 @@ module tandem_mover_swap
   input  logic          clk_i,
   input  logic          rst_i,
   input  logic          failed_i,
+  input  logic          halt_i,  // every new swap is refused
 
   // The policy
   input  swap_order_t   order_i,
@@ -30,13 +32,15 @@ module tandem_mover_swap
   input  progress_t     locked_i,
   input  progress_t     moved_i,
   input  logic          copied_i,
+  input  logic [1:0]    errors_i,    // in the data of page A, page B; pulses
+  output logic          hold_o,      // no line may be unlocked
 
   // The table
   output table_call_t   call_o,
   input  table_answer_t answer_i
 );
 
-  typedef enum logic [2:0] {Idle, Read, Copy, Move, Owner} step_e;
+  typedef enum logic [2:0] {Idle, Read, Copy, Move, Owner, Poison} step_e;
 
   step_e  step_q;
   logic   second_q;  // Read, Move and Owner each take page A, then page B
@@ -44,15 +48,19 @@ module tandem_mover_swap
   frame_t frame_a_q, frame_b_q, new_frame;
   logic   promotion_q, skip, pointless, swapped_q, refused_q;
 
+  logic [1:0] spoiled_q;  // the pages that are yet to be poisoned
+
+  assign hold_o    = |spoiled_q;
   assign page      = second_q ? page_b_q : page_a_q;
   assign new_frame = second_q ? frame_a_q : frame_b_q;
   assign skip      = step_q == Owner && new_frame.nvm;  // only DRAM's frames have an owner entry
-  assign pointless = page_a_q == page_b_q || (promotion_q && answer_i.entry.frame.nvm == second_q);
+  assign pointless = page_a_q == page_b_q || halt_i ||
+                     (promotion_q && answer_i.entry.frame.nvm == second_q);
   assign status_o  = '{ready: step_q == Idle, swapped: swapped_q, refused: refused_q};
 
   always_comb begin
-    call_o.valid = step_q inside {Read, Move, Owner} && !skip;
-    call_o.op    = step_q == Read ? TableRead : TableMove;
+    call_o.valid = step_q inside {Read, Poison, Move, Owner} && !skip;
+    call_o.op    = step_q == Read ? TableRead : step_q == Poison ? TablePoison : TableMove;
     if (step_q == Owner) begin
       call_o.key   = '{space: SpaceOwner, page: new_frame.index};
       call_o.frame = '{nvm: 1'b0, index: page};
@@ -63,7 +71,7 @@ module tandem_mover_swap
   end
 
   assign state_o = '{
-    active:  step_q inside {Copy, Move},
+    active:  step_q inside {Copy, Poison, Move},
     page_a:  page_a_q,
     page_b:  page_b_q,
     frame_a: frame_a_q,
@@ -75,19 +83,21 @@ module tandem_mover_swap
   always_ff @(posedge clk_i) begin
     {swapped_q, refused_q} <= '0;
     if (answer_i.done || skip) second_q <= !second_q;
+    spoiled_q <= (spoiled_q & ~(step_q == Poison && answer_i.done ? 2'b01 << second_q : '0)) |
+                 errors_i;
     if (zeroing_i && zeroed_page_i == page_a_q) has_data_o[0] <= 1'b1;
     if (zeroing_i && zeroed_page_i == page_b_q) has_data_o[1] <= 1'b1;
 
     unique case (step_q)
       Idle: begin
         {page_a_q, page_b_q, promotion_q} <= {order_i.page_a, order_i.page_b, order_i.promotion};
-        {second_q, has_data_o}            <= '0;
+        {second_q, has_data_o, spoiled_q} <= '0;
         if (order_i.valid) step_q <= Read;
       end
       Read: if (answer_i.done) begin
         if (second_q) frame_b_q <= answer_i.entry.frame;
         else frame_a_q <= answer_i.entry.frame;
-        if (answer_i.entry.state != StateEmpty) has_data_o[second_q] <= 1'b1;
+        if (answer_i.entry.state == StateInUse) has_data_o[second_q] <= 1'b1;
         if (answer_i.error || answer_i.entry.pinned || pointless) begin
           refused_q <= 1'b1;
           step_q    <= Idle;
@@ -97,9 +107,12 @@ module tandem_mover_swap
       end
       Copy: begin
         refused_q <= failed_i;
+        second_q  <= spoiled_q[1];
         if (failed_i) step_q <= Idle;
+        else if (hold_o) step_q <= Poison;
         else if (copied_i) step_q <= Move;
       end
+      Poison: if (answer_i.done) step_q <= Copy;
       Move: if (answer_i.done && second_q) step_q <= Owner;
       Owner: if ((answer_i.done || skip) && second_q) begin
         {swapped_q, refused_q} <= {!failed_i, failed_i};

@@ -112,6 +112,7 @@ module tandem_regblock (
             logic in_use;
             logic empty;
             logic corrected;
+            logic zero;
         } pages;
         logic policy;
         logic adaptive;
@@ -169,6 +170,7 @@ module tandem_regblock (
                 logic high;
             } moves;
             logic wiped;
+            logic spares;
         } wear;
         struct {
             logic read;
@@ -188,6 +190,13 @@ module tandem_regblock (
             logic at;
             logic lost;
         } events;
+        struct {
+            logic spares;
+            logic state;
+            logic percent;
+            logic poison;
+            logic poison_line;
+        } health;
         struct {
             struct {
                 logic low;
@@ -272,6 +281,7 @@ module tandem_regblock (
         decoded_reg_strb.pages.in_use = cpuif_req_masked & (cpuif_addr == 16'h60) & !cpuif_req_is_wr;
         decoded_reg_strb.pages.empty = cpuif_req_masked & (cpuif_addr == 16'h64) & cpuif_req_is_wr;
         decoded_reg_strb.pages.corrected = cpuif_req_masked & (cpuif_addr == 16'h68) & !cpuif_req_is_wr;
+        decoded_reg_strb.pages.zero = cpuif_req_masked & (cpuif_addr == 16'h6c) & cpuif_req_is_wr;
         decoded_reg_strb.policy = cpuif_req_masked & (cpuif_addr == 16'h80);
         decoded_reg_strb.adaptive = cpuif_req_masked & (cpuif_addr == 16'h84) & !cpuif_req_is_wr;
         decoded_reg_strb.heat.mode = cpuif_req_masked & (cpuif_addr == 16'h90);
@@ -311,6 +321,7 @@ module tandem_regblock (
         decoded_reg_strb.wear.moves.low = cpuif_req_masked & (cpuif_addr == 16'h158) & !cpuif_req_is_wr;
         decoded_reg_strb.wear.moves.high = cpuif_req_masked & (cpuif_addr == 16'h15c) & !cpuif_req_is_wr;
         decoded_reg_strb.wear.wiped = cpuif_req_masked & (cpuif_addr == 16'h160) & !cpuif_req_is_wr;
+        decoded_reg_strb.wear.spares = cpuif_req_masked & (cpuif_addr == 16'h164);
         decoded_reg_strb.costs.read = cpuif_req_masked & (cpuif_addr == 16'h180);
         decoded_reg_strb.costs.write = cpuif_req_masked & (cpuif_addr == 16'h184);
         decoded_reg_strb.schedule.mode = cpuif_req_masked & (cpuif_addr == 16'h190);
@@ -323,6 +334,11 @@ module tandem_regblock (
         decoded_reg_strb.events.access = cpuif_req_masked & (cpuif_addr == 16'h1ac) & !cpuif_req_is_wr;
         decoded_reg_strb.events.at = cpuif_req_masked & (cpuif_addr == 16'h1b0) & !cpuif_req_is_wr;
         decoded_reg_strb.events.lost = cpuif_req_masked & (cpuif_addr == 16'h1b4) & !cpuif_req_is_wr;
+        decoded_reg_strb.health.spares = cpuif_req_masked & (cpuif_addr == 16'h1c0) & !cpuif_req_is_wr;
+        decoded_reg_strb.health.state = cpuif_req_masked & (cpuif_addr == 16'h1c4) & !cpuif_req_is_wr;
+        decoded_reg_strb.health.percent = cpuif_req_masked & (cpuif_addr == 16'h1c8);
+        decoded_reg_strb.health.poison = cpuif_req_masked & (cpuif_addr == 16'h1cc) & !cpuif_req_is_wr;
+        decoded_reg_strb.health.poison_line = cpuif_req_masked & (cpuif_addr == 16'h1d0) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.cycles.low = cpuif_req_masked & (cpuif_addr == 16'h200) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.cycles.high = cpuif_req_masked & (cpuif_addr == 16'h204) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.epochs.low = cpuif_req_masked & (cpuif_addr == 16'h208) & !cpuif_req_is_wr;
@@ -440,6 +456,10 @@ module tandem_regblock (
                 logic next;
                 logic load_next;
             } unpin;
+            struct {
+                logic next;
+                logic load_next;
+            } next_poison;
         } command;
         struct {
             struct {
@@ -474,6 +494,14 @@ module tandem_regblock (
                 logic next;
                 logic load_next;
             } alarm;
+            struct {
+                logic next;
+                logic load_next;
+            } spares;
+            struct {
+                logic next;
+                logic load_next;
+            } poison;
         } irq_status;
         struct {
             struct {
@@ -508,6 +536,14 @@ module tandem_regblock (
                 logic next;
                 logic load_next;
             } alarm;
+            struct {
+                logic next;
+                logic load_next;
+            } spares;
+            struct {
+                logic next;
+                logic load_next;
+            } poison;
         } irq_enable;
         struct {
             struct {
@@ -560,6 +596,16 @@ module tandem_regblock (
                     logic load_next;
                 } now;
             } empty;
+            struct {
+                struct {
+                    logic [9:0] next;
+                    logic load_next;
+                } line;
+                struct {
+                    logic next;
+                    logic load_next;
+                } now;
+            } zero;
         } pages;
         struct {
             struct {
@@ -680,6 +726,12 @@ module tandem_regblock (
                     logic load_next;
                 } index;
             } region;
+            struct {
+                struct {
+                    logic [12:0] next;
+                    logic load_next;
+                } count;
+            } spares;
         } wear;
         struct {
             struct {
@@ -751,6 +803,14 @@ module tandem_regblock (
                 } chance;
             } sample;
         } events;
+        struct {
+            struct {
+                struct {
+                    logic [31:0] next;
+                    logic load_next;
+                } moves;
+            } percent;
+        } health;
     } field_combo_t;
     field_combo_t field_combo;
 
@@ -803,6 +863,9 @@ module tandem_regblock (
             struct {
                 logic value;
             } unpin;
+            struct {
+                logic value;
+            } next_poison;
         } command;
         struct {
             struct {
@@ -829,6 +892,12 @@ module tandem_regblock (
             struct {
                 logic value;
             } alarm;
+            struct {
+                logic value;
+            } spares;
+            struct {
+                logic value;
+            } poison;
         } irq_status;
         struct {
             struct {
@@ -855,6 +924,12 @@ module tandem_regblock (
             struct {
                 logic value;
             } alarm;
+            struct {
+                logic value;
+            } spares;
+            struct {
+                logic value;
+            } poison;
         } irq_enable;
         struct {
             struct {
@@ -899,6 +974,14 @@ module tandem_regblock (
                     logic value;
                 } now;
             } empty;
+            struct {
+                struct {
+                    logic [9:0] value;
+                } line;
+                struct {
+                    logic value;
+                } now;
+            } zero;
         } pages;
         struct {
             struct {
@@ -1000,6 +1083,11 @@ module tandem_regblock (
                     logic [19:0] value;
                 } index;
             } region;
+            struct {
+                struct {
+                    logic [12:0] value;
+                } count;
+            } spares;
         } wear;
         struct {
             struct {
@@ -1059,6 +1147,13 @@ module tandem_regblock (
                 } chance;
             } sample;
         } events;
+        struct {
+            struct {
+                struct {
+                    logic [31:0] value;
+                } moves;
+            } percent;
+        } health;
     } field_storage_t;
     field_storage_t field_storage;
 
@@ -1449,6 +1544,32 @@ module tandem_regblock (
         end
     end
     assign hwif_out.command.unpin.value = field_storage.command.unpin.value;
+    // Field: tandem.command.next_poison
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.command.next_poison.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.command && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[14:14];
+            load_next_c = decoded_wr_biten[14];
+        end else begin // singlepulse clears back to 0
+            next_c = '0;
+            load_next_c = '1;
+        end
+        field_combo.command.next_poison.next = next_c;
+        field_combo.command.next_poison.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.command.next_poison.value <= 1'h0;
+        end else begin
+            if(field_combo.command.next_poison.load_next) begin
+                field_storage.command.next_poison.value <= field_combo.command.next_poison.next;
+            end
+        end
+    end
+    assign hwif_out.command.next_poison.value = field_storage.command.next_poison.value;
     // Field: tandem.irq_status.fault
     always_comb begin
         automatic logic [0:0] next_c;
@@ -1649,6 +1770,56 @@ module tandem_regblock (
             end
         end
     end
+    // Field: tandem.irq_status.spares
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.irq_status.spares.value;
+        load_next_c = '0;
+        if(hwif_in.irq_status.spares.next) begin // stickybit
+            next_c = '1;
+            load_next_c = '1;
+        end else if(decoded_reg_strb.irq_status && decoded_req_is_wr) begin // SW write 1 clear
+            next_c = field_storage.irq_status.spares.value & ~(decoded_wr_data[8:8] & decoded_wr_biten[8:8]);
+            load_next_c = '1;
+        end
+        field_combo.irq_status.spares.next = next_c;
+        field_combo.irq_status.spares.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.irq_status.spares.value <= 1'h0;
+        end else begin
+            if(field_combo.irq_status.spares.load_next) begin
+                field_storage.irq_status.spares.value <= field_combo.irq_status.spares.next;
+            end
+        end
+    end
+    // Field: tandem.irq_status.poison
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.irq_status.poison.value;
+        load_next_c = '0;
+        if(hwif_in.irq_status.poison.next) begin // stickybit
+            next_c = '1;
+            load_next_c = '1;
+        end else if(decoded_reg_strb.irq_status && decoded_req_is_wr) begin // SW write 1 clear
+            next_c = field_storage.irq_status.poison.value & ~(decoded_wr_data[9:9] & decoded_wr_biten[9:9]);
+            load_next_c = '1;
+        end
+        field_combo.irq_status.poison.next = next_c;
+        field_combo.irq_status.poison.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.irq_status.poison.value <= 1'h0;
+        end else begin
+            if(field_combo.irq_status.poison.load_next) begin
+                field_storage.irq_status.poison.value <= field_combo.irq_status.poison.next;
+            end
+        end
+    end
     assign hwif_out.irq_status.intr =
         |(field_storage.irq_status.fault.value & field_storage.irq_enable.fault.value)
         || |(field_storage.irq_status.epoch.value & field_storage.irq_enable.epoch.value)
@@ -1657,7 +1828,9 @@ module tandem_regblock (
         || |(field_storage.irq_status.range.value & field_storage.irq_enable.range.value)
         || |(field_storage.irq_status.refused.value & field_storage.irq_enable.refused.value)
         || |(field_storage.irq_status.events.value & field_storage.irq_enable.events.value)
-        || |(field_storage.irq_status.alarm.value & field_storage.irq_enable.alarm.value);
+        || |(field_storage.irq_status.alarm.value & field_storage.irq_enable.alarm.value)
+        || |(field_storage.irq_status.spares.value & field_storage.irq_enable.spares.value)
+        || |(field_storage.irq_status.poison.value & field_storage.irq_enable.poison.value);
     // Field: tandem.irq_enable.fault
     always_comb begin
         automatic logic [0:0] next_c;
@@ -1831,6 +2004,50 @@ module tandem_regblock (
         end else begin
             if(field_combo.irq_enable.alarm.load_next) begin
                 field_storage.irq_enable.alarm.value <= field_combo.irq_enable.alarm.next;
+            end
+        end
+    end
+    // Field: tandem.irq_enable.spares
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.irq_enable.spares.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.irq_enable && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[8:8];
+            load_next_c = decoded_wr_biten[8];
+        end
+        field_combo.irq_enable.spares.next = next_c;
+        field_combo.irq_enable.spares.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.irq_enable.spares.value <= 1'h1;
+        end else begin
+            if(field_combo.irq_enable.spares.load_next) begin
+                field_storage.irq_enable.spares.value <= field_combo.irq_enable.spares.next;
+            end
+        end
+    end
+    // Field: tandem.irq_enable.poison
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.irq_enable.poison.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.irq_enable && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[9:9];
+            load_next_c = decoded_wr_biten[9];
+        end
+        field_combo.irq_enable.poison.next = next_c;
+        field_combo.irq_enable.poison.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.irq_enable.poison.value <= 1'h1;
+        end else begin
+            if(field_combo.irq_enable.poison.load_next) begin
+                field_storage.irq_enable.poison.value <= field_combo.irq_enable.poison.next;
             end
         end
     end
@@ -2026,6 +2243,55 @@ module tandem_regblock (
         end
     end
     assign hwif_out.pages.empty.now.value = field_storage.pages.empty.now.value;
+    // Field: tandem.pages.zero.line
+    always_comb begin
+        automatic logic [9:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.pages.zero.line.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.pages.zero && decoded_req_is_wr && !(hwif_in.zero_running)) begin // SW write
+            next_c = decoded_wr_data[9:0];
+            load_next_c = decoded_wr_biten[0];
+        end
+        field_combo.pages.zero.line.next = next_c;
+        field_combo.pages.zero.line.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.pages.zero.line.value <= 10'h0;
+        end else begin
+            if(field_combo.pages.zero.line.load_next) begin
+                field_storage.pages.zero.line.value <= field_combo.pages.zero.line.next;
+            end
+        end
+    end
+    assign hwif_out.pages.zero.line.value = field_storage.pages.zero.line.value;
+    // Field: tandem.pages.zero.now
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.pages.zero.now.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.pages.zero && decoded_req_is_wr) begin // SW write
+            next_c = decoded_wr_data[31:31];
+            load_next_c = decoded_wr_biten[31];
+        end else begin // singlepulse clears back to 0
+            next_c = '0;
+            load_next_c = '1;
+        end
+        field_combo.pages.zero.now.next = next_c;
+        field_combo.pages.zero.now.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.pages.zero.now.value <= 1'h0;
+        end else begin
+            if(field_combo.pages.zero.now.load_next) begin
+                field_storage.pages.zero.now.value <= field_combo.pages.zero.now.next;
+            end
+        end
+    end
+    assign hwif_out.pages.zero.now.value = field_storage.pages.zero.now.value;
     // Field: tandem.policy.kind
     always_comb begin
         automatic logic [3:0] next_c;
@@ -2466,6 +2732,30 @@ module tandem_regblock (
         end
     end
     assign hwif_out.wear.region.index.value = field_storage.wear.region.index.value;
+    // Field: tandem.wear.spares.count
+    always_comb begin
+        automatic logic [12:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.wear.spares.count.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.wear.spares && decoded_req_is_wr && !(hwif_in.sizes_frozen)) begin // SW write
+            next_c = decoded_wr_data[12:0];
+            load_next_c = decoded_wr_biten[0];
+        end
+        field_combo.wear.spares.count.next = next_c;
+        field_combo.wear.spares.count.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.wear.spares.count.value <= hwif_in.spares_reset;
+        end else begin
+            if(field_combo.wear.spares.count.load_next) begin
+                field_storage.wear.spares.count.value <= field_combo.wear.spares.count.next;
+            end
+        end
+    end
+    assign hwif_out.wear.spares.count.value = field_storage.wear.spares.count.value;
+    assign hwif_out.wear.spares.count.swmod = decoded_reg_strb.wear.spares && decoded_req_is_wr && |(decoded_wr_biten[12:0]);
     // Field: tandem.costs.read.partial
     always_comb begin
         automatic logic [11:0] next_c;
@@ -2742,6 +3032,30 @@ module tandem_regblock (
         end
     end
     assign hwif_out.events.sample.chance.value = field_storage.events.sample.chance.value;
+    // Field: tandem.health.percent.moves
+    always_comb begin
+        automatic logic [31:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.health.percent.moves.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.health.percent && decoded_req_is_wr && !(hwif_in.sizes_frozen)) begin // SW write
+            next_c = decoded_wr_data[31:0];
+            load_next_c = decoded_wr_biten[0];
+        end
+        field_combo.health.percent.moves.next = next_c;
+        field_combo.health.percent.moves.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage.health.percent.moves.value <= hwif_in.percent_moves_reset;
+        end else begin
+            if(field_combo.health.percent.moves.load_next) begin
+                field_storage.health.percent.moves.value <= field_combo.health.percent.moves.next;
+            end
+        end
+    end
+    assign hwif_out.health.percent.moves.value = field_storage.health.percent.moves.value;
+    assign hwif_out.health.percent.moves.swmod = decoded_reg_strb.health.percent && decoded_req_is_wr && |(decoded_wr_biten[31:0]);
     // External region: tandem.tenants
     assign hwif_out.tenants.req = decoded_reg_strb.tenants;
     assign hwif_out.tenants.addr = decoded_addr[13:0];
@@ -2849,6 +3163,9 @@ module tandem_regblock (
             readback_data_var[ad_hi(16'h18)][18] = hwif_in.status.written_busy.next;
             readback_data_var[ad_hi(16'h18)][19] = hwif_in.status.region_busy.next;
             readback_data_var[ad_hi(16'h18)][20] = hwif_in.status.candidates_busy.next;
+            readback_data_var[ad_hi(16'h18)][21] = hwif_in.status.poison_busy.next;
+            readback_data_var[ad_hi(16'h18)][22] = hwif_in.status.zero_busy.next;
+            readback_data_var[ad_hi(16'h18)][23] = hwif_in.status.zero_refused.next;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h1c)) begin
             readback_data_var[ad_hi(16'h1c)][0] = field_storage.irq_status.fault.value;
@@ -2859,6 +3176,8 @@ module tandem_regblock (
             readback_data_var[ad_hi(16'h1c)][5] = field_storage.irq_status.refused.value;
             readback_data_var[ad_hi(16'h1c)][6] = field_storage.irq_status.events.value;
             readback_data_var[ad_hi(16'h1c)][7] = field_storage.irq_status.alarm.value;
+            readback_data_var[ad_hi(16'h1c)][8] = field_storage.irq_status.spares.value;
+            readback_data_var[ad_hi(16'h1c)][9] = field_storage.irq_status.poison.value;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h20)) begin
             readback_data_var[ad_hi(16'h20)][0] = field_storage.irq_enable.fault.value;
@@ -2869,6 +3188,8 @@ module tandem_regblock (
             readback_data_var[ad_hi(16'h20)][5] = field_storage.irq_enable.refused.value;
             readback_data_var[ad_hi(16'h20)][6] = field_storage.irq_enable.events.value;
             readback_data_var[ad_hi(16'h20)][7] = field_storage.irq_enable.alarm.value;
+            readback_data_var[ad_hi(16'h20)][8] = field_storage.irq_enable.spares.value;
+            readback_data_var[ad_hi(16'h20)][9] = field_storage.irq_enable.poison.value;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h24)) begin
             readback_data_var[ad_hi(16'h24)][0] = field_storage.lock.locked.value;
@@ -2963,6 +3284,7 @@ module tandem_regblock (
         end
         if(ad_low(rd_mux_addr) == ad_low(16'hd4)) begin
             readback_data_var[ad_hi(16'hd4)][27:0] = hwif_in.query.frame.index.next;
+            readback_data_var[ad_hi(16'hd4)][28] = hwif_in.query.frame.poisoned.next;
             readback_data_var[ad_hi(16'hd4)][29] = hwif_in.query.frame.empty.next;
             readback_data_var[ad_hi(16'hd4)][30] = hwif_in.query.frame.pinned.next;
             readback_data_var[ad_hi(16'hd4)][31] = hwif_in.query.frame.nvm.next;
@@ -3039,6 +3361,9 @@ module tandem_regblock (
         if(ad_low(rd_mux_addr) == ad_low(16'h160)) begin
             readback_data_var[ad_hi(16'h160)][27:0] = hwif_in.wear.wiped.pages.next;
         end
+        if(ad_low(rd_mux_addr) == ad_low(16'h164)) begin
+            readback_data_var[ad_hi(16'h164)][12:0] = field_storage.wear.spares.count.value;
+        end
         if(ad_low(rd_mux_addr) == ad_low(16'h180)) begin
             readback_data_var[ad_hi(16'h180)][11:0] = field_storage.costs.read.partial.value;
             readback_data_var[ad_hi(16'h180)][27:16] = field_storage.costs.read.whole.value;
@@ -3085,6 +3410,28 @@ module tandem_regblock (
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h1b4)) begin
             readback_data_var[ad_hi(16'h1b4)][15:0] = hwif_in.events.lost.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1c0)) begin
+            readback_data_var[ad_hi(16'h1c0)][12:0] = hwif_in.health.spares.left.next;
+            readback_data_var[ad_hi(16'h1c0)][28:16] = hwif_in.health.spares.total.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1c4)) begin
+            readback_data_var[ad_hi(16'h1c4)][6:0] = hwif_in.health.state.life.next;
+            readback_data_var[ad_hi(16'h1c4)][9:8] = hwif_in.health.state.version.next;
+            readback_data_var[ad_hi(16'h1c4)][16] = hwif_in.health.state.spares_low.next;
+            readback_data_var[ad_hi(16'h1c4)][17] = hwif_in.health.state.worn_out.next;
+            readback_data_var[ad_hi(16'h1c4)][18] = hwif_in.health.state.swaps_stopped.next;
+            readback_data_var[ad_hi(16'h1c4)][19] = hwif_in.health.state.pages_poisoned.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1c8)) begin
+            readback_data_var[ad_hi(16'h1c8)][31:0] = field_storage.health.percent.moves.value;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1cc)) begin
+            readback_data_var[ad_hi(16'h1cc)][27:0] = hwif_in.health.poison.frame.next;
+            readback_data_var[ad_hi(16'h1cc)][30] = hwif_in.health.poison.found.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1d0)) begin
+            readback_data_var[ad_hi(16'h1d0)][9:0] = hwif_in.health.poison_line.line.next;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h200)) begin
             readback_data_var[ad_hi(16'h200)][31:0] = hwif_in.counters.cycles.low.value.next;

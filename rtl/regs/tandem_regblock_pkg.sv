@@ -132,6 +132,18 @@ package tandem_regblock_pkg;
     } tandem__status__candidates_busy__in_t;
 
     typedef struct {
+        logic next;
+    } tandem__status__poison_busy__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__status__zero_busy__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__status__zero_refused__in_t;
+
+    typedef struct {
         tandem__status__ready__in_t ready;
         tandem__status__started__in_t started;
         tandem__status__drained__in_t drained;
@@ -146,6 +158,9 @@ package tandem_regblock_pkg;
         tandem__status__written_busy__in_t written_busy;
         tandem__status__region_busy__in_t region_busy;
         tandem__status__candidates_busy__in_t candidates_busy;
+        tandem__status__poison_busy__in_t poison_busy;
+        tandem__status__zero_busy__in_t zero_busy;
+        tandem__status__zero_refused__in_t zero_refused;
     } tandem__status__in_t;
 
     typedef struct {
@@ -181,6 +196,14 @@ package tandem_regblock_pkg;
     } tandem__irq_status__alarm__in_t;
 
     typedef struct {
+        logic next;
+    } tandem__irq_status__spares__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__irq_status__poison__in_t;
+
+    typedef struct {
         tandem__irq_status__fault__in_t fault;
         tandem__irq_status__epoch__in_t epoch;
         tandem__irq_status__order__in_t order;
@@ -189,6 +212,8 @@ package tandem_regblock_pkg;
         tandem__irq_status__refused__in_t refused;
         tandem__irq_status__events__in_t events;
         tandem__irq_status__alarm__in_t alarm;
+        tandem__irq_status__spares__in_t spares;
+        tandem__irq_status__poison__in_t poison;
     } tandem__irq_status__in_t;
 
     typedef struct {
@@ -394,6 +419,10 @@ package tandem_regblock_pkg;
 
     typedef struct {
         logic next;
+    } tandem__query__frame__poisoned__in_t;
+
+    typedef struct {
+        logic next;
     } tandem__query__frame__empty__in_t;
 
     typedef struct {
@@ -406,6 +435,7 @@ package tandem_regblock_pkg;
 
     typedef struct {
         tandem__query__frame__index__in_t index;
+        tandem__query__frame__poisoned__in_t poisoned;
         tandem__query__frame__empty__in_t empty;
         tandem__query__frame__pinned__in_t pinned;
         tandem__query__frame__nvm__in_t nvm;
@@ -639,6 +669,80 @@ package tandem_regblock_pkg;
         tandem__events__at__in_t at;
         tandem__events__lost__in_t lost;
     } tandem__events__in_t;
+
+    typedef struct {
+        logic [12:0] next;
+    } tandem__health__spares__left__in_t;
+
+    typedef struct {
+        logic [12:0] next;
+    } tandem__health__spares__total__in_t;
+
+    typedef struct {
+        tandem__health__spares__left__in_t left;
+        tandem__health__spares__total__in_t total;
+    } tandem__health__spares__in_t;
+
+    typedef struct {
+        logic [6:0] next;
+    } tandem__health__state__life__in_t;
+
+    typedef struct {
+        logic [1:0] next;
+    } tandem__health__state__version__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__health__state__spares_low__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__health__state__worn_out__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__health__state__swaps_stopped__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__health__state__pages_poisoned__in_t;
+
+    typedef struct {
+        tandem__health__state__life__in_t life;
+        tandem__health__state__version__in_t version;
+        tandem__health__state__spares_low__in_t spares_low;
+        tandem__health__state__worn_out__in_t worn_out;
+        tandem__health__state__swaps_stopped__in_t swaps_stopped;
+        tandem__health__state__pages_poisoned__in_t pages_poisoned;
+    } tandem__health__state__in_t;
+
+    typedef struct {
+        logic [27:0] next;
+    } tandem__health__poison__frame__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__health__poison__found__in_t;
+
+    typedef struct {
+        tandem__health__poison__frame__in_t frame;
+        tandem__health__poison__found__in_t found;
+    } tandem__health__poison__in_t;
+
+    typedef struct {
+        logic [9:0] next;
+    } tandem__health__poison_line__line__in_t;
+
+    typedef struct {
+        tandem__health__poison_line__line__in_t line;
+    } tandem__health__poison_line__in_t;
+
+    typedef struct {
+        tandem__health__spares__in_t spares;
+        tandem__health__state__in_t state;
+        tandem__health__poison__in_t poison;
+        tandem__health__poison_line__in_t poison_line;
+    } tandem__health__in_t;
 
     typedef struct {
         logic [31:0] next;
@@ -877,8 +981,11 @@ package tandem_regblock_pkg;
         logic [1:0] leveling_reset;
         logic [15:0] interval_reset;
         logic [23:0] region_lines_reset;
+        logic [12:0] spares_reset;
+        logic [31:0] percent_moves_reset;
         logic sizes_frozen;
         logic query_running;
+        logic zero_running;
         tandem__features__in_t features;
         tandem__limits__in_t limits;
         tandem__status__in_t status;
@@ -897,6 +1004,7 @@ package tandem_regblock_pkg;
         tandem__candidates__in_t candidates;
         tandem__wear__in_t wear;
         tandem__events__in_t events;
+        tandem__health__in_t health;
         tandem__counters__in_t counters;
         tandem__tenants__in_t tenants;
     } tandem__in_t;
@@ -966,6 +1074,10 @@ package tandem_regblock_pkg;
     } tandem__command__unpin__out_t;
 
     typedef struct {
+        logic value;
+    } tandem__command__next_poison__out_t;
+
+    typedef struct {
         tandem__command__start__out_t start;
         tandem__command__snapshot__out_t snapshot;
         tandem__command__end_epoch__out_t end_epoch;
@@ -980,6 +1092,7 @@ package tandem_regblock_pkg;
         tandem__command__cancel__out_t cancel;
         tandem__command__pin__out_t pin;
         tandem__command__unpin__out_t unpin;
+        tandem__command__next_poison__out_t next_poison;
     } tandem__command__out_t;
 
     typedef struct {
@@ -1053,7 +1166,21 @@ package tandem_regblock_pkg;
     } tandem__pages__empty__out_t;
 
     typedef struct {
+        logic [9:0] value;
+    } tandem__pages__zero__line__out_t;
+
+    typedef struct {
+        logic value;
+    } tandem__pages__zero__now__out_t;
+
+    typedef struct {
+        tandem__pages__zero__line__out_t line;
+        tandem__pages__zero__now__out_t now;
+    } tandem__pages__zero__out_t;
+
+    typedef struct {
         tandem__pages__empty__out_t empty;
+        tandem__pages__zero__out_t zero;
     } tandem__pages__out_t;
 
     typedef struct {
@@ -1229,10 +1356,20 @@ package tandem_regblock_pkg;
     } tandem__wear__region__out_t;
 
     typedef struct {
+        logic [12:0] value;
+        logic swmod;
+    } tandem__wear__spares__count__out_t;
+
+    typedef struct {
+        tandem__wear__spares__count__out_t count;
+    } tandem__wear__spares__out_t;
+
+    typedef struct {
         tandem__wear__leveling__out_t leveling;
         tandem__wear__interval__out_t interval;
         tandem__wear__region_lines__out_t region_lines;
         tandem__wear__region__out_t region;
+        tandem__wear__spares__out_t spares;
     } tandem__wear__out_t;
 
     typedef struct {
@@ -1337,6 +1474,19 @@ package tandem_regblock_pkg;
     } tandem__events__out_t;
 
     typedef struct {
+        logic [31:0] value;
+        logic swmod;
+    } tandem__health__percent__moves__out_t;
+
+    typedef struct {
+        tandem__health__percent__moves__out_t moves;
+    } tandem__health__percent__out_t;
+
+    typedef struct {
+        tandem__health__percent__out_t percent;
+    } tandem__health__out_t;
+
+    typedef struct {
         logic req;
         logic [13:0] addr;
         logic req_is_wr;
@@ -1362,6 +1512,7 @@ package tandem_regblock_pkg;
         tandem__costs__out_t costs;
         tandem__schedule__out_t schedule;
         tandem__events__out_t events;
+        tandem__health__out_t health;
         tandem__tenants__out_t tenants;
     } tandem__out_t;
 endpackage

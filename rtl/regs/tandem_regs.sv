@@ -50,6 +50,8 @@ module tandem_regs
   output policy_settings_t        policy_o,
   input  policy_status_t          policy_i,
   input  swap_status_t            swap_i,
+  output zero_line_t              zero_line_o,
+  input  zeroed_line_t            zeroed_line_i,
 
   // The NVM, and the emulator outside the core
   output nvm_settings_t           nvm_o,
@@ -116,6 +118,8 @@ module tandem_regs
   assign hw.leveling_reset         = 2'(Cfg.Leveling);
   assign hw.interval_reset         = 16'(Cfg.GapInterval);
   assign hw.region_lines_reset     = 24'(Cfg.RegionLines);
+  assign hw.spares_reset           = spares_t'(Cfg.Spares);
+  assign hw.percent_moves_reset    = percent_moves(Cfg);
 
   // Start-up, the sizes and the page table
   logic resized_q;
@@ -139,7 +143,8 @@ module tandem_regs
   always_ff @(posedge clk_i) begin
     resized_q <= !run_i.started && |{
       sw.size.dram.pages.swmod, sw.size.nvm.pages.swmod, sw.size.persistent.pages.swmod,
-      sw.wear.leveling.kind.swmod, sw.wear.interval.writes.swmod, sw.wear.region_lines.lines.swmod
+      sw.wear.leveling.kind.swmod, sw.wear.interval.writes.swmod, sw.wear.region_lines.lines.swmod,
+      sw.wear.spares.count.swmod
     };
   end
 
@@ -151,14 +156,22 @@ module tandem_regs
     .candidates_hw_o(hw.candidates)
   );
 
-  assign hw.query_running = heat_i.querying;
+  localparam int PageLines = Cfg.PageBytes / Cfg.MediaLineBytes;
+
+  assign hw.query_running = heat_i.querying || zeroed_line_i.busy;
+  assign hw.zero_running  = zeroed_line_i.busy;
+  assign zero_line_o      = '{
+    valid: sw.pages.zero.now.value, key: heat_o.query.key,
+    line: progress_t'(sw.pages.zero.line.value) & progress_t'(PageLines - 1)
+  };
 
   // The NVM
   assign nvm_o = '{
     wear: '{
       leveling:     leveling_e'(sw.wear.leveling.kind.value),
       interval:     sw.wear.interval.writes.value,
-      region_lines: sw.wear.region_lines.lines.value
+      region_lines: sw.wear.region_lines.lines.value,
+      spares:       sw.wear.spares.count.value
     },
     schedule: '{
       mode:      schedule_e'(sw.schedule.mode.kind.value),
@@ -169,7 +182,10 @@ module tandem_regs
     resized: resized_q,
     format:  sw.command.format.value,
     query:   sw.command.query_region.value,
-    region:  sw.wear.region.index.value
+    region:  sw.wear.region.index.value,
+
+    percent_moves: sw.health.percent.moves.value,
+    next_poison:   sw.command.next_poison.value
   };
 
   assign timing_o = '{
@@ -185,6 +201,25 @@ module tandem_regs
   assign hw.wear.wiped.pages.next      = nvm_i.mount.wiped;
   assign hw.wear.moves.low.value.next  = nvm_i.moves[31:0];
   assign hw.wear.moves.high.value.next = nvm_i.moves[55:32];
+
+  media_line_t listed;
+  logic        pages_poisoned_q;
+
+  assign listed = nvm_i.health.listed.line;
+
+  always_ff @(posedge clk_i) pages_poisoned_q <= !rst_i && (pages_poisoned_q || table_i.poisoned);
+
+  assign hw.health.spares.left.next          = nvm_i.health.spares_left;
+  assign hw.health.spares.total.next         = nvm_i.mount.spares;
+  assign hw.health.state.life.next           = nvm_i.life;
+  assign hw.health.state.version.next        = nvm_i.mount.version;
+  assign hw.health.state.spares_low.next     = nvm_i.health.low;
+  assign hw.health.state.worn_out.next       = nvm_i.health.worn;
+  assign hw.health.state.swaps_stopped.next  = nvm_i.health.exposed;
+  assign hw.health.state.pages_poisoned.next = pages_poisoned_q;
+  assign hw.health.poison.found.next         = nvm_i.health.listed.found;
+  assign hw.health.poison.frame.next         = page_t'(listed >> $clog2(PageLines));
+  assign hw.health.poison_line.line.next     = 10'(listed) & 10'(PageLines - 1);
 
   // The tenants
   assign qos_o = '{
@@ -215,8 +250,14 @@ module tandem_regs
   assign hw.status.written_busy.next    = heat_i.written.busy;
   assign hw.status.region_busy.next     = nvm_i.querying;
   assign hw.status.candidates_busy.next = policy_i.candidates.busy;
+  assign hw.status.poison_busy.next     = nvm_i.health.listed.busy;
+  assign hw.status.zero_busy.next       = zeroed_line_i.busy;
+  assign hw.status.zero_refused.next    = zeroed_line_i.refused;
 
-  logic failed_q, drained_q, alarm_q;
+  logic       failed_q, drained_q, alarm_q;
+  logic [1:0] warnings, warnings_q;
+
+  assign warnings = {nvm_i.health.worn, nvm_i.health.low};
 
   assign hw.irq_status.fault.next   = run_i.fault != FaultNone && !failed_q;
   assign hw.irq_status.epoch.next   = policy_i.measured;
@@ -225,14 +266,17 @@ module tandem_regs
   assign hw.irq_status.range.next   = |violation_i;
   assign hw.irq_status.events.next  = heat_i.oldest_event.valid;
   assign hw.irq_status.alarm.next   = alarm_q;
+  assign hw.irq_status.spares.next  = |(warnings & ~warnings_q);
+  assign hw.irq_status.poison.next  = nvm_i.health.poisoned || table_i.poisoned;
   assign hw.clock.now.cycle.next    = now_o;
 
   always_ff @(posedge clk_i) begin
-    failed_q  <= run_i.fault != FaultNone;
-    drained_q <= run_i.drained;
-    irq_o     <= sw.irq_status.intr;
-    now_o     <= now_o + 1'b1;
-    alarm_q   <= now_o == sw.clock.alarm.cycle.value;
+    failed_q   <= run_i.fault != FaultNone;
+    drained_q  <= run_i.drained;
+    warnings_q <= warnings;
+    irq_o      <= sw.irq_status.intr;
+    now_o      <= now_o + 1'b1;
+    alarm_q    <= now_o == sw.clock.alarm.cycle.value;
     if (rst_i) {irq_o, now_o, alarm_q} <= '0;
   end
 

@@ -63,6 +63,7 @@ module tandem_regs_placement
 
   assign query_hw_o.frame.index.next  = heat_i.answer.entry.frame.index;
   assign query_hw_o.frame.empty.next  = heat_i.answer.entry.state == StateEmpty;
+  assign query_hw_o.frame.poisoned.next = heat_i.answer.entry.state == StatePoisoned;
   assign query_hw_o.frame.pinned.next = heat_i.answer.entry.pinned;
   assign query_hw_o.frame.nvm.next    = heat_i.answer.entry.frame.nvm;
   assign query_hw_o.now.reads.next    = heat_i.answer.now.reads;

@@ -151,8 +151,8 @@ module tandem_translate
 
   tandem_translate_update #(.Cfg(Cfg), .Clients(Clients + 1)) u_update (
     .clk_i, .rst_i, .idle_o(update_idle), .pages_in_use_o(status_o.pages_in_use),
-    .calls_i(calls), .answers_o(answers), .lookup_valid_o, .lookup_grant_i, .reply_i,
-    .found_i(entry_q), .found_way_i(way_q),
+    .poisoned_o(status_o.poisoned), .calls_i(calls), .answers_o(answers), .lookup_valid_o,
+    .lookup_grant_i, .reply_i, .found_i(entry_q), .found_way_i(way_q),
     .locked_o(updating), .key_o(update.key), .entry_o(update.entry), .way_o(update.way),
     .store_valid_o(store_valid), .store_ready_i(!filling), .write_valid_o(write_valid),
     .write_ready_i(req_ready_i), .written_i(written)

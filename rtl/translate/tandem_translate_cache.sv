@@ -45,7 +45,7 @@ module tandem_translate_cache
   typedef struct packed {
     logic [Cfg.PageBits-1:0] index;
     logic                    nvm;
-    logic                    in_use;
+    logic                    in_use;  // or poisoned
     logic                    pinned;
   } kept_t;
 
@@ -57,9 +57,15 @@ module tandem_translate_cache
     name_t                name;
   } word_t;
 
-  // The rest of the key. Zeros are SpaceNone, which is how a cleared way never hits.
+  // The rest of the key. Zeros are SpaceNone, which is how a cleared way never hits. A poisoned
+  // page is kept in that space too, but as in use: another bit would cost each way a block RAM.
   function automatic name_t name_of(key_t key);
     return name_t'({key.page >> SetBits, ~key.space});
+  endfunction
+
+  function automatic logic is_poisoned(word_t word);
+    logic unused_fields = ^word;
+    return word.entry.in_use && space_e'(~word.name) == SpaceNone;
   endfunction
 
   function automatic logic [CheckBits-1:0] check_for(kept_t entry, name_t name);
@@ -78,8 +84,9 @@ module tandem_translate_cache
     written.name  = name_of(write_key_i);
     written.entry = '{
       index: Cfg.PageBits'(write_entry_i.frame.index), nvm: write_entry_i.frame.nvm,
-      in_use: write_entry_i.state == StateInUse, pinned: write_entry_i.pinned
+      in_use: write_entry_i.state != StateEmpty, pinned: write_entry_i.pinned
     };
+    if (write_entry_i.state == StatePoisoned) written.name[$bits(space_e)-1:0] = ~SpaceNone;
     if (!cleared_o) {written.name, written.entry} = '0;
     written.check = check_for(written.entry, written.name);
   end
@@ -94,7 +101,7 @@ module tandem_translate_cache
   // Cycle 1. A way that was being written when it was read gives nothing of use.
   set_t  set_q, written_set_q;
   name_t name_q;
-  ways_t written_q, blind, hits_q, damaged_q;
+  ways_t written_q, blind, hits_q, damaged_q, poisoned_q;
   kept_t entries_q[CacheWays];
 
   assign blind = set_q == written_set_q ? written_q : '0;
@@ -105,9 +112,12 @@ module tandem_translate_cache
 
     for (int way = 0; way < CacheWays; way++) begin
       automatic logic sound = stored[way].check == check_for(stored[way].entry, stored[way].name);
-      hits_q[way]    <= !blind[way] && sound && stored[way].name == name_q;
-      damaged_q[way] <= !blind[way] && !sound;
-      entries_q[way] <= stored[way].entry;
+      automatic name_t name = stored[way].name;
+      if (is_poisoned(stored[way])) name[$bits(space_e)-1:0] = ~SpaceVolatile;
+      hits_q[way]     <= !blind[way] && sound && name == name_q;
+      damaged_q[way]  <= !blind[way] && !sound;
+      poisoned_q[way] <= is_poisoned(stored[way]);
+      entries_q[way]  <= stored[way].entry;
     end
 
     if (!cleared_o) {cleared_o, sweep_q} <= {1'b0, sweep_q} + 1'b1;
@@ -135,7 +145,7 @@ module tandem_translate_cache
     for (int way = 0; way < CacheWays; way++) if (hits_q[way]) found |= entries_q[way];
     entry_o = '{
       frame:  '{index: page_t'(found.index), nvm: found.nvm},
-      state:  found.in_use ? StateInUse : StateEmpty,
+      state:  |(hits_q & poisoned_q) ? StatePoisoned : found.in_use ? StateInUse : StateEmpty,
       pinned: found.pinned
     };
   end

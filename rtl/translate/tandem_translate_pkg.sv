@@ -24,11 +24,12 @@ package tandem_translate_pkg;
     logic  nvm;
   } frame_t;
 
-  // The other codes are free, for pages that are poisoned, mirrored or lent.
+  // The other codes are free, for pages that are mirrored or lent.
   typedef enum logic [2:0] {
-    StateCleared = 3'd0,  // only in DRAM: as start-up left it, so at home, and empty if volatile
-    StateEmpty   = 3'd2,  // it reads as zeros, whatever its frame holds
-    StateInUse   = 3'd3
+    StateCleared  = 3'd0,  // only in DRAM: as start-up left it, so at home, and empty if volatile
+    StateEmpty    = 3'd2,  // it reads as zeros, whatever its frame holds
+    StateInUse    = 3'd3,
+    StatePoisoned = 3'd6   // some of its data is lost, so every access fails until it is emptied
   } state_e;
 
   // The frame's index comes last, so that a build can cut the entry off after PageBits of it.
@@ -107,6 +108,7 @@ package tandem_translate_pkg;
     TableUnpin,
     TableFill,     // every line of the page has been zeroed
     TableEmpty,
+    TablePoison,
     TableRewrite   // as it is, to mend a flipped bit in DRAM
   } table_op_e;
 
@@ -126,6 +128,7 @@ package tandem_translate_pkg;
   typedef struct packed {
     page_t       pages_in_use;  // volatile pages that are not empty
     logic [15:0] corrected;     // errors; it wraps
+    logic        poisoned;      // a page has been; a pulse
   } table_status_t;
 
 endpackage

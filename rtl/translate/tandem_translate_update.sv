@@ -18,6 +18,7 @@ module tandem_translate_update
   input  logic          rst_i,
   output logic          idle_o,
   output page_t         pages_in_use_o,
+  output logic          poisoned_o,  // a page has been; a pulse
 
   // The clients
   input  table_call_t   calls_i[Clients],
@@ -71,9 +72,10 @@ module tandem_translate_update
   assign write_valid_o  = step_q == Write;
   assign locked_o       = !idle_o && op_q != TableRead;
   assign pages_in_use_o = page_t'(in_use_q);
+  assign poisoned_o     = step_q == Change && op_q == TablePoison;
 
-  assign fills   = op_q == TableFill && entry_o.state == StateEmpty;
-  assign empties = op_q == TableEmpty && entry_o.state == StateInUse;
+  assign fills   = op_q inside {TableFill, TablePoison} && entry_o.state == StateEmpty;
+  assign empties = op_q == TableEmpty && entry_o.state != StateEmpty;
 
   always_ff @(posedge clk_i) begin
     unique case (step_q)
@@ -100,6 +102,7 @@ module tandem_translate_update
           entry_o.state <= fills ? StateInUse : StateEmpty;
           in_use_q      <= in_use_q + (fills ? index_t'(1) : '1);
         end
+        if (op_q == TablePoison) entry_o.state <= StatePoisoned;
         step_q <= Store;
       end
       Store:   if (store_ready_i) step_q <= Write;

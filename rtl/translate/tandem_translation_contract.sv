@@ -31,7 +31,7 @@ module tandem_translation_contract
   assign found = valid_i && translation_i.hit;
 
   tandem_rule #(AssumeTranslate) KnownState_A (
-    clk_i, rst_i, !found || entry.state inside {StateEmpty, StateInUse}
+    clk_i, rst_i, !found || entry.state inside {StateEmpty, StateInUse, StatePoisoned}
   );
   tandem_rule #(AssumeTranslate) PersistentStaysInNvm_A (
     clk_i, rst_i,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <unordered_set>
 #include <vector>
 
 #include "line.hpp"
@@ -31,7 +32,8 @@ public:
         return contents(line, version + 1);
     }
 
-    // A policy has emptied the line's page. A write that is in flight may land before or after.
+    // A policy has emptied the line's page, or zeroed the line.
+    // A write that is in flight may land before or after.
     void empty(uint64_t line) {
         constexpr unsigned kNoPort = ~0u;
         const axi::Burst<kLineBytes> zeros{line * kLineBytes, 1, 0, {{{}, UINT64_MAX}}};
@@ -52,6 +54,12 @@ public:
     }
 
     uint64_t restored_reads() const { return restored_reads_; }  // of an earlier run's writes
+
+    // An access may fail if its line came poisoned from the image, or once the NVM has worn out.
+    bool may_fail(uint64_t line) const { return worn_out || poisoned.count(line) != 0; }
+
+    std::unordered_set<uint64_t> poisoned;
+    bool worn_out = false;
 
     Scoreboard<kLineBytes> scoreboard{[this](uint64_t address) {
         const uint64_t line = address / kLineBytes;

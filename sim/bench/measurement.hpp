@@ -22,11 +22,11 @@ public:
 
     uint64_t cycles() const { return system_.cycle() - start_; }
 
-    void report_all(uint64_t pages_touched, uint64_t microseconds, double endurance) {
+    void report_all(uint64_t pages_touched, uint64_t microseconds) {
         report_run(pages_touched, microseconds);
         report_path();
         report_tenants();
-        report_wear(endurance);
+        report_wear();
         report_distributions();
     }
 
@@ -120,7 +120,7 @@ private:
         report_lists("wear_map", {{"lines", {cell_lines}}, {"writes", writes}, {"most", most}});
     }
 
-    void report_wear(double endurance) {
+    void report_wear() {
         const NvmFormat& format = system_.wear().format();
         const WearMeter::Counts& counts = system_.wear().counts();
         const uint64_t data_bytes = format.data_lines * format.line_bytes;
@@ -134,19 +134,31 @@ private:
                         {"swaps", counts.by_cause[WearMeter::kSwap]},
                         {"gap_moves", counts.by_cause[WearMeter::kGapMove]},
                         {"records", counts.by_cause[WearMeter::kRecord]},
+                        {"spares", format.spares},
+                        {"spares_used", format.spares_used},
+                        {"worn_out", system_.wear().worn_out()},
+                        {"failed", system_.traffic().failed},
                         {"most", counts.most},
                         {"most_on_a_record", counts.most_on_a_record}});
-        if (std::isinf(endurance)) return;
-        const Lifetime lifetime(format, counts.demand.by_place, endurance);
-        const WearMeter::Demand& early = counts.earlier[0];
-        const double early_runs = Lifetime(format, early.by_place, endurance).first_data() *
-                                  static_cast<double>(early.cycles) /
-                                  static_cast<double>(counts.demand.cycles);
-        report_reals("lifetime", {{"first_data", lifetime.first_data()},
-                                  {"first_record", lifetime.first_record()},
-                                  {"first_data_early", early_runs},
-                                  {"one_percent", lifetime.one_percent()},
-                                  {"evidence", static_cast<double>(lifetime.evidence())}});
+        if (system_.wear().endurance().wears()) report_lifetime();
+    }
+
+    void report_lifetime() {
+        const WearMeter& meter = system_.wear();
+        const WearMeter::Demand &demand = meter.counts().demand, &early = meter.counts().earlier[0];
+        const NvmFormat& format = meter.format();
+        const Lifetime lifetime(format, demand.by_place, meter.endurance());
+        const double early_runs = Lifetime(format, early.by_place, meter.endurance()).worn_out *
+                                  real(early.cycles) / real(demand.cycles);
+        uint64_t hottest = 0;
+        for (const auto& [place, count] : demand.by_place) hottest = std::max(hottest, count);
+        report_reals("lifetime", {{"hottest", real(hottest)},
+                                  {"first_data", lifetime.first_data},
+                                  {"first_record", lifetime.first_record},
+                                  {"one_percent", lifetime.one_percent},
+                                  {"worn_out", lifetime.worn_out},
+                                  {"worn_out_early", early_runs},
+                                  {"evidence", real(lifetime.evidence)}});
     }
 
     System& system_;

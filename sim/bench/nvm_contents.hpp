@@ -39,7 +39,13 @@ public:
         }
         first_line_ = first_line;
         initial_ = format;
-        cells_.forget([&format](uint64_t at) { return format.is_slot(line_of(format, at)); });
+        cells_.forget([&](uint64_t at) { return home(format, at).has_value(); });
+        for (const uint64_t line : format.poisoned()) {
+            const uint64_t per_slot = format.line_bytes / kLineBytes;
+            for (uint64_t n = 0; n < per_slot; ++n) {
+                contents_.poisoned.insert(window_line(format, line * per_slot + n));
+            }
+        }
         if (image_.is_open()) {
             contents_.expect_image(format.persistent_pages * format.page_bytes / kLineBytes);
             each_persistent(
@@ -52,7 +58,7 @@ public:
     void save(const std::string& path) {
         const NvmFormat format = read_format();
         each_persistent(format, [this](uint64_t line, const Line& data) {
-            if (contents_.holds(line, data)) return;
+            if (contents_.holds(line, data) || contents_.poisoned.count(line) != 0) return;
             throw DesignFailure("the NVM does not hold the last write to " +
                                 hex(line * kLineBytes));
         });
@@ -77,13 +83,17 @@ private:
 
     // The window's line that these 64 bytes of the device hold, with no page swapped.
     std::optional<uint64_t> home(const NvmFormat& format, uint64_t at) const {
-        const uint64_t slot = line_of(format, at);
+        const uint64_t slot = format.stands_for(line_of(format, at)).value_or(0);
         const auto place = format.is_slot(slot) ? format.place_in(slot) : std::nullopt;
         if (!place) return std::nullopt;
         const uint64_t per_slot = format.line_bytes / kLineBytes;
+        return window_line(format, format.line_at(*place) * per_slot + at % per_slot);
+    }
+
+    // The same for 64 bytes of the data.
+    uint64_t window_line(const NvmFormat& format, uint64_t line) const {
         const uint64_t per_page = format.page_bytes / kLineBytes;
-        const uint64_t line = format.line_at(*place) * per_slot + at % per_slot;
-        const uint64_t frames = format.data_lines * per_slot / per_page;
+        const uint64_t frames = format.data_lines * format.line_bytes / format.page_bytes;
         const uint64_t from_top = frames - 1 - line / per_page;
         if (from_top >= format.persistent_pages) return first_line_ + line;
         return kPersistentLine + from_top * per_page + line % per_page;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -27,21 +28,54 @@ public:
     static std::optional<NvmFormat> open(const Reader& read) {
         for (const uint64_t address : {uint64_t{0}, kHeadBytes / 2}) {
             const Bytes block = bytes_of(read(address));
-            if (std::memcmp(block.data(), "TANDEMNV\1\0", 10) == 0 && sealed(block, 0, 64)) {
+            if (std::memcmp(block.data(), "TANDEMNV", 8) == 0 && sealed(block, 0, 64)) {
                 return NvmFormat(block, read);
             }
         }
         return std::nullopt;
     }
 
-    // Takes note of what a ring line holds now.
-    void follow(uint64_t ring_line, const Line& data) {
+    // The bytes of the head and the notes.
+    static constexpr uint64_t notes_bytes(uint64_t spares) {
+        return spares == 0 ? kHeadBytes : (kSpareNotes + spares + 15) / 16 * kHeadBytes;
+    }
+
+    // Takes note of what 64 bytes of the device hold now, if that is a note or a record.
+    void follow(uint64_t address, const Line& data) {
         const Bytes block = bytes_of(data);
-        Record& state = records[ring_line % regions];
+        if (address < notes_bytes(spares)) {
+            return follow_note(address / kHeadBytes * 16 + address / kLineBytes % 16, block);
+        }
+        const auto line = stands_for(address / line_bytes);
+        if (!line || *line < rings() || address % line_bytes != 0) return;
+        Record& state = records[*line % regions];
         for (const size_t at : {size_t{0}, size_t{32}}) {
             if (!sealed(block, at, 32) || number(block, at, 8) <= state.moves) continue;
             state = {number(block, at, 8), number(block, at + 8, 8), number(block, at + 16, 8)};
         }
+    }
+
+    // The line of the device that holds a slot or a ring line: itself, or its spare.
+    uint64_t holder_of(uint64_t line) const {
+        const auto found = spare_of_.find(line);
+        return found == spare_of_.end() ? line : found->second;
+    }
+
+    // The reverse. Nothing for the head, the notes, an unused spare or a line that is retired.
+    std::optional<uint64_t> stands_for(uint64_t held) const {
+        const auto note = held < base ? notes_.find(kSpareNotes + base - 1 - held) : notes_.end();
+        const uint64_t line = note == notes_.end() ? held : note->second.key;
+        if (line < base || holder_of(line) != held) return std::nullopt;
+        return line;
+    }
+
+    // The lines of the data that the notes call poisoned.
+    std::vector<uint64_t> poisoned() const {
+        std::vector<uint64_t> keys;
+        for (const auto& [n, note] : notes_) {
+            if (n < kSpareNotes && note.generation % 2 != 0) keys.push_back(note.key);
+        }
+        return keys;
     }
 
     uint64_t rings() const { return base + data_lines + regions; }
@@ -66,6 +100,7 @@ public:
         return x ^ (spread(hash(keys_[0], x & ~a)) & a);
     }
 
+    uint64_t version;
     uint64_t line_bytes;
     uint64_t page_bytes;
     bool leveled;
@@ -76,15 +111,23 @@ public:
     uint64_t regions;
     uint64_t granule;
     uint64_t persistent_pages;
+    uint64_t spares;
     uint64_t base;
+    uint64_t spares_used = 0;
     std::vector<Record> records;  // by region
 
 private:
     using Bytes = std::array<uint8_t, kLineBytes>;
     static constexpr uint64_t kHeadBytes = 2048;
+    static constexpr uint64_t kSpareNotes = 64;  // the number of the first
+
+    struct Note {
+        uint64_t generation, key;
+    };
 
     NvmFormat(const Bytes& block, const Reader& read)
-        : line_bytes(uint64_t{1} << block[10]),
+        : version(number(block, 8, 2)),
+          line_bytes(uint64_t{1} << block[10]),
           page_bytes(uint64_t{1} << block[11]),
           leveled(block[12] != 0),
           randomized(block[12] == 2),
@@ -94,10 +137,29 @@ private:
           regions(number(block, 32, 4)),
           granule(number(block, 36, 4)),
           persistent_pages(number(block, 40, 4)),
-          base(std::max(regions, kHeadBytes / line_bytes)),
+          spares(number(block, 50, 4)),
+          base((notes_bytes(spares) / line_bytes + spares + regions - 1) / regions * regions),
           records(regions, Record{0, 0, data_lines}),
           keys_{number(block, 44, 2), number(block, 46, 2), number(block, 48, 2)} {
-        for (uint64_t line = rings(); line < lines; ++line) follow(line, read(line * line_bytes));
+        for (uint64_t at = 0; at < notes_bytes(spares); at += kLineBytes) follow(at, read(at));
+        for (uint64_t line = rings(); line < lines; ++line) {
+            const uint64_t address = holder_of(line) * line_bytes;
+            follow(address, read(address));
+        }
+    }
+
+    void follow_note(uint64_t n, const Bytes& block) {
+        if (n == 0 || !sealed(block, 0, 32)) return;
+        const Note note{number(block, 0, 8), number(block, 8, 8)};
+        const auto [known, is_new] = notes_.emplace(n, note);
+        if (!is_new && note.generation < known->second.generation) return;
+        known->second = note;
+        if (n < kSpareNotes) return;
+
+        // Later spares have lower lines, and take the place of earlier ones.
+        spares_used = std::max(spares_used, n - kSpareNotes + 1);
+        if (note.generation % 2 == 0) return;
+        spare_of_[note.key] = std::min(holder_of(note.key), base - 1 - (n - kSpareNotes));
     }
 
     static Bytes bytes_of(const Line& data) {
@@ -137,4 +199,6 @@ private:
     static uint64_t spread(uint64_t h) { return h * 0x0001000100010001; }
 
     std::array<uint64_t, 3> keys_;
+    std::map<uint64_t, Note> notes_;  // by number
+    std::map<uint64_t, uint64_t> spare_of_;
 };

@@ -1,5 +1,6 @@
 // The memory behind the NVM emulator. It carries out requests in order and answers as soon as it
-// can, a word a cycle; all of the device's timing is the emulator's.
+// can, a word a cycle; all of the device's timing is the emulator's. A write to a worn line fails,
+// and changes nothing.
 #pragma once
 
 #include <array>
@@ -14,6 +15,7 @@ public:
     SparseMemory& cells() { return cells_; }
     uint64_t lines_read() const { return lines_[0]; }
     uint64_t lines_written() const { return lines_[1]; }
+    bool has_failed() const { return has_failed_; }  // a write
     void report_to(WearMeter& meter) { meter_ = &meter; }
 
     // Faults, to show that the scoreboard and the watchdog notice them.
@@ -29,8 +31,10 @@ public:
             const auto cause = pins.store_req_by_leveler ? WearMeter::kGapMove
                                : pins.store_req_by_swap  ? WearMeter::kSwap
                                                          : WearMeter::kHost;
+            const bool write = pins.store_req_write != 0;
             requests_.push_back({pins.store_req_addr / kLineBytes, pins.store_req_len,
-                                 pins.store_req_tag, pins.store_req_write != 0, cause, 0});
+                                 pins.store_req_tag, write,
+                                 write && meter_ && meter_->fails(pins.store_req_addr), cause, 0});
         }
         if (pins.store_wdata_valid) {
             words_.push_back({get(pins.store_wdata.data()), pins.store_wstrb});
@@ -47,6 +51,7 @@ private:
         uint8_t len;
         uint16_t tag;
         bool write;
+        bool fails;
         WearMeter::Cause cause;
         uint8_t beat;
     };
@@ -67,10 +72,12 @@ private:
             return true;
         }
         if (words_.empty()) return false;
-        cells_.write(line, words_.front().data, words_.front().strobes);
-        if (meter_) meter_->buffered(line * kLineBytes, words_.front().data, request.cause);
+        has_failed_ |= request.fails;
+        if (!request.fails) cells_.write(line, words_.front().data, words_.front().strobes);
+        if (meter_)
+            meter_->buffered(line * kLineBytes, words_.front().data, request.cause, request.fails);
         words_.pop_front();
-        if (request.beat == request.len) acks_.push_back(request.tag);
+        if (request.beat == request.len) acks_.push_back(request);
         return true;
     }
 
@@ -86,7 +93,8 @@ private:
         }
         pins.store_ack_valid = !stopped_ && !acks_.empty();
         if (pins.store_ack_valid) {
-            pins.store_ack_tag = acks_.front();
+            pins.store_ack_tag = acks_.front().tag;
+            pins.store_ack_error = acks_.front().fails;
             acks_.pop_front();
         }
     }
@@ -96,8 +104,9 @@ private:
     std::deque<Request> requests_;
     std::deque<WriteWord> words_;
     std::deque<ReadWord> reads_;
-    std::deque<uint16_t> acks_;
+    std::deque<Request> acks_;
     std::array<uint64_t, 2> lines_{};
+    bool has_failed_ = false;
     bool corrupt_ = false;
     bool stopped_ = false;
 };

@@ -27,9 +27,7 @@ public:
           controller_mhz_(options.number("controller.mhz")),
           warmup_(options.number("warmup")),
           cycles_(options.number("cycles", kNever)),
-          pages_(options.number("pages")),
-          endurance_(options.real("endurance", Lifetime::kForever)),
-          until_worn_(options.has("until_worn")) {
+          pages_(options.number("pages")) {
         const bool repeat = options.has("cycles") || options.has("instructions");
         for (size_t i = 0; i < options.number("cores"); ++i) {
             const std::string n = std::to_string(i);
@@ -56,11 +54,13 @@ public:
     void run() {
         const auto started = std::chrono::steady_clock::now();
         // Posted writes stay in their queues, as they do when a warm-up ends by its cycles.
-        for (keep_in_step(); system_.cycle() < warmup_ && !all_finished(); keep_in_step()) step();
+        for (keep_in_step(); system_.cycle() < warmup_ && !all_finished() && !worn();
+             keep_in_step())
+            step();
         Measurement measurement(system_);
         begin_work();
         Timeline timeline(system_, [this] { return progress(); });
-        while (measurement.cycles() < cycles_ && !all_done() && !(until_worn_ && worn())) {
+        while (measurement.cycles() < cycles_ && !all_done() && !worn()) {
             step();
             for (Slot& slot : cores_) score(slot, measurement.cycles());
             timeline.step();
@@ -68,7 +68,7 @@ public:
         const std::chrono::duration<double, std::micro> took =
             std::chrono::steady_clock::now() - started;
         report_cores();
-        measurement.report_all(pages_touched(), static_cast<uint64_t>(took.count()), endurance_);
+        measurement.report_all(pages_touched(), static_cast<uint64_t>(took.count()));
         timeline.report_all();
 
         system_.finish();
@@ -157,10 +157,7 @@ private:
         slot.cycles = slot.core->finished() ? slot.progressed_at : cycle;
     }
 
-    bool worn() {
-        const WearMeter::Counts& counts = system_.wear().counts();
-        return static_cast<double>(std::max(counts.most, counts.most_on_a_record)) >= endurance_;
-    }
+    bool worn() { return system_.wear().worn_out(); }
 
     bool all_finished() const {
         return std::all_of(cores_.begin(), cores_.end(),
@@ -191,9 +188,7 @@ private:
     uint64_t controller_mhz_;
     uint64_t warmup_;
     uint64_t cycles_;
-    uint64_t pages_;  // of the volatile window
-    double endurance_;
-    bool until_worn_;
+    uint64_t pages_;     // of the volatile window
     uint64_t owed_ = 0;  // core cycles, times controller_mhz_
 };
 

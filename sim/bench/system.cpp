@@ -17,7 +17,8 @@ const char* refusal(uint32_t fault) {
         case 1:
             return "the core refused the sizes: raise wear.region_lines, or use a smaller NVM";
         case 6:
-            return "the core refused the NVM image: its superblocks or gap records are damaged";
+            return "the core refused the NVM image: its superblocks, notes or gap records are "
+                   "damaged";
         case 7:
             return "the core refused the NVM image: its format is newer than this release";
         case 8:
@@ -107,6 +108,7 @@ void System::tick() {
     if (cycle_ == corrupt_at_) nvm_.corrupt_reads();
     if (cycle_ == stall_at_) nvm_.stop_answering();
     nvm_.step(pins_);
+    contents_.worn_out = wear_ && wear_->worn_out();
 
     if (running_ && !timed_writes_.empty() && timed_writes_.begin()->first <= cycle_) {
         const Write write = timed_writes_.extract(timed_writes_.begin()).mapped();
@@ -132,6 +134,9 @@ void System::tick() {
     }
     for (uint64_t n = 0; pins_.emptied && n < lines_per_page_; ++n) {
         contents_.empty(pins_.emptied_page * lines_per_page_ + n);
+    }
+    for (uint64_t n = 0; pins_.zeroed && n < Tenant::kLongest; ++n) {
+        contents_.empty(pins_.zeroed_addr / kLineBytes + n);
     }
     has_empty_pages_ |= pins_.emptied;
     media_.swaps += pins_.swapped;
@@ -218,12 +223,19 @@ void System::finish() {
     agree("DRAM accesses",
           read_counter(REG(counters.dram_reads)) + read_counter(REG(counters.dram_writes)),
           media_.dram_requests);
-    agree("NVM accesses",
-          read_counter(REG(counters.nvm_reads)) + read_counter(REG(counters.nvm_writes)),
-          media_.nvm_requests);
+    if (!has_repaired()) {
+        agree("NVM accesses",
+              read_counter(REG(counters.nvm_reads)) + read_counter(REG(counters.nvm_writes)),
+              media_.nvm_requests);
+    }
     agree("swaps", read_counter(REG(counters.swaps)), media_.swaps);
     agree("cell writes", read_counter(REG(counters.cell_writes)), media_.cell_writes);
-    const auto& records = wear_->format().records;
+    const NvmFormat& format = wear_->format();
+    agree("spares left", FIELD(read_register(REG(health.spares)), HEALTH__SPARES__LEFT),
+          format.spares - format.spares_used);
+    agree("wearing out", FIELD(read_register(REG(health.state)), HEALTH__STATE__WORN_OUT),
+          wear_->worn_out());
+    const auto& records = format.records;
     for (uint64_t region = 0; region < std::min(records.size(), kRegionsChecked); ++region) {
         write_register(REG(wear.region), region);
         write_register(REG(command), TANDEM__COMMAND__QUERY_REGION_bm);

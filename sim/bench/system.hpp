@@ -101,6 +101,9 @@ private:
 
     static void agree(const std::string& what, uint64_t core, uint64_t testbench);
 
+    // Then some requests have reached the NVM twice, and the core counts them once.
+    bool has_repaired() const { return nvm_.has_failed() || !contents_.poisoned.empty(); }
+
     void configure_sharing(const Options& options);
     void confine_and_lock(const Options& options);
     void start_firmware(const Options& options);
@@ -113,6 +116,7 @@ private:
     void warm_cache(uint64_t pages);
     void bypass_core(const Options& options);
     uint64_t size_nvm(const Options& options);
+    bool ask_for_spares(const Options& options, uint64_t pages);
     uint64_t size_dram(const Options& options);
     uint64_t offered(size_t size_register);
     void await_status(uint32_t bit, uint64_t patience, const char* what);

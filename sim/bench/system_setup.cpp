@@ -1,6 +1,8 @@
 // How System brings the design from reset to ready, through its registers.
 #include <algorithm>
+#include <cmath>
 
+#include "lifetime.hpp"
 #include "system.hpp"
 #include "traffic.h"
 
@@ -8,6 +10,7 @@ namespace {
 
 constexpr uint64_t kSmallestNvm = 256 << 10;
 constexpr uint64_t kSizingPatience = 256;
+constexpr uint64_t kMediaLineBytes = 256, kUsualSpares = 64, kMostSpares = 1024;
 constexpr size_t kTrafficDone = TRAFFIC_DONE - TRAFFIC_BUSY;
 constexpr uint64_t kMiB = 1 << 20;
 
@@ -49,6 +52,13 @@ void System::configure(const Options& options) {
     const uint64_t frames = options.number("dram_frames");
     const uint64_t nvm_pages = size_nvm(options);
     const uint64_t dram_pages = size_dram(options);
+    const Endurance endurance{options.real("endurance", Endurance::kForever),
+                              options.real("endurance_spread", 0), options.number("seed")};
+    const double region_lines =
+        real(nvm_pages * page_bytes / kMediaLineBytes) / read_register(REG(wear.regions));
+    const double percent =
+        std::ceil(endurance.mean * region_lines / 100 / real(options.number("wear.interval") + 1));
+    write_register(REG(health.percent), percent > UINT32_MAX ? 0 : static_cast<uint64_t>(percent));
     const uint64_t bytes = options.number("pages") * page_bytes;
     if (options.has("bypass") && bytes > kDramMaxMib * kMiB) {
         throw too_much_dram(options, bytes, "no more");
@@ -75,11 +85,12 @@ void System::configure(const Options& options) {
     if (!options.has("firmware.code")) confine_and_lock(options);
 
     // Mounting takes a few accesses, however slow, for each ring line at most.
+    write_register(REG(irq_enable), TANDEM__IRQ_ENABLE__FAULT_bm | TANDEM__IRQ_ENABLE__RANGE_bm);
     write_register(REG(command), TANDEM__COMMAND__START_bm);
     const uint64_t patience = patience_ + 16 * frames + (nvm_pages * lines_per_page_ + 64) * 8192;
     for (uint64_t waited = 0; !pins_.ready && !pins_.irq && waited < patience; ++waited) tick();
     if (!pins_.ready) await_status(TANDEM__STATUS__READY_bm, 0, "ready");
-    wear_.emplace(nvm_contents_.mounted(frames * lines_per_page_));
+    wear_.emplace(nvm_contents_.mounted(frames * lines_per_page_), endurance);
     nvm_.report_to(*wear_);
 }
 
@@ -137,7 +148,24 @@ uint64_t System::offered(size_t size_register) {
     return read_register(size_register);
 }
 
+// Gives whether an NVM of so many pages has room for them.
+bool System::ask_for_spares(const Options& options, uint64_t pages) {
+    const double lines = real(pages * lines_per_page_ * kLineBytes / kMediaLineBytes);
+    const auto by_share =
+        static_cast<uint64_t>(std::ceil(options.real("wear.spare_share", 0) * lines));
+    const uint64_t spares =
+        options.has("wear.spare_share") ? by_share : options.number("wear.spares", kUsualSpares);
+    if (spares > kMostSpares) {
+        throw std::invalid_argument("wear.spares comes to " + std::to_string(spares) +
+                                    " lines, and the simulator has room for " +
+                                    std::to_string(kMostSpares));
+    }
+    write_register(REG(wear.spares), spares);
+    return FIELD(offered(REG(health.spares)), HEALTH__SPARES__TOTAL) == spares;
+}
+
 // The leveler keeps some of the NVM, so unless its size is given it is grown until enough is left.
+// One that is given, and too small, goes without spares unless they were asked for.
 uint64_t System::size_nvm(const Options& options) {
     const uint64_t page_bytes = lines_per_page_ * kLineBytes;
     const uint64_t limit = read_register(REG(size.nvm));
@@ -153,12 +181,18 @@ uint64_t System::size_nvm(const Options& options) {
                 " of volatile pages do not fit the 64 GiB of simulated NVM beside its metadata");
         }
         write_register(REG(size.nvm), pages);
-        const uint64_t frames = offered(REG(size.nvm_frames));
+        uint64_t frames = ask_for_spares(options, pages) ? offered(REG(size.nvm_frames)) : 0;
+        const bool asked = options.has("wear.spares") || options.has("wear.spare_share");
+        if (frames < wanted && options.has("nvm.pages") && !asked) {
+            write_register(REG(wear.spares), 0);
+            frames = offered(REG(size.nvm_frames));
+        }
         if (frames >= wanted) break;
         if (options.has("nvm.pages")) {
             throw std::invalid_argument("the NVM holds " + std::to_string(frames) +
                                         " pages of data, and this run needs " +
-                                        std::to_string(wanted) + ": raise size.nvm or the DRAM");
+                                        std::to_string(wanted) + ": raise size.nvm or the DRAM" +
+                                        (asked ? ", or lower wear.spares" : ""));
         }
         pages += wanted - frames;
     }

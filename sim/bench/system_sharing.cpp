@@ -100,7 +100,7 @@ System::Monitors System::own_monitors(unsigned n) {
 }
 
 void System::check_monitors() {
-    for (unsigned n = 0; n <= kTenants; ++n) {
+    for (unsigned n = 0; n <= kTenants && !has_repaired(); ++n) {
         const Monitors core = read_monitors(n), own = own_monitors(n);
         const Monitors before = n == 0 ? profiled_ : Monitors{};
         const std::string whose = "tenant " + std::to_string(n) + "'s ";

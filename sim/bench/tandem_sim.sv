@@ -97,6 +97,7 @@ module tandem_sim
   input  logic [DataWidth-1:0]   store_rdata,
   input  logic                   store_ack_valid,
   input  tag_t                   store_ack_tag,
+  input  logic                   store_ack_error,
 
   // The registers of a traffic generator, which has port 0 while it is busy. Firmware profiles the
   // device with it.
@@ -113,6 +114,8 @@ module tandem_sim
   output logic                   swapped,
   output logic                   emptied,       // software has emptied a page
   output page_t                  emptied_page,
+  output logic                   zeroed,        // or zeroed a media line
+  output logic [AddrWidth-1:0]   zeroed_addr,
   output logic                   nvm_cell_read,
   output logic                   nvm_cell_write,
   output addr_t                  nvm_cell_addr,
@@ -234,7 +237,8 @@ module tandem_sim
     .NumPorts(NumPorts), .DataWidth(DataWidth), .AddrWidth(AddrWidth), .IdWidth(IdWidth),
     .PageBytes(PageBytes), .CacheEntries(CacheEntries), .Outstanding(32), .AutoStart(0),
     .DramBytes(DramBytes), .NvmBytes(NvmBytes), .PersistBytes(64'd0),
-    .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .NewNvm(1), .HasEmulator(1'b1)
+    .RegionLines(2048), .CopyWindow(8), .ScheduleWindow(64), .NewNvm(1), .HasEmulator(1'b1),
+    .Spares(1024)
   ) u_core (
     .rst(rst || bypass), .media_ready(1'b1),
     .s_axi_awready(awready[0]), .s_axi_wready(wready[0]), .s_axi_bid(bid[0]),
@@ -290,7 +294,7 @@ module tandem_sim
     .store_rsp_valid_i(store_rsp_valid),
     .store_rsp_i({store_rsp_tag, store_rsp_beat, store_rsp_last, 1'b0}),
     .store_rdata_i(store_rdata), .store_ack_valid_i(store_ack_valid),
-    .store_ack_i({store_ack_tag, 1'b0})
+    .store_ack_i({store_ack_tag, store_ack_error})
   );
 
   logic unused_durable;
@@ -360,6 +364,14 @@ module tandem_sim
   assign emptied      = `UPDATE.store_valid_o && `UPDATE.store_ready_i &&
                         `UPDATE.op_q == tandem_translate_pkg::TableEmpty;
   assign emptied_page = `UPDATE.key_o.page;
+
+  `define ZERO u_core.u_mover.u_zero
+
+  assign zeroed      = `ZERO.single_q && `ZERO.reply_i.accept && !`ZERO.reply_i.answer;
+  assign zeroed_addr = {
+    `ZERO.key.space == tandem_translate_pkg::SpacePersistent,
+    63'(`ZERO.key.page) * 63'(PageBytes) + 63'(`ZERO.lookup_o.first)
+  };
 
   // The table is loaded behind the core's back, and so is its count of the pages in use.
   logic unused_inputs;

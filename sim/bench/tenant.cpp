@@ -56,6 +56,10 @@ void Tenant::offered(const Transfer& read) {
 
 void Tenant::answered(const Transfer& transfer, unsigned response,
                       const axi::Beat<kLineBytes>& beat) {
+    if (response == axi::kSlverr && contents_.may_fail(transfer.address / kLineBytes)) {
+        ++all_.failed;
+        return;
+    }
     if (response != (transfer.allowed ? axi::kOkay : axi::kDecerr)) {
         manager_.refuse(transfer, response);
     }

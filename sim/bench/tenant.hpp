@@ -19,6 +19,7 @@ struct Traffic {
     uint64_t reads = 0;  // lines
     uint64_t writes = 0;
     uint64_t refused = 0;        // requests outside the tenant's range
+    uint64_t failed = 0;         // lines read, and writes, that met poison or a worn-out NVM
     uint64_t read_lateness = 0;  // cycles from when reads were due until they had the port
 };
 

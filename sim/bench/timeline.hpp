@@ -49,9 +49,9 @@ public:
 
 private:
     static constexpr size_t kMostPoints = 128;
-    static constexpr std::array kNames = {"cycle",    "dram",     "nvm",        "swaps",
-                                          "reads",    "latency",  "tenant.0",   "tenant.1",
-                                          "tenant.2", "tenant.3", "cell_writes"};
+    static constexpr std::array kNames = {"cycle",    "dram",     "nvm",         "swaps",
+                                          "reads",    "latency",  "tenant.0",    "tenant.1",
+                                          "tenant.2", "tenant.3", "cell_writes", "spares"};
     using Sample = std::vector<uint64_t>;  // those, and then each core's progress
 
     struct Prediction {
@@ -83,7 +83,8 @@ private:
                         lines(1),
                         lines(2),
                         lines(3),
-                        media.cell_writes};
+                        media.cell_writes,
+                        system_.wear().format().spares_used};
         for (const uint64_t done : progress_()) taken.push_back(done);
         return taken;
     }

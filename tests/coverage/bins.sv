@@ -87,7 +87,19 @@
 `BIN(translated_with_old_pointers, level_path, valid_q[2] && stale)
 `BIN(writes_wait_for_moves, level_path, valid_q[2] && held && hold_writes_i)
 `BIN(gap_wraps, level_move, store_o && gap == size)
-`BIN(error_in_a_move, level_move, stopped_o)
+`BIN(record_goes_to_the_next_line, level_move, fetch_o)
+`BIN(move_in_doubt_poisons, level_move, condemned_o)
+`BIN(no_record_can_be_written, level_move, stopped_o)
+
+// Bad lines
+`BIN(read_follows_a_failed_write, spare_log, verdict_o && doomed_q && !hand_q.write)
+`BIN(write_follows_a_failed_write, spare_log, verdict_o && doomed_q && hand_q.write)
+`BIN(request_in_hand_at_an_alarm, spare_path, defer_o && alarm_i)
+`BIN(keys_collide, spare_table, collided_q)
+`BIN(spare_fails, spare_repair, state_q == Enter && bad_spare_q)
+`BIN(persistent_line_healed, spare_repair, state_q == Flip && healing_q)
+`BIN(no_spare_for_a_swap, spare_repair, state_q == Retire && no_spare_i && unheard)
+`BIN(swap_poisons_a_page, mover_swap, step_q == Poison)
 `BIN(superblock_renewed, format_mount, state_q == Write && phase_q == Renew)
 `BIN(format_after_a_refusal, format_mount, state_q == Refused && format_i)
 

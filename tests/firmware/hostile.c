@@ -82,8 +82,10 @@ static void other(void) {
     }
 }
 
-// The queue is nearly full from the outset.
+// The queue is nearly full from the outset, and begins with a pinned page.
 static void start(void) {
+    tandem_pin(5);
+    tandem_swap(5, 6);
     while (tandem_swaps_pending() + 16 < tandem_system()->swap_queue) tandem_swap(3, 4);
     tandem_tick_every(1);
 }

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tandem.config.nvm_format import Record, note_addresses
+
 SMALL = "zipf:size=1MiB,requests=20000"
 BRIEF = [SMALL, "--cycles", 60_000, "--epoch", 20_000]
 
@@ -203,6 +205,34 @@ def test_a_policy_empties_pages_only_if_it_may(tandem, policy, enabled):
     result = run(tandem, path, "uniform:size=64KiB,writes=0", *options)
     assert result["firmware"]["log"][0]["text"] == ("16 16 0 1" if enabled else "16 0 16 0")
     assert result["data_errors"] == 0
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_a_policy_finds_poison_and_clears_it_only_if_enabled(tandem, policy, image, enabled):
+    cells = bytearray(image.read_bytes())
+    for at in note_addresses(1):  # line 3 of frame 8 of 10, which is persistent page 1
+        cells[at : at + 64] = Record(1, 8 * 16 + 3, 0).block()
+    image.write_bytes(cells)
+    path = policy("""
+        static void start(void) {
+            tandem_poison_t found;
+            const uint32_t before = tandem_poison(&found, 1);
+            const bool cleared = tandem_clear_poison(&found) == TANDEM_OK;
+            const tandem_health_t health = tandem_health();
+            tandem_log("%u %x %u %u %u %u", before, found.page, found.offset, found.bytes, cleared,
+                       tandem_poison(NULL, 0));
+            tandem_log("%u %u %u", health.spares, health.life_percent, health.worn_out);
+        }
+        TANDEM_POLICY(.start = start);""")
+    options = ["--load-nvm", image, "--set", f"firmware.may_empty={enabled}"]
+    options += ["--set", "nvm.endurance=100"]
+    load = "stream:window=persistent,size=32KiB,writes=0,requests=512"
+    result = run(tandem, path, load, *options)
+    poison, health = (line["text"] for line in result["firmware"]["log"])
+    assert poison == f"1 80000001 768 256 {enabled:d} {not enabled:d}"
+    assert (result["wear"]["failed_accesses"], result["data_errors"]) == (0 if enabled else 4, 0)
+    # A quarter of the 750 moves or more, at 13 for each percent: 100 writes x 64 lines / 5 / 100.
+    assert health in [f"0 {percent} 0" for percent in range(750 // 4 // 13, 750 // 2 // 13)]
 
 
 @pytest.mark.parametrize("exactly", [0, 1])

@@ -10,7 +10,7 @@ module core_proof
   import tandem_pkg::*;
 #(
   parameter bit Swap   = 1'b1,
-  parameter int Prefix = 2000,
+  parameter int Prefix = 3600,
   parameter bit Reach  = 1'b0  // fail on reaching the cover, which is too deep for an SMT solver
 ) (
   input logic       clk_i,
@@ -20,7 +20,7 @@ module core_proof
   input logic       data_i
 );
 
-  localparam int Ready = 1400, Ordered = 1600;  // cycles of the script
+  localparam int Ready = 3000, Ordered = 3200;  // cycles of the script
 
   // The watched line is the first that the gap moves, or one that the swap soon reaches.
   localparam logic [31:0] Watched = 5 * 512 + (Swap ? 1 : 7) * 64;
@@ -107,7 +107,7 @@ module core_proof
   tandem #(
     .NumPorts(1), .DataWidth(512), .IdWidth(1), .PageBytes(512), .MediaLineBytes(64),
     .DramBytes(64'h4_0000), .NvmBytes(64'h4_0000), .AutoStart(0), .Outstanding(2), .CacheEntries(8),
-    .MaxSwaps(2), .CopyWindow(1), .ScheduleWindow(4), .NewNvm(1)
+    .MaxSwaps(2), .CopyWindow(1), .ScheduleWindow(4), .NewNvm(1), .Spares(0)
   ) dut (
     .clk(clk_i), .rst, .media_ready(1'b1), .seed('0), .ready,
     .s_axi_awid(awaddr == Watched), .s_axi_awaddr(awaddr), .s_axi_awlen('0), .s_axi_awsize(3'd6),

@@ -1,5 +1,5 @@
 // Where the tiers join, every answer is passed on once and unchanged, and each tier gets its write
-// data from the source that the request names. An error on Tandem's own traffic stops the core
+// data from the source that the request names. An error on the table's traffic stops the core
 // within two cycles and for good, and nothing else does. The NVM's queue never overflows while the
 // scheduler keeps to its room.
 module fabric_proof
@@ -15,6 +15,7 @@ module fabric_proof
   input logic [1:0]   ack_valid_i,
   input rsp_t         rsps_i[2],
   input ack_t         acks_i[2],
+  input logic         pause_fetch_i,
   input logic         damaged_i,
   input logic         stopped_i,
   input logic         drain_i
@@ -59,7 +60,7 @@ module fabric_proof
   endfunction
 
   function automatic logic stops(source_t source);
-    return source inside {SourceCopy, SourceZero, SourceTable, SourceHeat, SourceClear};
+    return source inside {SourceTable, SourceHeat, SourceClear};
   endfunction
 
   logic [31:0] data[3];
@@ -93,19 +94,18 @@ module fabric_proof
     .dram_wdata(wdata[0]), .dram_wstrb(wstrb[0]), .dram_rsp_valid(rsp_valid_i[0]),
     .dram_rsp(rsps_i[0]), .dram_rdata(0), .dram_ack_valid(ack_valid_i[0]), .dram_ack(acks_i[0]),
     .nvm_req_ready(readies_i[1]), .nvm_wdata_valid(wvalid[1]), .nvm_wdata_ready(readies_i[1]),
-    .nvm_wdata(wdata[1]), .nvm_wstrb(wstrb[1]), .nvm_rsp_valid(rsp_valid_i[1]),
-    .nvm_rsp_ready(rsp_taken), .nvm_rsp(rsps_i[1]), .nvm_rdata(1)
+    .nvm_wdata(wdata[1]), .nvm_wstrb(wstrb[1]), .nvm_rsp_valid_i(rsp_valid_i[1]),
+    .nvm_rsp_ready_o(rsp_taken), .nvm_rsp_i(rsps_i[1]), .nvm_rdata(1), .pause_fetch_i
   );
 
   tandem_control u_control (
     .clk_i, .rst_i(rst), .media_ready_i(1'b1), .control_o(control),
     .orders_i('{drain: drain_i, default: '0}), .sizes_legal_i(1'b1),
     .nvm_i('{
-      mount: '{sized: 1, legal: 1, mounted: 1, refusal: FaultNone, default: '0}, stopped: stopped_i,
-      default: '0
+      mount: '{sized: 1, legal: 1, mounted: 1, refusal: FaultNone, default: '0},
+      fault: stopped_i ? FaultRecords : FaultNone, default: '0
     }),
-    .cleared_i(1'b1), .idle_i(1'b1), .table_error_i(answered.table_error || damaged_i),
-    .copy_error_i(answered.copy_error)
+    .cleared_i(1'b1), .idle_i(1'b1), .table_error_i(answered.table_error || damaged_i)
   );
   // verilator lint_on PINMISSING
 

@@ -3,12 +3,13 @@
 // a fail-stop, after which no request succeeds (fabric_proof and order_proof):
 //
 // - every read of it goes to a slot that holds its last write;
-// - so does the newest durable record, and so does a record that is being written;
+// - so does the newest durable record, and so does one that is being written or has failed;
 // - a record counts one more move than the last, and goes to the next line of its region's ring;
 // - a durable write stays one.
 //
 // The medium serves requests in the order of their pushes, and a copy is garbage until it has been
-// acknowledged. The permutation is off here: scramble_proof covers it.
+// acknowledged. A line that the spare stage has poisoned counts as read. The permutation is off
+// here: scramble_proof covers it.
 module level_proof
   import tandem_pkg::*;
   import tandem_fabric_pkg::*;
@@ -28,7 +29,8 @@ module level_proof
   input logic       behind_i,
   input logic       query_i,
   input logic       answer_i,
-  input logic       error_i
+  input logic       error_i,
+  input logic       poison_i
 );
 
   localparam logic [3:0] R   = 4'(Regions);
@@ -60,7 +62,7 @@ module level_proof
 
   room_t       room;
   media_line_t ring_line;
-  logic        pushed, own_valid_q, busy_q, error_q, stopped;
+  logic        pushed, own_valid_q, busy_q, error_q, poisoned_q, stopped, reading, forget;
   req_t        req, own_q, out;
   line_t       head;
   transfer_t   transfer;
@@ -80,12 +82,15 @@ module level_proof
     .recovery_i('{
       region: region_t'(age_q[2]), clear: age_q[0] && !age_q[1],
       load: '{record: !age_q[2], index: 24, default: '0},
-      head: media_line_t'(line_t'(rings | line_t'(age_q[1]))), store: age_q[1] && !age_q[3]
+      head: media_line_t'(line_t'(rings | line_t'(age_q[1]))), store: age_q[1] && !age_q[3],
+      default: '0
     }),
     .record_o(record), .head_o(ring_line),
     .due_i, .due_region_i(region_i && R > 1), .take_o(), .behind_i, .moving_o(),
     .stopped_o(stopped), .query_i, .query_region_i(region_t'(region_i)), .querying_o(),
-    .moves_o(),
+    .moves_o(), .forget_i(1'b0), .lost_o(), .percent_moves_i('0), .life_o(), .line_o(),
+    .forget_error_o(forget), .reading_o(reading), .condemned_o(), .poisoned_i(poisoned_q),
+    .invert_i(1'b0), .place_i('0), .step_o(), .inverted_o(),
     .transfer_o(transfer), .pass_o(), .busy_i(busy_q), .error_i(error_q),
     .own_valid_i(own_valid_q), .own_i(own_q),
     .push_i(push_i && room.favored && mounted && line_i < size_q), .req_i(req), .room_o(room),
@@ -104,7 +109,7 @@ module level_proof
   endfunction
 
   logic [15:0] holds_q;  // the slots that hold the last write
-  logic        buffered_q, whole_q, ours_q, answered, recording;
+  logic        buffered_q, whole_q, ours_q, recorded_q, answered, recording;
   line_t       start_q, gap_q, slot, own_slot, old_slot, new_slot;
 
   moves_t last_moves, next_moves;
@@ -120,19 +125,24 @@ module level_proof
   assign old_slot  = slot_of(followed_q, start_q, gap_q, size_q);
   assign new_slot  = slot_of(followed_q, line_t'(record.start), line_t'(record.gap), size_q);
   assign answered  = busy_q && !own_valid_q && answer_i;
-  assign recording = !whole_q && ours_q && (busy_q || error_q);
+  assign recording = recorded_q && ours_q && dut.locked;
 
   always_ff @(posedge clk_i) begin
     if (room_i) own_valid_q <= 1'b0;
     if (transfer.read || transfer.write) begin
       own_q <= '{addr: addr_t'({transfer.line, 8'b0}), write: transfer.write, default: '0};
       {own_valid_q, busy_q, whole_q} <= {2'b11, transfer.whole};
-      if (transfer.read) ours_q <= line_t'(transfer.line) % R == followed_q % R;
+      ours_q <= line_t'(transfer.line) % R == followed_q % R;
     end
 
+    recorded_q <= dut.locked && (recorded_q || (transfer.write && !transfer.whole));
+    poisoned_q <= reading && (poisoned_q || (answered && error_i && poison_i));
+
+    if (forget) error_q <= 1'b0;
     if (answered) {busy_q, error_q} <= {1'b0, error_i};
+    if (answered && error_i && !(reading && poison_i)) buffered_q <= 1'b0;
     if (answered && !error_i && own_q.write && whole_q) holds_q[own_slot] <= buffered_q;
-    if (answered && !error_i && recording) begin
+    if (answered && !error_i && own_q.write && recording) begin
       {start_q, gap_q} <= {line_t'(record.start), line_t'(record.gap)};
     end
 
@@ -145,7 +155,7 @@ module level_proof
     end
 
     if (!mounted) begin
-      {own_valid_q, busy_q, error_q, buffered_q, whole_q, ours_q} <= '0;
+      {own_valid_q, busy_q, error_q, buffered_q, whole_q, ours_q, recorded_q, poisoned_q} <= '0;
       {start_q, gap_q} <= {4'd0, size_q};
       holds_q          <= 16'd4 << followed_q;
     end
@@ -161,6 +171,7 @@ module level_proof
       end
       cover (pushed && !own_valid_q && out.tag[0] && !out.write && old_slot != 2 + followed_q);
       cover (stopped);
+      cover (poisoned_q && transfer.write);
     end
   end
 
@@ -193,22 +204,30 @@ module level_proof
   end
 
   // Then the pointers, and what each step of a move has achieved.
-  localparam logic [3:0] Read = 5, Copy = 6, Record = 7, Store = 8, Stopped = 9;
+  localparam logic [4:0] Fetch = 1, Settle = 3, Read = 6, Copy = 11, CheckCopy = 12, Record = 13;
+  localparam logic [4:0] CheckRecord = 14, Store = 15, Emit = 16, Stopped = 17;
 
-  logic [3:0] step;
-  line_t      region, starts[2], gaps[2], start, gap, new_start, new_gap;
-  logic       follows, done;
+  logic [4:0] step;
+  logic [1:0] failures;
+  line_t      region, starts[2], gaps[2], start, gap, new_start, new_gap, ledger_slot, source;
+  logic       follows, done, stored, again, ours;
 
   always_comb begin
     for (int r = 0; r < 2; r++) {starts[r], gaps[r]} = dut.u_path.u_rotate.u_pointers.words_q[r];
-    step      = dut.gen_move.u_move.state_q;
-    region    = line_t'(dut.region_q);
-    start     = starts[dut.region_q];
-    gap       = gaps[dut.region_q];
-    new_gap   = gap == 0 ? size_q : gap - R;
-    new_start = gap != 0 ? start : start + R == size_q ? '0 : start + R;
-    follows   = dut.locked_place == followed_q;
-    done      = !busy_q && !error_q;
+    step        = dut.gen_move.u_move.state_q;
+    failures    = dut.gen_move.u_move.failures_q;
+    stored      = failures[1] || step == Stopped;  // the ledger has the new pointers already
+    again       = step != 0 && (failures != 0 || step == Stopped);
+    region      = step == Stopped ? dut.locked_place % R : line_t'(dut.region_q);
+    start       = starts[region[0]];
+    gap         = gaps[region[0]];
+    new_gap     = stored ? gap : gap == 0 ? size_q : gap - R;
+    new_start   = stored || gap != 0 ? start : start + R == size_q ? '0 : start + R;
+    source      = 2 + new_gap + region;
+    ledger_slot = slot_of(followed_q, starts[1'(followed_q % R)], gaps[1'(followed_q % R)], size_q);
+    follows     = dut.locked_place == followed_q;
+    ours        = followed_q % R == region;
+    done        = !busy_q && !error_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -218,30 +237,40 @@ module level_proof
         assert (dut.u_ledger.u_entries.words_q[r][11:4] == {starts[r], gaps[r]});
         assert (in_ring(dut.u_ledger.u_entries.words_q[r][3:0], line_t'(r), rings));
       end
-      assert ({start_q, gap_q} == (step == Store && done && ours_q ? {new_start, new_gap} :
-                                   {starts[1'(followed_q % R)], gaps[1'(followed_q % R)]}));
-      assert (holds_q[slot_of(followed_q, starts[1'(followed_q % R)], gaps[1'(followed_q % R)],
-                              size_q)]);
-      assert (step <= Stopped && dut.locked == (step >= Read) && (!own_valid_q || busy_q));
-      assert (busy_q ? step inside {Copy, Record, Store} && !error_q :
-              error_q ? step > Read : step != Stopped);
-      assert (!recording || new_slot == old_slot ||
-              (follows && new_slot == 2 + gap_q + followed_q % R));
-      if (step inside {[Read : Store]}) begin
-        assert (region < R && dut.old_gap == gap && dut.locked_place < size_q);
+      assert (holds_q[ledger_slot] && (recording || old_slot == ledger_slot));
+      assert (step <= Read || step inside {[Copy : Stopped]});
+      assert (!dut.gen_move.u_move.condemned_o && (step == 0 || !dut.gen_move.u_move.doubt_q));
+      assert (dut.locked == (step >= Read || again) && reading == (step inside {Read, Copy}));
+      assert ((!own_valid_q || busy_q) && !(busy_q && (error_q || (poisoned_q && reading))));
+      assert (step inside {[Copy : Store]} || !(busy_q || error_q));
+      assert (!poisoned_q || step inside {Copy, CheckCopy});
+      assert (step == 0 || recorded_q == (again || step > Record));
+      assert (!again || step >= Record || (step <= Settle && failures == 2));
+      assert (!(step inside {Fetch, Emit}) || failures == 2);
+      assert (!(step == Record && again) || done);
+
+      if (dut.locked) begin
+        assert (region < R && dut.locked_place < size_q && dut.locked_place % R == region);
         assert ({line_t'(record.start), line_t'(record.gap)} == {new_start, new_gap});
-        assert (dut.locked_place % R == region);
-        assert (head == next_head && record.moves == 64'(next_moves));
-        assert (slot_of(dut.locked_place, start, gap, size_q) == 2 + new_gap + region);
+        assert (slot_of(dut.locked_place, new_start, new_gap, size_q) != source);
+        assert (stored || slot_of(dut.locked_place, start, gap, size_q) == source);
+        assert (step == Read || ours_q == ours);
       end
-      if (step inside {[Copy : Store]}) begin
-        assert (ours_q == (followed_q % R == region));
-        assert ({own_q.write, whole_q} == {step != Copy, step != Store});
-        assert (step == Store || own_slot == 2 + (step == Copy ? new_gap : gap) + region);
-        assert (!follows || buffered_q || (step == Copy && own_valid_q));
-        assert (!follows || !(step == Store || (step == Record && done)) ||
-                holds_q[2 + gap + region]);
+      if (step inside {[Read : Emit]}) begin
+        assert (dut.old_gap == gap && head == next_head && record.moves == 64'(next_moves));
       end
+      if (step inside {[Copy : Store]} && !(step == Record && again)) begin
+        assert ({own_q.write, whole_q} == {step inside {CheckCopy, CheckRecord}, step <= Record});
+        assert (step > Record || own_slot == (step == Copy ? source : 2 + gap + region));
+      end
+      if (dut.locked && follows) begin
+        assert (holds_q[source]);
+        assert (step != Copy || buffered_q || own_valid_q || (error_q && !poisoned_q));
+        assert (step != CheckCopy || !busy_q || buffered_q);
+        if (recorded_q || step == Record || (step == CheckCopy && done)) assert (holds_q[new_slot]);
+      end
+      if (recording) assert (old_slot == new_slot || (follows && old_slot == source));
+      if (step == Store || (step == CheckRecord && done)) assert (!ours || old_slot == new_slot);
     end
   end
 

@@ -42,7 +42,7 @@ module mover_proof
 
   localparam cfg_t Cfg = '{
     NumPorts: 1, DataWidth: 512, PageBytes: PageBytes, MediaLineBytes: 64, PageBits: 2,
-    Outstanding: 2, CopyWindow: Window, HasSwap: 1, default: '0
+    Outstanding: 2, CopyWindow: Window, HasSwap: 1, HasWear: 1, default: '0
   };
 
   logic rst = 1'b1;
@@ -108,7 +108,8 @@ module mover_proof
 
   // verilator lint_off PINCONNECTEMPTY
   tandem_mover #(.Cfg(Cfg)) dut (
-    .clk_i, .rst_i(rst), .control_i('0), .idle_o(),
+    .clk_i, .rst_i(rst), .control_i('0), .idle_o(), .halt_i(1'b0), .zero_line_i('0),
+    .zeroed_line_o(),
     .order_i('{
       valid: order_i && status.ready, promotion: promotion_i, page_a: page_t'(pages_i[0]),
       page_b: page_t'(pages_i[1])
@@ -202,6 +203,7 @@ module mover_proof
     end else begin
       assert (!watched || (!is_empty && (req.write || cells_q[frame] == truth_q)));
       assert (answer == '0 || resp != RespOkay || (answer == 6'b1 && blank_q));
+      assert (!zeros || empty_q[pages_q[1]]);
       assert (!fetched_q || fetched[0] == due_q);
       assert (!own || !(reading_q[slot] || writing_q[slot]));  // so at most Slots are in flight
       assert (push == 0 || (frame != 3 && req.addr >> $clog2(PageBytes) <= 1));

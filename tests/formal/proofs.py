@@ -16,6 +16,7 @@ class Proof:
     induction: int = 0  # closed without bound by induction over this many cycles
     bound: int = 0  # only checked for this many cycles
     prefix: int = 0  # cycles that are simulated first
+    reach: bool = False  # its cover is an assertion, under the parameter Reach
 
     def __str__(self) -> str:
         return "-".join([self.name, *self.parameters.split(), *self.defines.lower().split()])
@@ -64,6 +65,13 @@ PROOFS = [
     Proof("rotate", ("level_rotate", "turned >= gap_q", "turned > gap_q"), induction=5),
     Proof("level", ("level_path", "&& !stale", ""), "Regions=1", induction=8),
     Proof("level", ("level_path", "&& !held", ""), "Regions=2", induction=8),
+    Proof("table", ("spare_table", "entry.used && !matches_key", "1'b0")),
+    Proof(
+        "retire",
+        ("spare_repair", "{error_i, error_i ? Note : Verify}", "{1'b0, Note}"),
+        induction=4,
+        reach=True,
+    ),
     Proof("regulator", ("qos_regulator", "some && settled &&", "some &&"), induction=6),
     Proof("regulator", ("qos_bucket", "room > 1", "room > 0"), "Writes=1", induction=6),
     Proof(
@@ -71,7 +79,7 @@ PROOFS = [
     ),
     Proof("schedule", ("schedule_banks", " - 3'(freed[1][b])", ""), "Live=1", bound=18),
     Proof("queue", ("fabric_queue", "int'(words) < Words - 1", "int'(words) < Words"), induction=5),
-    Proof("fabric", ("fabric", " || error_for(SourceZero)", ""), induction=3),
+    Proof("fabric", ("fabric", " || error_for(SourceHeat)", ""), induction=3),
     Proof("media_axi", ("media_axi", "!being_written && ", "")),
     Proof(
         "litedram",
@@ -89,14 +97,16 @@ PROOFS = [
         ("commit_check", "media_line < swap_i.moved", "1'b0"),
         "Swap=1",
         bound=36,
-        prefix=1632,
+        prefix=3232,
+        reach=True,
     ),
-    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=1707),
+    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=3321, reach=True),
 ]
 
 # What `make test` proves: each takes seconds.
 QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
     *("lite", "commit", "entry", "mover", "scramble", "rotate", "level-Regions=2"),
+    *("table", "retire"),
     *("regulator", "fabric", "litedram", "batch", "accounts", "emulator"),
 }

@@ -103,8 +103,8 @@ def refute(proof: Proof, folder: Path) -> str:
 
 def cover(proof: Proof, folder: Path) -> str:
     """PASS if every cover is reached, and within the bound if there is one."""
-    if proof.prefix:
+    if proof.reach:
         aimed = replace(proof, parameters=f"{proof.parameters} Reach=1", defines="SYNTHESIS")
-        status = prove(aimed, folder)
+        status = prove(replace(aimed, bound=proof.bound or DEEP), folder)
         return {"FAIL": "PASS", "PASS": "FAIL"}.get(status, status)
     return _sby(proof, "cover", proof.bound or DEEP, "smtbmc yices", folder, None, LEMMAS)

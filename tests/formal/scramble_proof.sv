@@ -18,8 +18,8 @@ module scramble_proof
 );
 
   // The inputs are taken in the first cycle. Keys and geometry stay; the lines are new each cycle.
-  logic [4:0] age_q = '0;
-  always_ff @(posedge clk_i) age_q <= {age_q[3:0], 1'b1};
+  logic [5:0] age_q = '0;
+  always_ff @(posedge clk_i) age_q <= {age_q[4:0], 1'b1};
 
   keys_t           keys_q;
   logic            randomized_q;
@@ -47,14 +47,17 @@ module scramble_proof
                  (size_q & granule_mask_q) == 0;
 
   logic [Bits-1:0] region_a, unused_region_b, place_a, place_b;
+  logic [3:0]      unused_steps;
 
   tandem_level_scramble #(.LineAddrBits(Bits)) dut_a (
     .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(a_i),
-    .region_o(region_a), .place_o(place_a)
+    .region_o(region_a), .place_o(place_a), .invert_i(1'b0), .step_o(unused_steps[0]),
+    .inverted_o(unused_steps[1])
   );
   tandem_level_scramble #(.LineAddrBits(Bits)) dut_b (
     .clk_i, .geometry_i(geometry), .keys_i(keys_q), .busy_i(1'b1), .line_i(b_i),
-    .region_o(unused_region_b), .place_o(place_b)
+    .region_o(unused_region_b), .place_o(place_b), .invert_i(1'b0), .step_o(unused_steps[2]),
+    .inverted_o(unused_steps[3])
   );
 
   logic [2:0]           asked_q, moved_q;

@@ -60,6 +60,16 @@ def test_the_tiers_are_out_of_reach_before_and_after_a_selftest(soc):
         assert soc.console(f"peek {VOLATILE:#x}").stdout == "0x00001234\n"
 
 
+def test_health_gives_the_spares_and_zero_clears_one_media_line(soc):
+    assert soc.console("health").stdout == "format 2\nspares 64\nspares_left 64\nlife_percent 0\n"
+    for window in (VOLATILE, PERSISTENT):
+        words = (window + 0x11FC, window + 0x1200)
+        soc.console(*(f"poke {at:#x} 7" for at in words), f"zero {window + 0x12F3:#x}")
+        assert soc.console(*(f"peek {at:#x}" for at in words)).stdout == "0x00000007\n0x00000000\n"
+    assert "in neither window" in soc.console("zero 0x5ffffff0", status=2).stderr
+    assert "has no spares" in soc.console("set wear.spares 0", "restart", "health").stdout
+
+
 def test_each_board_has_its_own_seed_until_one_is_set(power_on):
     boards = [power_on("--seed", n) for n in (1, 2)]
     peek = f"peek {SEED:#x}"

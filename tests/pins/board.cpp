@@ -1,6 +1,7 @@
 #include "board.hpp"
 
 #include <string>
+#include <utility>
 
 namespace {
 
@@ -27,7 +28,17 @@ Board::Board(Chip& on, Device& with, uint64_t seed)
     for (unsigned port = 0; port < kPorts; ++port) {
         const AxiPins pins = AXI_PINS(on.pins().s_axi_, port);
         tenants.emplace_back(port, pins, device.scoreboard, log, dice.roll());
+        tenants.back().excused = [this](uint64_t at, bool read) { return excuses(at, read); };
     }
+}
+
+// Without the leveler there are no spares, and no line is poisoned but by the medium.
+bool Board::excuses(uint64_t address, bool read) {
+    Losses& losses = device.losses;
+    const bool persistent = address - kPersistBase < device.setup.persistent_pages() * kPageBytes;
+    const bool out_of_spares = observer.format().spares_used == device.setup.spares;
+    return read ? losses.add(address, persistent, out_of_spares)
+                : losses.causes != 0 || (out_of_spares && losses.worn != 0);
 }
 
 // The other inputs stay as the cut left them, or random, while the reset lasts.
@@ -50,6 +61,7 @@ unsigned Board::try_boot(bool order_format) {
     registers.write(REG(wear.leveling), setup.leveling);
     registers.write(REG(wear.interval), setup.interval);
     registers.write(REG(wear.region_lines), setup.region_lines);
+    registers.write(REG(wear.spares), device.spares_asked);
     registers.write(REG(policy), setup.policy);
     registers.write(REG(epoch.length), setup.epoch);
     registers.write(REG(schedule.mode), setup.scheduler);
@@ -89,6 +101,10 @@ void Board::tick() {
 
     dram.sample();
     observer.see(nvm.sample());
+    for (Medium* medium : {&dram, &nvm}) {
+        device.chance_errors += medium->chance_errors;
+        device.losses.causes += std::exchange(medium->chance_errors, 0);
+    }
     device.follow_format();
     registers.sample();
     for (Tenant& tenant : tenants) tenant.sample();
@@ -97,7 +113,7 @@ void Board::tick() {
 
     if (irq()) log.note(1);
     if (serving_ && !chip.pins().ready) {
-        if (log.media_errors == 0 && !log.ruined) throw DesignFailure("a stop without a cause");
+        if (device.chance_errors == 0 && !log.ruined) throw DesignFailure("a stop without a cause");
         log.stopped = true;
     }
     ++log.cycle;
@@ -118,6 +134,14 @@ void Board::finish_bursts() {
     for (const Tenant& tenant : tenants) {
         while (tenant.outstanding() != 0) tick();
     }
+}
+
+void Board::settle() {
+    finish_bursts();
+    registers.write(REG(control), TANDEM__CONTROL__DRAIN_bm);
+    read_register(REG(status));
+    wait("a drain", [this] { return registers.status & TANDEM__STATUS__DRAINED_bm; });
+    registers.write(REG(control), 0);
 }
 
 void Board::finish_writing() {

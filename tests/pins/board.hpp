@@ -27,6 +27,7 @@ public:
     void wait(const char* what, const std::function<bool()>& done);
     void submit(unsigned port, const Burst& burst);
     void finish_bursts();
+    void settle();          // and swaps, gap moves and repairs, by a drain
     void finish_writing();  // also the leveler's, as for a clean power-off
     uint32_t read_register(uint64_t offset);
 
@@ -47,6 +48,7 @@ public:
 
 private:
     void reset();
+    bool excuses(uint64_t address, bool read);
 
     bool serving_ = false;
 };

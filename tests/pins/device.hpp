@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <set>
 #include <vector>
 
+#include "losses.hpp"
 #include "nvm_format.hpp"
 #include "setup.hpp"
 #include "store.hpp"
+
+constexpr size_t kMostBadLines = 14;  // what the shorter list of poison holds
 
 struct Device {
     Device(const Setup& with, Fill fill, Dice& dice)
@@ -40,29 +44,82 @@ struct Device {
         scoreboard.forget(kPersistBase, setup.persistent_pages() * kPageBytes);
     }
 
-    // Whether a format has left anything but its superblocks and records.
+    // Whether a format has left anything but its superblocks, its records and bad lines.
     bool is_wiped() const {
-        for (uint64_t at = 0; at < nvm.cells.size(); at += kBlockBytes) {
-            const bool is_record = setup.in_rings(at) && at % kMediaLineBytes == 0;
-            if (!is_record && !is_superblock(at) && block(at) != Line{}) return false;
+        const NvmFormat layout = format().value();
+        for (uint64_t line = 0; line < layout.lines; ++line) {
+            const uint64_t first = layout.holder_of(line) * kMediaLineBytes;
+            if (line < layout.base && (layout.spares_used != 0 || losses.causes != 0)) continue;
+            if (nvm.fails_writes(first) && line < layout.base) continue;
+            for (uint64_t at = first; at < first + kMediaLineBytes; at += kBlockBytes) {
+                const bool is_record = line >= layout.rings() && at == first;
+                if (!is_record && !is_superblock(at) && block(at) != Line{}) return false;
+            }
         }
         return true;
+    }
+
+    void spoil(uint64_t line, Flaw flaw) {
+        nvm.flaws[line] = flaw;
+        losses.causes += nvm.fails_reads(line * kMediaLineBytes);
+        losses.worn += nvm.fails_writes(line * kMediaLineBytes);
+    }
+
+    // Spoils a line at random, often one that is about to be used. Of the lines that stand in for
+    // each other, in the head, the notes or a ring, only one is ever bad.
+    void spoil_any(Dice& dice) {
+        const NvmFormat layout = format().value();
+        const uint64_t region = dice.below(layout.regions);
+        const NvmFormat::Record& record = layout.records[region];
+        const uint64_t gap = layout.base + record.gap + region;
+        const uint64_t line = layout.holder_of(dice.pick(
+            {dice.below(layout.lines), dice.below(layout.lines), dice.below(layout.lines), gap,
+             record.gap == 0 ? gap : gap - layout.regions, layout.base - 1 - layout.spares_used,
+             setup.record_address(region, record.moves + dice.below(3)) / kMediaLineBytes}));
+        const auto group = [&](uint64_t held) {
+            const uint64_t own = layout.stands_for(held).value_or(held);
+            return held < setup.notes_end() ? kNever
+                   : own >= layout.rings()  ? layout.lines + own % layout.regions
+                                            : held;
+        };
+        if (!spoiled_groups.insert(group(line)).second) return;
+        spoil(line, kFlaws[dice.below(std::size(kFlaws))]);
     }
 
     // Gives the addresses of the torn writes.
     std::vector<uint64_t> cut(Tear style, Dice& dice) {
         const std::vector<uint64_t> torn = nvm.cut(style, dice);
         scoreboard.cut();
+        losses.pages.clear();
         scoreboard.forget(kVolatileBase, setup.volatile_pages() * kPageBytes);
         follow_format();
         format_ordered = false;
+        if (losses.causes != 0) note_doubts();
         return torn;
+    }
+
+    // A ring line that stays unreadable, for want of a spare, comes round again with every lap.
+    void note_doubts() {
+        const std::optional<NvmFormat> layout = format();
+        if (!layout || layout->spares_used != setup.spares) return;
+        for (uint64_t region = 0; region < layout->regions; ++region) {
+            const uint64_t newest = layout->records[region].moves;
+            for (const uint64_t moves : {newest, newest + 1}) {
+                const uint64_t line = setup.record_address(region, moves) / kMediaLineBytes;
+                if (!nvm.fails_reads(layout->holder_of(line) * kMediaLineBytes)) continue;
+                losses.doubts.emplace(region, moves);
+            }
+        }
     }
 
     Setup setup;
     Store nvm;
     Scoreboard<kWordBytes> scoreboard;
-    bool foreign;  // no format of it has finished, and one must be ordered
+    Losses losses;
+    uint64_t chance_errors = 0;
+    std::set<uint64_t> spoiled_groups;
+    uint64_t spares_asked = setup.spares;  // a device of format 1 has none all the same
+    bool foreign;                          // no format of it has finished, and one must be ordered
     bool format_ordered = false;
     bool lies = false;  // see Medium
 };

@@ -29,6 +29,7 @@ struct Log {
     uint64_t digest = 0;  // of all that the core has put out, and when
     uint64_t answers = 0;
     uint64_t checked_words = 0;
+    uint64_t slave_errors = 0;  // words read, and writes, that got SLVERR
     uint64_t media_errors = 0;
     uint64_t flips = 0;
     bool ruined = false;   // an entry of the table has two wrong bits

@@ -45,7 +45,7 @@ void Medium::drive() {
     if (!b_offered_ && !answers_.empty() && may_answer(answers_.front()) && willing(axi::kB)) {
         b_offered_ = true;
         pins_.bresp.set(answers_.front().response);
-        log_.media_errors += answers_.front().response != kOkay;
+        log_.media_errors += answers_.front().by_chance;
     }
     pins_.r.valid.set(r_offered_);
     pins_.b.valid.set(b_offered_);
@@ -75,7 +75,9 @@ MediumEvents Medium::sample() {
         write.length = pins_.aw.len.get() + 1;
         write.number = writes_++;
         const bool early = lies || (awcache_ & 1) != 0;
-        answers_.push_back({write.number, write.address, early, draw_response()});
+        const unsigned drawn = draw_response();
+        const unsigned response = store_.fails_writes(write.address) ? kSlverr : drawn;
+        answers_.push_back({write.number, write.address, early, drawn != kOkay, response});
     }
     events.stored = store_.settle(log_.cycle + 1);
     return events;
@@ -83,15 +85,17 @@ MediumEvents Medium::sample() {
 
 unsigned Medium::draw_response() {
     if (rarity_ == 0 || dice_.below(rarity_) != 0) return kOkay;
+    ++chance_errors;
     return dice_.percent(50) ? kSlverr : kDecerr;
 }
 
 void Medium::offer_read_word() {
-    const unsigned response = draw_response();
+    unsigned response = draw_response();
+    log_.media_errors += response != kOkay;
+    if (store_.fails_reads(reads_.front().address)) response = kSlverr;
     Word word = store_.read(reads_.front().address, log_.cycle);
     if (words++ < asleep_for) word.fill(floats_at);
     if (response != kOkay) {
-        ++log_.media_errors;
         for (uint8_t& byte : word) byte = dice_.byte();
     }
     r_offered_ = true;
@@ -119,7 +123,7 @@ void Medium::take_beat() {
     const Answer& answer = answers_[write.number - answers_.front().number];
     Beat& beat = write.beats.emplace_back(Beat{pins_.wdata.get(), pins_.wstrb.get()});
     log_.note(beat);
-    if (answer.response != kOkay) beat.strobes &= dice_.roll();
+    if (answer.response != kOkay) beat.strobes &= write.number % 2 == 0 ? dice_.roll() : 0;
     if (words++ < asleep_for) beat.strobes = 0;
 
     const bool last = write.beats.size() == write.length;

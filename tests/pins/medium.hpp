@@ -1,7 +1,8 @@
 // An AXI4 subordinate in front of a Store, with random stalls and latencies. A bufferable write is
 // answered once reads can see it, and any other only once it is in the cells.
 //
-// A read that it makes fail carries noise, and a write that it makes fail loses some of its bytes.
+// It fails accesses at random, and those to its store's flawed lines. A read that fails carries
+// noise, and a write that fails loses some of its bytes, or all.
 #pragma once
 
 #include <cstdint>
@@ -39,6 +40,8 @@ public:
     uint8_t floats_at = 0xff;
     uint64_t words = 0;  // read or written
 
+    uint64_t chance_errors = 0;
+
     uint64_t wraps_at = kNever;  // the size of a part that is smaller than the core thinks
 
 private:
@@ -48,6 +51,7 @@ private:
     struct Answer {
         uint64_t number, address;
         bool early;
+        bool by_chance;  // it fails
         unsigned response;
     };
 

@@ -31,11 +31,14 @@ public:
         format_ = device_.format();
         if (!format_) throw DesignFailure("ready without a valid superblock");
         if (format_->regions != device_.setup.regions() ||
+            format_->spares != device_.setup.spares ||
             format_->data_lines != device_.setup.data_lines()) {
             throw DesignFailure("the superblock's geometry is not the specified one");
         }
         phase = Phase::Serving;
     }
+
+    const NvmFormat& format() const { return format_.value(); }
 
     // The region's newest record in the cells.
     const NvmFormat::Record& record(uint64_t region) const { return format_->records[region]; }
@@ -54,17 +57,18 @@ public:
 
 private:
     void see_service(const MediumEvents& events) {
-        const auto in_rings = [this](uint64_t address) {
-            return address != kNever && address / kMediaLineBytes >= format_->rings();
+        const auto line_of = [this](uint64_t address) {
+            return address == kNever ? 0
+                                     : format_->stands_for(address / kMediaLineBytes).value_or(0);
         };
-        if (in_rings(events.stored)) {
-            format_->follow(events.stored / kMediaLineBytes, device_.block(events.stored));
+        if (events.stored != kNever && events.stored % kBlockBytes == 0) {
+            format_->follow(events.stored, device_.block(events.stored));
         }
-        if (in_rings(events.answered)) {
+        if (line_of(events.answered) >= format_->rings()) {
             phase = Phase::Serving;
             ++moves;
         }
-        const uint64_t line = events.addressed / kMediaLineBytes;
+        const uint64_t line = line_of(events.addressed);
         if (format_->is_slot(line) && !format_->place_in(line)) phase = Phase::Moving;
     }
 

@@ -31,6 +31,7 @@ DEFAULTS = {
     "HasWear": 1,
     "HasQos": 1,
     "RegionLines": 32,
+    "Spares": 64,
     "CacheEntries": 16,
     "MaxSwaps": 16,
 }
@@ -74,7 +75,9 @@ def run(bench: Path, jobs: Sequence[Arguments], processes: int = 1) -> Result:
             for counts in outcome.reports.get("counts", []):
                 result.counts.update(counts)
             if outcome.failure is not None:
-                arguments = " ".join(f"{key}={value}" for key, value in job.items())
+                arguments = " ".join(
+                    f"{key}={value}" for key, value in job.items() if value is not None
+                )
                 result.failures.append(f"{outcome.failure}\n    replay: {bench} {arguments}")
     return result
 

@@ -12,6 +12,7 @@
 #include "tandem_regs.h"
 
 #define REG(name) offsetof(tandem_t, name)
+#define FIELD(word, name) (((word) & TANDEM__##name##_bm) >> TANDEM__##name##_bp)
 
 class Registers {
 public:

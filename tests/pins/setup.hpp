@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "bus.hpp"
+#include "nvm_format.hpp"
 
 constexpr uint64_t kSuperblocks[] = {0, 1024};
 constexpr uint64_t kHeadBytes = 2048;
@@ -18,14 +19,15 @@ constexpr bool is_superblock(uint64_t address) {
 }
 
 // status.fault
-constexpr unsigned kFaultTable = 2, kFaultCopy = 3, kFaultMove = 4, kFaultBlank = 5;
+constexpr unsigned kFaultTable = 2, kFaultRecords = 4, kFaultBlank = 5;
 constexpr unsigned kFaultDamaged = 6, kFaultMismatched = 8, kFaultMedium = 9;
-constexpr unsigned kFaultForeign = 10, kFaultWraps = 11;
+constexpr unsigned kFaultForeign = 10, kFaultWraps = 11, kFaultPoison = 12;
 
 struct Setup {
     uint64_t nvm_pages = 0;
     uint64_t interval = 0;
     uint64_t region_lines = 0;
+    uint64_t spares = 0;
     uint64_t leveling = 2;
     uint64_t persistent_percent = 100;
     uint64_t dram_pages = 2;
@@ -41,13 +43,14 @@ struct Setup {
         return count;
     }
 
-    uint64_t base() const { return std::max(regions(), kHeadBytes / kMediaLineBytes); }
+    uint64_t notes_end() const { return NvmFormat::notes_bytes(spares) / kMediaLineBytes; }
+    uint64_t base() const { return (notes_end() + spares + regions() - 1) / regions() * regions(); }
 
     // 0 if the device is too small. Up to 16,384 lines, P / 512 never decides the granule.
     uint64_t data_lines() const {
         const uint64_t granule = std::max<uint64_t>(regions(), 32);
-        const uint64_t spare = base() + 3 * regions() + lines() / (interval + 1);
-        return (lines() - std::min(spare, lines())) / granule * granule;
+        const uint64_t kept = base() + 3 * regions() + lines() / (interval + 1);
+        return (lines() - std::min(kept, lines())) / granule * granule;
     }
 
     // cppcheck-suppress functionStatic ; it takes data_lines for NvmFormat's
@@ -62,6 +65,13 @@ struct Setup {
     }
 
     bool in_rings(uint64_t address) const { return address >= rings() * kMediaLineBytes; }
+
+    bool in_notes(uint64_t address) const {
+        return address < notes_end() * kMediaLineBytes && !is_superblock(address);
+    }
+    bool in_spares(uint64_t address) const {
+        return address / kMediaLineBytes >= notes_end() && address / kMediaLineBytes < base();
+    }
 
     // cppcheck-suppress functionStatic
     uint64_t frames() const { return data_lines() / kPageLines; }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "bus.hpp"
@@ -18,6 +19,10 @@ constexpr Tear kTears[] = {Tear::None,   Tear::All,       Tear::Bytes, Tear::Pre
 
 enum class Fill { Zeros, Ones, Noise };
 constexpr Fill kFills[] = {Fill::Zeros, Fill::Ones, Fill::Noise};
+
+// What can be wrong with a media line, for good. A blotted one is unreadable until it is written.
+enum class Flaw { None, Worn, Unreadable, Dead, Blotted };
+constexpr Flaw kFlaws[] = {Flaw::Worn, Flaw::Unreadable, Flaw::Dead, Flaw::Blotted};
 
 struct Store {
     // Its beats are those that have arrived so far.
@@ -36,6 +41,15 @@ struct Store {
                                                         : 0;
             std::memcpy(&cells[at], &value, sizeof value);
         }
+    }
+
+    Flaw flaw_at(uint64_t address) const {
+        const auto found = flaws.find(address / kMediaLineBytes);
+        return found == flaws.end() ? everywhere : found->second;
+    }
+    bool fails_reads(uint64_t address) const { return flaw_at(address) > Flaw::Worn; }
+    bool fails_writes(uint64_t address) const {
+        return flaw_at(address) == Flaw::Worn || flaw_at(address) == Flaw::Dead;
     }
 
     Word read(uint64_t address, uint64_t now) const {
@@ -58,6 +72,9 @@ struct Store {
             for (size_t i = 0; i < write->length; ++i) {
                 write->beats[i].write_to(&cells[address + i * kWordBytes]);
             }
+            if (flaw_at(address) == Flaw::Blotted && write->length == kLineWords) {
+                flaws.erase(address / kMediaLineBytes);
+            }
             buffered.erase(write);
             return address;
         }
@@ -79,6 +96,8 @@ struct Store {
 
     std::vector<uint8_t> cells;
     std::deque<Write> buffered;
+    std::map<uint64_t, Flaw> flaws;  // by media line
+    Flaw everywhere = Flaw::None;    // else
 
 private:
     bool tear(const Write& write, Tear style, Dice& dice) {

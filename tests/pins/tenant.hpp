@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "axi_manager.hpp"
 #include "bus.hpp"
@@ -37,6 +38,9 @@ public:
 
     size_t depth = 6;  // of reads, and of writes
 
+    // Whether bad lines explain an error of a write, or of a read at that address.
+    std::function<bool(uint64_t address, bool read)> excused;
+
 private:
     static constexpr uint64_t kPatience = 1'000'000;
 
@@ -53,10 +57,14 @@ private:
 
     void answered(const Manager::Transfer& transfer, unsigned response, const Beat& beat) {
         const bool erred = transfer.allowed && log_.media_errors != transfer.note.media_errors;
+        const uint64_t address = transfer.word_of(transfer.is_read() ? transfer.done : 0);
         if (response != transfer.note.expected &&
-            !(response == kSlverr && (erred || log_.stopped))) {
+            !(response == kSlverr &&
+              (erred || log_.stopped ||
+               (transfer.allowed && excused(address, transfer.is_read()))))) {
             manager_.refuse(transfer, response);
         }
+        log_.slave_errors += response == kSlverr;
         log_.note(transfer.address ^ response);
         log_.note(beat);
         log_.checked_words += transfer.is_read() && response == kOkay;

@@ -13,11 +13,18 @@ from tandem.lib.errors import TandemError
 
 HERE = Path(__file__).resolve().parent
 PROCESSES = 2
-CUTS = 10_000
+CUTS = 100_000
 CUTS_A_DEVICE = 50
 MOVES = ("ordinary", "ring_wrap", "gap_wrap", "start_wrap")
 FORMATS = ("zeros", "ones", "noise", "used")
 SLEEPERS = (*FORMATS, "sparse")
+REPAIRS = ("worn", "spare", "unreadable")
+EVERY_DEVICE = ("spared", "bare", "first")
+STORIES = {
+    **dict.fromkeys(("exhaustion", "unused_slot", "poison", "several", "promotion"), EVERY_DEVICE),
+    **dict.fromkeys(("writes", "dram", "silence", "format", "life"), ("spared",)),
+    "overflow": ("bare", "first"),
+}
 
 
 def bench(notify: build.Notify) -> Path:
@@ -43,6 +50,18 @@ def plan(seed: int, cuts: int) -> dict[str, list[Arguments]]:
         ],
         "format": [
             job for n, old in enumerate(FORMATS) for job in jobs("format", seeds(1, n), device=old)
+        ],
+        "repair": [
+            job
+            for n, repair in enumerate(REPAIRS)
+            for dead in (None, 1)
+            for job in jobs("repair", seeds(1, n), repair=repair, dead_note=dead)
+        ],
+        "bad_lines": [
+            job
+            for story, devices in STORIES.items()
+            for device in devices
+            for job in jobs("bad_line", seeds(5), story=story, device=device)
         ],
         "wake": [
             job for n, old in enumerate(SLEEPERS) for job in jobs("wake", seeds(1, n), device=old)

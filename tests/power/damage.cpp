@@ -1,6 +1,8 @@
 // Damage to the superblocks and rings of a used device while it is off. It must then give the right
-// data or be refused. With `stride`, only every so many cases are tried.
+// data, or poison what is in doubt, or be refused. With `stride`, only every so many cases are
+// tried.
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,10 +23,12 @@ public:
     bool skips() { return dice.below(stride_) != 0; }
 
     // What recovery has repaired must also come up a second time.
-    void judge(Device& damaged, const std::string& name) {
+    void judge(Device& damaged, const std::string& name, bool must_survive) {
         in_case(name, [&] {
-            const uint64_t repairs = repaired_;
+            const uint64_t repairs = repaired_, refusals = refused_;
             with_power(damaged, dice, [this](Board& board) { boot(board); });
+            require(refused_ == refusals || !must_survive, "it was refused");
+            poisoned_ += damaged.losses.lines.size();
             if (repaired_ == repairs) return;
             damaged.cut(Tear::None, dice);
             with_power(damaged, dice, boot_and_read);
@@ -34,7 +38,7 @@ public:
     void flip(const Device& device, uint64_t address, uint64_t bits) {
         Device damaged = device;
         damaged.nvm.cells[address] ^= static_cast<uint8_t>(bits);
-        judge(damaged, "byte " + hex(address) + " ^ " + hex(bits));
+        judge(damaged, "byte " + hex(address) + " ^ " + hex(bits), true);
     }
 
     // Each byte with one bit, all bits and some bits wrong.
@@ -48,7 +52,10 @@ public:
     }
 
     void finish() const {
-        report("counts", {{"correct", correct_}, {"repaired", repaired_}, {"refused", refused_}});
+        report("counts", {{"correct", correct_},
+                          {"repaired", repaired_},
+                          {"poisoned", poisoned_},
+                          {"refused", refused_}});
     }
 
     Dice dice;
@@ -78,7 +85,7 @@ private:
     }
 
     uint64_t stride_;
-    uint64_t correct_ = 0, repaired_ = 0, refused_ = 0;
+    uint64_t correct_ = 0, repaired_ = 0, poisoned_ = 0, refused_ = 0;
 };
 
 // Every ring has wrapped. The gaps are overwritten, as by a copy that was cut short, so that
@@ -167,25 +174,38 @@ void damage_bytes(const Options& options) {
     trials.finish();
 }
 
-// Loses each line and each pair of lines of each ring, but never its newest record.
+// Loses each line of each ring and of the head, and each pair of a ring's. One must be survived,
+// and each may cost a line of data only if it held the newest record, or would hold the next.
 void damage_lines(const Options& options) {
     Trials trials(options);
-    const Device device = used_device(trials.dice);
+    Dice& dice = trials.dice;
+    const Device device = used_device(dice);
     const NvmFormat format = device.format().value();
+
+    const auto lose = [&dice](Device& damaged, uint64_t address) {
+        damaged.nvm.fill(address, kMediaLineBytes, kFills[dice.below(std::size(kFills))], dice);
+        const auto flaw = static_cast<Flaw>(dice.pick({0, 0, 2, 3}));  // none, unreadable or dead
+        if (flaw != Flaw::None) damaged.nvm.flaws[address / kMediaLineBytes] = flaw;
+        return " " + hex(address);
+    };
+
+    for (uint64_t at = 0; at < kHeadBytes; at += kMediaLineBytes) {
+        Device damaged = device;
+        trials.judge(damaged, "line" + lose(damaged, at), true);
+    }
     for (uint64_t region = 0; region < kSmall.regions(); ++region) {
-        const uint64_t newest = format.records[region].moves;
-        for (uint64_t first = 1; first < kSmall.ring_lines(region); ++first) {
-            for (uint64_t second = first; second < kSmall.ring_lines(region); ++second) {
-                if (trials.skips()) continue;
+        const uint64_t newest = format.records[region].moves, ring = kSmall.ring_lines(region);
+        for (uint64_t first = 0; first < ring; ++first) {
+            for (uint64_t second = first; second < ring; ++second) {
+                const bool single = first == second;
+                if (!single && trials.skips()) continue;
                 Device damaged = device;
                 std::string name = "lines";
-                for (const uint64_t age : {first, second}) {
-                    const uint64_t address = kSmall.record_address(region, newest - age);
-                    const Fill fill = kFills[trials.dice.below(std::size(kFills))];
-                    damaged.nvm.fill(address, kMediaLineBytes, fill, trials.dice);
-                    name += " " + hex(address);
+                for (const uint64_t age : std::set{first, second}) {
+                    name += lose(damaged, kSmall.record_address(region, newest - age));
+                    damaged.losses.causes += age == 0 || age == ring - 1 || !single;
                 }
-                trials.judge(damaged, name);
+                trials.judge(damaged, name, single);
             }
         }
     }

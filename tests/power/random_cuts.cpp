@@ -1,4 +1,5 @@
 // The life of one random device, from blank or foreign, with `cuts` power cuts at random cycles.
+// Half of the devices get bad lines as they go, and are not formatted again after the first.
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -17,9 +18,10 @@ struct PowerCut {};
 Setup random_setup(Dice& dice) {
     Setup setup;
     do {
-        setup.nvm_pages = dice.percent(25) ? 64 : dice.between(4, dice.pick({12, 24, 64}));
+        setup.nvm_pages = dice.percent(3) ? 64 : dice.between(4, dice.pick({8, 8, 12, 24}));
         setup.interval = dice.pick({1, 2, 3, 7, 20, 100});
-        setup.region_lines = dice.pick({32, 64, 200, 1024});
+        setup.region_lines = dice.pick({32, 64, 200, 200, 1024});
+        setup.spares = dice.pick({0, 0, 2, 12, 12, 12});
     } while (setup.data_lines() == 0);
     setup.leveling = dice.pick({0, 1, 1, 2, 2, 2, 2, 2, 2, 2});
     setup.persistent_percent = dice.between(30, 70);
@@ -35,7 +37,7 @@ Setup random_setup(Dice& dice) {
 // would hardly be met by a cycle drawn evenly.
 class Aim {
 public:
-    enum Moment { Reset, Recovery, Format, Superblock, Repair, Traffic, Move, Record };
+    enum Moment { Reset, Recovery, Format, Superblock, Repair, Traffic, Move, Record, Spare, Note };
 
     Aim(Moment moment, uint64_t delay) : moment_(moment), delay_(delay) {}
 
@@ -50,7 +52,9 @@ public:
         return {Traffic, 0};  // this start-up is spared
     }
 
-    static Aim in_traffic(Dice& dice) {
+    static Aim in_traffic(bool spoiled, Dice& dice) {
+        if (spoiled && dice.percent(30)) return {Spare, dice.below(dice.pick({30, 400}))};
+        if (spoiled && dice.percent(70)) return {Note, dice.below(dice.pick({12, 60, 200}))};
         if (dice.percent(20)) return {Move, dice.below(100)};
         if (dice.percent(30)) return {Record, dice.below(12)};
         return {Traffic, dice.below(2000)};
@@ -78,6 +82,10 @@ private:
                 return phase == Phase::Moving;
             case Record:
                 return !buffered.empty() && board.device.setup.in_rings(buffered.back().address);
+            case Spare:
+                return !buffered.empty() && board.device.setup.in_spares(buffered.back().address);
+            case Note:
+                return !buffered.empty() && board.device.setup.in_notes(buffered.back().address);
             case Traffic:
                 return phase == Phase::Serving || phase == Phase::Moving;
             default:
@@ -93,7 +101,7 @@ private:
 class Life {
 public:
     explicit Life(const Options& options)
-        : dice_(options.number("seed")), device_(new_device(dice_)) {
+        : dice_(options.number("seed")), device_(new_device(dice_)), ages_(dice_.percent(50)) {
         device_.lies = options.number("lie", 0) != 0;
     }
 
@@ -142,6 +150,10 @@ public:
                           {"tore_write", tears_.writes},
                           {"tore_record", tears_.records},
                           {"tore_superblock", tears_.superblocks},
+                          {"tore_note", tears_.notes},
+                          {"bad_lines", device_.spoiled_groups.size()},
+                          {"spares_used", device_.format()->spares_used},
+                          {"lines_lost", device_.losses.lines.size()},
                           {"windows_read", windows_read_ + 1},
                           {"moves", moves_},
                           {"cycles", cycles_}});
@@ -160,7 +172,8 @@ private:
             };
         };
 
-        ordered_ = device_.foreign || (!device_.is_unmarked() && dice_.percent(4));
+        ordered_ = device_.foreign ||
+                   (!device_.is_unmarked() && device_.spoiled_groups.empty() && dice_.percent(4));
         const bool formats = ordered_ || device_.is_unmarked();
         filled_ = filled_ && !formats;
         aim_at(Aim::at_start_up(device_, formats, dice_));
@@ -175,12 +188,16 @@ private:
         // Letting the bursts finish shows a hang that the next cut would hide.
         run_traffic(board, dice_.below(1500));
         if (dice_.percent(30)) board.finish_bursts();
-        aim_at(Aim::in_traffic(dice_));
-        run_traffic(board, 4000);
+        const bool spoiled =
+            ages_ && device_.spoiled_groups.size() < kMostBadLines && dice_.percent(30);
+        if (spoiled) device_.spoil_any(dice_);
+        aim_at(Aim::in_traffic(spoiled, dice_));
+        run_traffic(board, spoiled ? 12'000 : 4000);
     }
 
     Dice dice_;
     Device device_;
+    bool ages_;
     std::unique_ptr<Chip> chip_;
     bool ordered_ = false, filled_ = false, was_recovering_ = false;
 

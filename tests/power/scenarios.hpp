@@ -18,9 +18,18 @@ void wake_late(const Options& options);
 void damage_bytes(const Options& options);
 void damage_lines(const Options& options);
 void damage_after_tear(const Options& options);
+void bad_line(const Options& options);
+void sweep_repair(const Options& options);
 
 // Two regions of 16 lines, with rings of 11.
 constexpr Setup kTiny{4, 3, 32};
+
+// Two regions of 32 lines, with rings of 23, and 8 spares. Half of the four frames are persistent.
+constexpr Setup kSpared{10, 4, 80, 8, 2, 50, 4};
+
+inline void require(bool holds, const std::string& breach) {
+    if (!holds) throw DesignFailure(breach);
+}
 
 // Powers up a new chip on the device for `body`. The caller cuts the power afterwards.
 template <typename Body>
@@ -33,6 +42,18 @@ void with_power(Device& device, Dice& dice, Body body) {
 inline void boot_and_read(Board& board) {
     board.boot();
     read_window(board);
+}
+
+// The line of the NVM that holds a tenant's address now, unless its page has been swapped.
+inline uint64_t holder_of(const Board& board, uint64_t address) {
+    const NvmFormat& format = board.observer.format();
+    for (uint64_t slot = format.base; slot < format.rings(); ++slot) {
+        const auto place = format.place_in(slot);
+        if (place && board.device.setup.address_of(format.line_at(*place)) == address) {
+            return format.holder_of(slot);
+        }
+    }
+    throw std::invalid_argument("no slot holds " + hex(address));
 }
 
 // A device that has been formatted and used, and then switched off.
@@ -78,6 +99,7 @@ struct TearCounts {
         for (const uint64_t address : torn) {
             record |= setup.in_rings(address);
             superblock |= is_superblock(address);
+            notes += setup.in_notes(address);
         }
         writes += !torn.empty();
         records += record;
@@ -87,4 +109,5 @@ struct TearCounts {
     uint64_t writes = 0;
     uint64_t records = 0;
     uint64_t superblocks = 0;
+    uint64_t notes = 0;
 };

@@ -8,10 +8,6 @@
 
 namespace {
 
-void require(bool holds, const std::string& breach) {
-    if (!holds) throw DesignFailure(breach);
-}
-
 // Boots with a part that sleeps through `words`. Gives status.fault.
 unsigned boot_asleep(Device& device, uint64_t& words, bool ordered, Dice& dice) {
     unsigned fault = 0;
@@ -42,7 +38,7 @@ Device drafted(Fill fill, Dice& dice) {
     Device device(kTiny, fill, dice), cut = device;
     with_power(device, dice, [&](Board& board) {
         board.after_cycle = [&] {
-            if (cut.nvm.cells[kSuperblocks[1] + 8] != 1) cut = device;  // the version
+            if (cut.nvm.cells[kSuperblocks[1] + 8] != 2) cut = device;  // the version
         };
         board.boot();
     });

@@ -1,5 +1,5 @@
-// A cut at every cycle of one gap move or one format, on a tiny device. The operation runs once and
-// leaves a snapshot for each cycle. With `stride`, only every so many cases are tried.
+// A cut at every cycle of one gap move, format or repair, on a tiny device. The operation runs once
+// and leaves a snapshot for each cycle. With `stride`, only every so many cases are tried.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -46,7 +46,18 @@ void cut_each(const Options& options, const std::vector<Device>& snapshots, Chec
                       {"cuts", cuts},
                       {"tore_write", tears.writes},
                       {"tore_record", tears.records},
-                      {"tore_superblock", tears.superblocks}});
+                      {"tore_superblock", tears.superblocks},
+                      {"tore_note", tears.notes}});
+}
+
+// Of cycles in which nothing is on its way to the cells, only the first of a run is kept.
+void keep_snapshots(Board& board, std::vector<Device>& snapshots) {
+    board.after_cycle = [&device = board.device, &snapshots] {
+        if (snapshots.empty() || !device.nvm.buffered.empty() ||
+            !snapshots.back().nvm.buffered.empty()) {
+            snapshots.push_back(device);
+        }
+    };
 }
 
 // The number of the move, counted from 1.
@@ -108,7 +119,6 @@ void sweep_move(const Options& options) {
 }
 
 // The `device` holds zeros or ones. Or it holds noise or is used, and the format is an ordered one.
-// Of cycles in which nothing is on its way to the cells, only the first of a run is cut.
 void sweep_format(const Options& options) {
     Dice dice(options.number("seed"));
     const std::string& from = options.text("device");
@@ -116,12 +126,7 @@ void sweep_format(const Options& options) {
 
     std::vector<Device> snapshots;
     with_power(device, dice, [&](Board& board) {
-        board.after_cycle = [&] {
-            if (snapshots.empty() || !device.nvm.buffered.empty() ||
-                !snapshots.back().nvm.buffered.empty()) {
-                snapshots.push_back(device);
-            }
-        };
+        keep_snapshots(board, snapshots);
         board.boot(from == "used");
     });
 
@@ -133,6 +138,50 @@ void sweep_format(const Options& options) {
         });
         cut.cut(Tear::Mixed, chance);
         cut.nvm.cells[kSuperblocks[chance.below(2)]] ^= 1;
+        with_power(cut, chance, boot_and_read);
+    });
+}
+
+// The `repair` is of a slot that is "worn", one that is worn like its first "spare", or one that is
+// "unreadable", whose line is then written whole. One of the notes' lines may be dead too.
+void sweep_repair(const Options& options) {
+    Dice dice(options.number("seed"));
+    const std::string& repair = options.text("repair");
+    Device device = used_once(kSpared, dice);
+    const uint64_t address = kPersistBase + dice.below(kPageLines) * kMediaLineBytes;
+
+    std::vector<Device> snapshots;
+    with_power(device, dice, [&](Board& board) {
+        board.boot();
+        const bool unreadable = repair == "unreadable";
+        device.spoil(holder_of(board, address), unreadable ? Flaw::Unreadable : Flaw::Worn);
+        if (repair == "spare") device.spoil(kSpared.base() - 1, Flaw::Worn);
+        if (options.has("dead_note")) {
+            const uint64_t first = unreadable ? kHeadBytes : 4 * kHeadBytes;
+            device.nvm.flaws[(first + dice.pick({0, kHeadBytes / 2})) / kMediaLineBytes] =
+                Flaw::Dead;
+        }
+        keep_snapshots(board, snapshots);
+        if (unreadable) read_line(board, address);
+        require(write_line(board, address, unreadable ? kLineWords : 2), "the write failed");
+        board.settle();
+        require(board.observer.format().spares_used != 0, "no slot was retired");
+    });
+
+    // What came up must stay so when either copy of every note is lost afterwards.
+    cut_each(options, snapshots, [&](Device& cut, Dice& chance) {
+        with_power(cut, chance, [&](Board& board) {
+            boot_and_read(board);
+            write_line(board, address);
+            board.settle();
+        });
+        cut.cut(Tear::None, chance);
+        const uint64_t half = chance.pick({0, kHeadBytes / 2});
+        for (uint64_t at = kHeadBytes; at < NvmFormat::notes_bytes(kSpared.spares);
+             at += kHeadBytes) {
+            if (!options.has("dead_note"))
+                cut.nvm.fill(at + half, kHeadBytes / 2, Fill::Zeros, chance);
+        }
         with_power(cut, chance, boot_and_read);
     });
 }

@@ -21,8 +21,14 @@ def test_random_cuts_lose_nothing(bench):
     counts = counts_of(bench, jobs("cuts", range(20), cuts=25))
     assert counts["cuts"] == 500
     moments = ["format", "ordered_format", "recovery", "recovery_again", "repair", "move", "swap"]
-    tears = ["write", "record", "superblock"]
-    wanted = ["plain_resets", *(f"in_{m}" for m in moments), *(f"tore_{t}" for t in tears)]
+    tears = ["write", "record", "superblock", "note"]
+    wanted = [
+        "plain_resets",
+        "spares_used",
+        "lines_lost",
+        *(f"in_{m}" for m in moments),
+        *(f"tore_{t}" for t in tears),
+    ]
     assert [name for name in wanted if counts[name] == 0] == []
 
 
@@ -79,7 +85,20 @@ def test_a_damaged_byte_does_not_undo_the_recovery_from_a_torn_record(bench):
     assert counts_of(bench, jobs("torn", range(2), stride=40))["correct"] > 0
 
 
-def test_lost_ring_lines_give_the_right_data_or_a_refusal(bench):
-    counts = counts_of(bench, jobs("lines", [0], stride=2))
-    assert counts["correct"] > 0
-    assert counts["refused"] > 0
+def test_any_one_lost_line_of_records_or_superblocks_is_survived(bench):
+    counts = counts_of(bench, jobs("lines", [0], stride=8))
+    assert counts["correct"] > counts["poisoned"] > 0
+
+
+@pytest.mark.parametrize(
+    ("story", "device"), [(s, d) for s, devices in campaign.STORIES.items() for d in devices]
+)
+def test_what_a_bad_line_costs(bench, story, device):
+    assert counts_of(bench, jobs("bad_line", [1], story=story, device=device))["stories"] == 1
+
+
+@pytest.mark.parametrize("dead_note", [None, 1])
+@pytest.mark.parametrize("repair", campaign.REPAIRS)
+def test_a_cut_anywhere_in_a_repair_loses_nothing(bench, repair, dead_note):
+    runs = jobs("repair", [1], repair=repair, dead_note=dead_note, stride=15)
+    assert counts_of(bench, runs)["tore_note"] > 0

@@ -26,6 +26,14 @@ Burst burst_from(uint64_t line_address, bool write, Dice& dice) {
     return write ? write_of(address, words, dice.percent(50), dice) : read_of(address, words, dice);
 }
 
+bool succeeds(Board& board, const Burst& burst) {
+    board.finish_bursts();
+    const uint64_t errors = board.log.slave_errors;
+    board.submit(0, burst);
+    board.finish_bursts();
+    return board.log.slave_errors == errors;
+}
+
 }  // namespace
 
 void fill_window(Board& board) {
@@ -44,9 +52,22 @@ void read_window(Board& board) {
     board.finish_bursts();
 }
 
-void write_line(Board& board, uint64_t address) {
-    board.submit(0, write_of(address, kLineWords, true, board.dice));
-    board.finish_bursts();
+bool read_line(Board& board, uint64_t address) {
+    return succeeds(board, read_of(address, kLineWords, board.dice));
+}
+
+bool write_line(Board& board, uint64_t address, uint64_t words, bool whole) {
+    return succeeds(board, write_of(address, words, whole, board.dice));
+}
+
+void move_gap(Board& board, uint64_t region, uint64_t moves) {
+    const uint64_t until = board.observer.record(region).moves + moves;
+    for (const uint64_t began = board.log.cycle; board.observer.record(region).moves < until;) {
+        if (board.log.cycle - began > 50'000 * moves) {
+            throw DesignFailure("hang: the gap does not move");
+        }
+        hammer(board, region);
+    }
 }
 
 void hammer(Board& board, uint64_t region) {

@@ -125,8 +125,9 @@ async def a_media_error_reaches_its_requester_and_nobody_else(dut, tier):
     await together(bench.read(bench.line(base + PAGE, id=n % 2)) for n in range(6))
     await bench.write(bench.line(base + PAGE, id=1).fill())
     assert (await read).responses == [AxiResp.SLVERR] * words + [AxiResp.OKAY] * words
-    assert (await write).response == AxiResp.SLVERR
-    assert dut.ready.value and not dut.irq.value
+    # On the NVM the read poisons the line, and the write, which is whole, heals it in a spare.
+    assert (await write).response == (AxiResp.SLVERR if tier == "dram" else AxiResp.OKAY)
+    assert dut.ready.value and dut.irq.value == (tier == "nvm")
 
 
 @case

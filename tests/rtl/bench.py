@@ -104,6 +104,7 @@ class Bench:
         """
         await self._reset(settings)
         await self.read_layout()
+        self.nvm.cells[: self.format.notes_bytes] = bytes(self.format.notes_bytes)
         for address, data in self.format.new_lines().items():
             self.nvm.cells[address : address + len(data)] = data
 
@@ -143,6 +144,7 @@ class Bench:
             interval=await self.regs.value("wear.interval"),
             limit=await self.regs.value("wear.region_lines"),
             seed=self.seed,
+            spares=(await self.regs.fields("health.spares"))["total"],
         )
         self._preload(persistent=True)
 

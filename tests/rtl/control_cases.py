@@ -9,7 +9,7 @@ from systemrdl.node import FieldNode
 from bench import PAGE, TOP, WORD, Bench, P, case, finish, together
 from registers import address_map
 
-SIZES, TABLE, COPY = 1, 2, 3
+SIZES, TABLE = 1, 2
 SIZED = 1 << 16
 
 
@@ -42,7 +42,7 @@ async def registers_answer_from_reset_and_describe_the_build(dut):
 async def sizes_can_be_set_until_the_start_and_not_after(dut):
     bench = Bench(dut)
     await bench.reset({"size.dram": 9, "size.nvm": 22, "size.persistent": 3, "wear.interval": 100})
-    assert (bench.frames, bench.pages) == (8, 25)
+    assert (bench.frames, bench.pages) == (8, 21)
     beyond = [bytes(bench.dram.cells[9 * PAGE :]), bytes(bench.nvm.cells[22 * PAGE :])]
     if not P["AutoStart"]:
         dut.media_ready.value = 1
@@ -118,12 +118,19 @@ async def a_media_error_in_a_swap_never_turns_into_wrong_data(dut, failing, tier
     bad = bench.format.addresses()[1] if tier == "nvm" else 256
     setattr(getattr(bench, tier), failing, range(bad, bad + WORD))
     await bench.regs.start_swap(0, bench.frames)
-    while not dut.irq.value:
-        for read in await finish([bench.ports[0].read(bench.line(a)) for a in addresses * 2]):
+    swapping = True
+    while swapping:
+        swapping = (await bench.regs.fields("status"))["order_busy"]
+        if not swapping:
+            bench.dram.bad_reads = range(0)
+        reads = await finish([bench.ports[0].read(bench.line(a)) for a in addresses * 2])
+        for read in reads:
             if read.response == AxiResp.OKAY:
                 assert all(bench.byte(a) == value for a, value in read.data[0].items())
-    assert (await bench.regs.until("order_busy", 0))["order_refused"]
-    await bench.expect_fail_stop(COPY)
+    # A spare takes the NVM's write. Otherwise the page that was read, or written, is lost.
+    lost = [] if (tier, failing) == ("nvm", "bad_writes") else [(tier == "nvm") ^ ("w" in failing)]
+    assert [n for n in (0, 1) if reads[n].response != AxiResp.OKAY] == lost
+    assert dut.ready.value and dut.irq.value == bool(lost)
 
 
 @case
@@ -159,6 +166,8 @@ async def only_enabled_events_raise_the_interrupt(dut):
         "refused": 0,
         "events": 0,
         "alarm": 0,
+        "spares": 0,
+        "poison": 0,
     }
     for event in ("epoch", "order"):
         assert not dut.irq.value

@@ -135,8 +135,8 @@ async def a_medium_that_fails_in_a_format_is_refused(dut, fault):
     if fault == "absent":
         bench.nvm.absent = True
     else:
-        first = bench.format.ring(0)[0]
-        setattr(bench.nvm, fault, range(first, first + 1))
+        setattr(bench.nvm, fault, range(bench.format.ring(0)[0], TINY_BYTES))
+    await bench.regs.write("irq_enable", fault=1)
     await bench.regs.write("command", format=1)
     await bench.begin()
     await dut.irq.rising_edge
@@ -155,8 +155,8 @@ class NthAccess:
 
 
 @case
-@cocotb.parametrize(write=range(6))
-async def one_failed_write_of_a_superblock_fails_a_format(dut, write):
+@cocotb.parametrize(write=range(4))
+async def one_failed_write_of_a_draft_or_an_erasure_fails_a_format(dut, write):
     bench = Bench(dut)
     await bench.reset(TINY)
     bench.nvm.bad_writes = NthAccess(write)

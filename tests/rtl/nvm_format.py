@@ -26,23 +26,26 @@ def keyed_hash(key, value):
 class Format:
     """The format that these settings give a device, whose bytes are `cells`."""
 
-    def __init__(self, cells, *, line, page, pages, persistent, leveling, interval, limit, seed):
+    def __init__(
+        self, cells, *, line, page, pages, persistent, leveling, interval, limit, seed, spares=0
+    ):
         self.cells, self.line, self.page, self.persistent = cells, line, page, persistent
-        self.leveling, self.interval = leveling, interval
+        self.leveling, self.interval, self.spares = leveling, interval, spares
         self.keys = [(seed >> 16 * n ^ seed >> 48) & 0xFFFF for n in range(3)]
         self.lines = pages * page // line
         self.regions = next(1 << n for n in range(32) if self.lines >> n <= limit)
         self.granule = max(self.regions, 32, (1 << self.lines.bit_length()) // 512)
-        self.base = max(self.regions, 2048 // line)
+        self.notes_bytes = 2048 * ((64 + spares + 15) // 16 if spares else 1)
+        self.base = -(-(self.notes_bytes // line + spares) // self.regions) * self.regions
         left = self.lines - self.base - 3 * self.regions - self.lines // (interval + 1)
         self.data_lines = left // self.granule * self.granule
         self.frames = self.data_lines * line // page
 
-    def superblock(self, version=1):
+    def superblock(self, version=2):
         fields = [version, self.line.bit_length() - 1, self.page.bit_length() - 1, self.leveling]
         fields += [self.interval, self.lines, self.data_lines, self.regions, self.granule]
-        fields += [self.persistent, *self.keys]
-        return sealed(struct.pack("<8sHBBHHQQIII3H10x", b"TANDEMNV", *fields))
+        fields += [self.persistent, *self.keys, self.spares]
+        return sealed(struct.pack("<8sHBBHHQQIII3HI6x", b"TANDEMNV", *fields))
 
     def ring(self, region):
         """The addresses of a region's ring lines."""

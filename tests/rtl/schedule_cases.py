@@ -3,7 +3,6 @@
 import random
 
 import cocotb
-from cocotbext.axi import AxiResp
 
 from bench import MEDIA_LINE, WORD, Bench, P, case, finish, together
 from manager import Burst
@@ -124,18 +123,14 @@ async def writes_that_continue_one_another_become_one_request(dut, persistent):
 
 
 @case
-async def the_error_of_a_combined_write_reaches_each_part_and_no_other(dut):
+async def a_combined_write_that_fails_takes_one_spare_and_all_its_parts_go_there(dut):
     bench = await scheduled(dut, FIFO)
     bad = bench.format.addresses()[0]
     bench.nvm.bad_writes = range(bad, bad + 1)
-    responses = []
-
-    async def write(offset):
-        burst = bench.line(bench.nvm_address(0, offset)).fill()
-        responses.append((await bench.ports[0].write(burst)).response)
-
-    await with_the_bank_busy(bench, map(write, (0, 64, MEDIA_LINE, MEDIA_LINE + 64)))
-    assert responses == [AxiResp.SLVERR] * 2 + [AxiResp.OKAY] * 2
+    starts = [bench.nvm_address(0, offset) for offset in (0, 64, MEDIA_LINE, MEDIA_LINE + 64)]
+    await with_the_bank_busy(bench, [bench.write(bench.line(start).fill()) for start in starts])
+    await bench.read(Burst(starts[0], 2 * MEDIA_LINE // WORD, WORD))
+    assert (await bench.regs.fields("health.spares"))["left"] == P["Spares"] - 1
 
 
 @case

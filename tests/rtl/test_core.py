@@ -22,6 +22,7 @@ BASE = {
     "AutoFormat": 1,
     "GapInterval": 20,
     "RegionLines": 256,
+    "Spares": 16,
     "Outstanding": 8,
     "CacheEntries": 8,
     "CopyWindow": 4,
@@ -104,7 +105,9 @@ def test_formatting(build, tmp_path):
 
 
 @pytest.mark.variant
-@pytest.mark.parametrize("absent", ["HasSwap", "HasWear", "HasQos", "HasSwap HasWear HasQos"])
+@pytest.mark.parametrize(
+    "absent", ["HasSwap", "HasWear Spares", "HasQos", "HasSwap HasWear Spares HasQos"]
+)
 def test_a_build_without_features(absent, tmp_path):
     parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
     for cases in ("feature_cases", "empty_cases"):

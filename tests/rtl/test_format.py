@@ -21,6 +21,7 @@ def formats(interval, limit, least_pages):
             interval=interval,
             limit=limit,
             seed=0,
+            spares=64,
         )
 
 
@@ -32,7 +33,7 @@ def test_from_64_mib_on_at_least_98_percent_is_usable(limit):
 @pytest.mark.parametrize("interval", [1, 7, 100, 65535])
 @pytest.mark.parametrize("limit", [32, 5000, 50_000])
 def test_a_ring_line_wears_more_slowly_than_its_regions_slots(interval, limit):
-    for each in formats(interval, limit, 64):
+    for each in formats(interval, limit, 128):
         slots = each.data_lines // each.regions + 1
         shortest = (each.lines - each.base) // each.regions - slots
         assert shortest >= 2 and 1 / shortest < (interval + 1) / slots and slots <= limit

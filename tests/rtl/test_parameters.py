@@ -37,6 +37,7 @@ def thinned(*cases):
         "NewNvm=2",
         *("GapInterval=0", "Outstanding=3", "CacheEntries=4", "StampBits=2", "CopyWindow=3"),
         "HeatEntries=12",
+        "Spares=4097",
         *("GapInterval=65536", "ScheduleWindow=2", "Leveling=3", "RegionLines=31"),
         *("PersistBytes=50331648", "HasQos=2", "Leveling=1 HasWear=0"),
     ),

@@ -12,9 +12,9 @@ from wear import (
     DAMAGED,
     MEDIUM,
     MISMATCH,
-    MOVE,
     NEWER,
     PERSISTENT,
+    RECORDS,
     TINY,
     expect_refusal,
     hammer,
@@ -132,22 +132,24 @@ async def the_leveler_passes_a_request_a_cycle(dut):
 
 @case
 @cocotb.parametrize(copy=[0, 1])
-async def recovery_renews_a_superblock_and_a_record_that_have_one_good_copy(dut, copy):
+async def recovery_renews_a_superblock_and_moves_on_from_a_record_with_one_good_copy(dut, copy):
     bench = await tiny(dut)
     await hammer(bench, 5)
     await bench.drain()
-    whole = bytes(bench.nvm.cells)
+    head, moves = bytes(bench.nvm.cells[:2048]), moves_on_medium(bench)
     bench.nvm.cells[SUPERBLOCKS[copy] + random.randrange(64)] ^= 0x10
-    for region, count in enumerate(moves_on_medium(bench)):
+    for region, count in enumerate(moves):
         bench.nvm.cells[bench.format.ring(region)[count] + 32 * copy + random.randrange(32)] ^= 1
     await bench.power_cycle()
     await bench.start()
-    assert bench.nvm.cells == whole
+    assert bench.nvm.cells[:2048] == head
+    assert moves_on_medium(bench) == [count + 1 for count in moves]
+    await read_persistent(bench)
 
 
 @case
 @cocotb.parametrize(laps=[0, 2], position=[0, 3, -1])
-async def recovery_wipes_a_torn_record_that_one_byte_could_complete(dut, laps, position):
+async def recovery_finishes_the_move_of_a_torn_record(dut, laps, position):
     bench = await tiny(dut, interval=7)
     layout, cells = bench.format, bench.nvm.cells
     ring = layout.ring(1)
@@ -157,10 +159,13 @@ async def recovery_wipes_a_torn_record_that_one_byte_could_complete(dut, laps, p
         cells[address : address + 64] = 2 * layout.record_after(moves)
     cells[address + 31] ^= 1
     cells[address + 63] ^= 1
+    slots = slice(layout.base * MEDIA_LINE, layout.ring(0)[0])
+    cells[slots] = bytes(slots.stop - slots.start)  # so the move's copy is like its line
     await bench.power_cycle()
     await bench.start()
-    assert await bench.regs.moves(1) == newest
-    assert cells[address : address + 64] == 2 * layout.record_after(0)
+    assert await bench.regs.moves(1) == newest + 1
+    assert cells[address : address + 64] == 2 * layout.record_after(newest + 1)
+    assert not (await bench.regs.fields("irq_status"))["poison"]
 
 
 @case
@@ -170,9 +175,9 @@ async def a_bad_device_is_refused_untouched_until_software_orders_a_format(dut, 
     await hammer(bench, 5)
     await bench.drain()
     cells, layout = bench.nvm.cells, bench.format
-    cells[layout.ring(0)[moves_on_medium(bench)[0]]] ^= 1  # would be renewed, were all else well
+    cells[layout.ring(0)[moves_on_medium(bench)[0]]] ^= 1  # would be mended, were all else well
     torn = layout.ring(1)[moves_on_medium(bench)[1] + 1]
-    cells[torn : torn + 64] = bytes(range(64))  # and this wiped
+    cells[torn : torn + 64] = bytes(range(64))  # and so would this
     if harm == "superblocks":
         cells[20] ^= 1
         cells[1024 + 60] ^= 1
@@ -180,7 +185,7 @@ async def a_bad_device_is_refused_untouched_until_software_orders_a_format(dut, 
         for address in layout.ring(layout.regions - 1):
             cells[address : address + 64] = bytes(64)
     elif harm == "newer":
-        cells[1024 : 1024 + 64] = layout.superblock(version=2)
+        cells[1024 : 1024 + 64] = layout.superblock(version=3)
     else:
         layout.keys[1] ^= 1
         cells[1024 : 1024 + 64] = layout.superblock()
@@ -207,6 +212,7 @@ async def a_bad_device_is_refused_untouched_until_software_orders_a_format(dut, 
             ("wear.leveling", PLAIN),
             ("wear.interval", 2),
             ("wear.region_lines", 1000),
+            ("wear.spares", 1),
         ],
     )
 )
@@ -236,23 +242,42 @@ async def a_medium_that_answers_every_read_with_an_error_is_not_called_damaged(d
 
 
 @case
-@cocotb.parametrize(step=["read", "copy", "record"])
-async def a_media_error_in_a_gap_move_stops_the_core_and_loses_nothing(dut, step):
+async def without_spares_a_gap_that_takes_no_copy_stays_where_it_is(dut):
     bench = await tiny(dut)
     layout = bench.format
-    gaps = (layout.base + layout.data_lines) * MEDIA_LINE
-    if step == "read":
-        bench.nvm.bad_reads = range(gaps)
-    else:
-        rings = layout.ring(0)[0]
-        bench.nvm.bad_writes = range(gaps, rings) if step == "copy" else range(rings, 1 << 30)
+    bench.nvm.bad_writes = range((layout.base + layout.data_lines) * MEDIA_LINE, layout.ring(0)[0])
+    await hammer(bench, 3)
+    await bench.check_media()
+    assert not any(moves_on_medium(bench))
+    assert (await bench.regs.fields("health.state"))["worn_out"] and dut.ready.value
+
+
+@case
+async def without_spares_a_ring_line_that_keeps_its_old_record_is_passed_over(dut):
+    bench = await tiny(dut, new=True)
+    rings = [bench.format.ring(region) for region in range(bench.format.regions)]
+    bench.nvm.bad_writes = {ring[1] + offset for ring in rings for offset in range(64)}
+    await hammer(bench, 1)
+    await bench.drain()
+    moves = moves_on_medium(bench)
+    assert sum(moves) >= 2
+    await bench.power_cycle()
+    await bench.start()
+    assert [await bench.regs.moves(region) for region in range(len(rings))] == moves
+    await read_persistent(bench)
+
+
+@case
+async def a_ring_that_takes_no_record_stops_the_core_and_loses_nothing(dut):
+    bench = await tiny(dut)
+    bench.nvm.bad_writes = range(bench.format.ring(0)[0], 1 << 30)
+    await bench.regs.write("irq_enable", fault=1)
     await hammer(bench, 1)
     await dut.irq.rising_edge
-    await bench.expect_fail_stop(MOVE)
+    await bench.expect_fail_stop(RECORDS)
     await bench.drain()
-    assert await bench.regs.moves(0) == 0
 
-    bench.nvm.bad_reads = bench.nvm.bad_writes = range(0)
+    bench.nvm.bad_writes = range(0)
     await bench.power_cycle()
     await bench.start()
     await read_persistent(bench)

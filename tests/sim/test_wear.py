@@ -41,12 +41,13 @@ def test_leveling_spreads_a_hammered_line_over_its_region(tandem):
 
     off, plain, randomized = map(wear, ("off", "plain", "randomized"))
     seconds = 1e6 / off["media_writes"]["host"] * 100_000 / 300e6
-    assert off["lifetime_years"] * SECONDS_A_YEAR == pytest.approx(seconds)
-    assert off["share_of_ideal"] == pytest.approx(256 / off["capacity_bytes"])
+    assert off["first_failure_years"] * SECONDS_A_YEAR == pytest.approx(seconds)
+    assert off["lifetime_years"] * SECONDS_A_YEAR == pytest.approx(65 * seconds, rel=1e-5)
+    assert off["share_of_ideal"] == pytest.approx(65 * 256 / off["capacity_bytes"], rel=1e-5)
     assert off["one_percent_failed_years"] is off["first_record_failed_years"] is None
     for leveled in (plain, randomized):
-        assert leveled["lifetime_years"] > 1000 * off["lifetime_years"]
-        assert leveled["lifetime_years"] < leveled["one_percent_failed_years"]
+        assert leveled["first_failure_years"] > 1000 * off["first_failure_years"]
+        assert leveled["first_failure_years"] < leveled["one_percent_failed_years"]
         assert leveled["lifetime_years"] < leveled["first_record_failed_years"]
         assert leveled["warning"] is None
 
@@ -58,7 +59,7 @@ def test_the_projection_matches_a_run_to_wear_out(tandem, workload):
     options = (f"{workload},size=8KiB,requests=20000", "--device", "stt-mram", *small)
     projected = run(tandem, *options, "--cycles", 60_000)["wear"]["lifetime_years"]
     worn = run(tandem, *options, "--cycles", 10**7, "--set", "wear.until_worn=true")
-    assert worn["wear"]["most_writes_to_a_record"] < worn["wear"]["most_writes_to_a_slot"] == 1500
+    assert worn["wear"]["most_writes_to_a_record"] < 1500 < worn["wear"]["most_writes_to_a_slot"]
     assert projected * SECONDS_A_YEAR * 300e6 == pytest.approx(worn["cycles"], rel=0.05)
 
 
@@ -166,9 +167,9 @@ def resealed(cells, at, size, offset, value):
         (lambda cells: gzip.compress(cells), "unpack it first"),
         (lambda cells: cells[:40], "both superblocks"),
         (lambda cells: cells[:-256], "it has 65,280 bytes, but its device 65,536"),
-        (lambda cells: resealed(cells, 0, 64, 8, 2), "its format is version 2"),
-        (lambda cells: resealed(cells, 1024, 64, 8, 2), "its format is newer"),
-        (lambda cells: resealed(cells, 0, 64, 10, 6), "its media lines have 64 bytes"),
+        (lambda cells: resealed(cells, 0, 64, 8, 3), "its format is version 3"),
+        (lambda cells: resealed(cells, 1024, 64, 8, 3), "its format is newer"),
+        (lambda cells: resealed(resealed(cells, 0, 64, 10, 6), 0, 64, 17, 4), "have 64 bytes"),
         (lambda cells: resealed(cells, 0, 64, 11, 40), "impossible values"),
         (lambda cells: cells[:-20480] + bytes(20480), "gap records are damaged"),
     ],

@@ -1,5 +1,6 @@
 // The soak: `seed=N requests=N`. `state=N` draws the chips' initial state apart from the rest, and
-// `mishaps=N` is the percentage of phases with media errors, and of those with a flipped bit.
+// `mishaps=N` is the percentage of phases with media errors, of those with a flipped bit, and
+// of those in which a line of the NVM goes bad for good. Service must go on after the last.
 //
 // Random devices live through power cycles. Each cycle has phases of random traffic, stalls,
 // register writes and mishaps, and ends in a power cut at a random moment.
@@ -24,6 +25,7 @@ Setup random_setup(Dice& dice) {
         setup.dram_pages = dice.between(2, most_dram / dice.pick({1, 1, 2, 4}));
         setup.interval = dice.pick({1, 3, 20, 20, 100, 100, 100, 1000});
         setup.region_lines = dice.pick({32, 200, 1024, 1024, 50'000});
+        setup.spares = kHasWear ? dice.pick({0, 3, 20, kSpares}) : 0;
         setup.persistent_percent = dice.pick({0, 10, 10, 30, 60, 100});
     } while (setup.frames() == 0 || setup.table_pages() >= setup.dram_pages ||
              setup.regions() > 32);
@@ -48,9 +50,11 @@ public:
                 power_cycle(device, [this](Board& board) { serve(board); });
             }
             power_cycle(device, [](Board& board) {
-                board.boot();
-                read_back(board, true);
+                if (start(board, board.device.foreign)) read_back(board, true);
             });
+            bad_lines_ += device.spoiled_groups.size();
+            lines_lost_ += device.losses.lines.size();
+            if (const auto format = device.format()) spares_used_ += format->spares_used;
         }
         report("counts", {{"requests", total_.answers},
                           {"words_checked", total_.checked_words},
@@ -65,8 +69,11 @@ public:
                           {"flipped_bits", total_.flips},
                           {"corrected_bits", corrected_},
                           {"stops_for_table", stops_[kFaultTable]},
-                          {"stops_for_swap", stops_[kFaultCopy]},
-                          {"stops_for_move", stops_[kFaultMove]},
+                          {"bad_lines", bad_lines_},
+                          {"spares_used", spares_used_},
+                          {"lines_lost", lines_lost_},
+                          {"lines_zeroed", software_.zeroed},
+                          {"stops_for_errors", stops_[kFaultRecords] + stops_[kFaultPoison]},
                           {"stops_at_start", stops_[kFaultDamaged] + stops_[kFaultMedium]},
                           {"digest", total_.digest >> 16}});
     }
@@ -95,17 +102,21 @@ private:
         total_.add(board.log);
     }
 
+    // Errors by chance can come close together, as no bad lines do here, and so do more harm.
+    static bool start(Board& board, bool ordered) {
+        const unsigned fault = board.try_boot(ordered);
+        const bool unreadable = fault == kFaultDamaged || fault == kFaultMedium;
+        const bool both = board.device.chance_errors != 0 && !board.device.spoiled_groups.empty();
+        if (fault == 0 || (unreadable && (board.log.media_errors != 0 || both))) return fault == 0;
+        throw DesignFailure("an undamaged device was refused: fault " + std::to_string(fault));
+    }
+
     void serve(Board& board) {
         Dice& dice = board.dice;
         if (dice.percent(10)) cut_within(board, 5000);
         if (dice.percent(mishaps_)) board.nvm.shuffle(dice.pick({20, 300}));
-        const bool ordered =
-            board.device.foreign || (!board.device.is_unmarked() && dice.percent(3));
-        if (const unsigned fault = board.try_boot(ordered)) {
-            const bool unreadable = fault == kFaultDamaged || fault == kFaultMedium;
-            if (unreadable && board.log.media_errors != 0) return;
-            throw DesignFailure("an undamaged device was refused: fault " + std::to_string(fault));
-        }
+        const bool sound = !board.device.is_unmarked() && board.device.spoiled_groups.empty();
+        if (!start(board, board.device.foreign || (sound && dice.percent(3)))) return;
         board.nvm.shuffle();
         if (dice.percent(30)) read_back(board, false);
 
@@ -121,9 +132,9 @@ private:
         }
         if (!board.log.stopped) return;
         board.read_register(REG(status));
-        const bool erred = board.log.media_errors != 0;
+        const bool erred = board.device.chance_errors != 0;
         if (board.fault() != kFaultTable &&
-            !(erred && (board.fault() == kFaultCopy || board.fault() == kFaultMove))) {
+            !(erred && (board.fault() == kFaultRecords || board.fault() == kFaultPoison))) {
             throw DesignFailure("a stop with fault " + std::to_string(board.fault()));
         }
     }
@@ -147,9 +158,12 @@ private:
         const uint64_t cycles = dice.between(500, 12'000);
         const uint64_t flip_at =
             board.log.flips == 0 && dice.percent(mishaps_) ? dice.below(cycles) : kNever;
+        const bool ages = kHasWear && board.device.spoiled_groups.size() < kMostBadLines;
+        const uint64_t spoil_at = ages && dice.percent(3 * mishaps_) ? dice.below(cycles) : kNever;
         uint64_t after_stop = 300;
         for (uint64_t cycle = 0; cycle < cycles && (!board.log.stopped || --after_stop); ++cycle) {
             if (cycle == flip_at) flip_bits(board);
+            if (cycle == spoil_at) board.device.spoil_any(dice);
             traffic.step();
             software.step(traffic);
             board.tick();
@@ -197,6 +211,7 @@ private:
     Log total_;
     Software::Counts software_;
     uint64_t swaps_ = 0, misses_ = 0, corrected_ = 0, moves_ = 0, cuts_ = 0;
+    uint64_t bad_lines_ = 0, spares_used_ = 0, lines_lost_ = 0;
     std::map<unsigned, uint64_t> stops_;
 };
 

@@ -27,7 +27,7 @@ def configuration(number: int) -> dict[str, int]:
     address_bits = choose([24, 32, 32, 40, 64])
     bases = [choose([0, 3 * page, 1 << 20]), choose([1 << address_bits - 1, (4 << 20) + page])]
     volatile, persistent = choose([bases, bases, bases[::-1]])
-    return pin_bench.DEFAULTS | {
+    chosen = pin_bench.DEFAULTS | {
         "NumPorts": choose([1, 2, 2, 3, 4, 8]),
         "DataWidth": choose([32, 64, 128, 128, 256, 512]),
         "AddrWidth": address_bits,
@@ -53,6 +53,7 @@ def configuration(number: int) -> dict[str, int]:
         "MediaPending": choose([2, 8, 8, 32]),
         "HeatEntries": choose([8, 8, 16, 64, 2048]),
     }
+    return chosen | {"Spares": 64 * chosen["HasWear"]}
 
 
 def bench(parameters: dict[str, int], notify: build.Notify) -> Path:

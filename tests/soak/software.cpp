@@ -37,7 +37,7 @@ void Software::step(Traffic& traffic) {
         drain_until_ = kNever;
     }
     if (board_.registers.writing() || dice_.below(pace_) != 0) return;
-    switch (dice_.below(13)) {
+    switch (dice_.below(14)) {
         case 0:
             return choose_policy();
         case 1:
@@ -47,9 +47,9 @@ void Software::step(Traffic& traffic) {
             return order_swap(traffic);
         case 4:
             write(REG(query.page), traffic.volatile_page() | dice_.pick({0, 0, 1u << 31}));
-            return write(REG(command), dice_.roll() & dice_.roll() & 0x3fff);
+            return write(REG(command), dice_.roll() & dice_.roll() & 0x7fff);
         case 5:
-            return write(REG(command), uint64_t{1} << dice_.below(14));
+            return write(REG(command), uint64_t{1} << dice_.below(15));
         case 6:
             return restrains_ ? restrain() : tune_emulator();
         case 7:
@@ -60,6 +60,8 @@ void Software::step(Traffic& traffic) {
             return write_noise();
         case 9:
             return empty_page(traffic);
+        case 10:
+            return zero_line(traffic);
         default:
             for (unsigned n = 0; n < 4; ++n) board_.registers.read(any_register());
     }
@@ -148,10 +150,36 @@ void Software::empty_page(Traffic& traffic) {
     ++counts_.emptied;
 }
 
+// The same, for a media line of either window, and most often one that has been lost.
+void Software::zero_line(Traffic& traffic) {
+    const auto& lost = board_.device.losses.lines;
+    const uint64_t address =
+        lost.empty() || dice_.percent(30)
+            ? traffic.random_page() + dice_.below(kPageLines) * kMediaLineBytes
+            : *std::next(lost.begin(), static_cast<long>(dice_.below(lost.size())));
+    const Burst zeros{address, kLineWords, 0, {kLineWords, Beat{{}, kWholeWord}}};
+    Scoreboard<kWordBytes>& scoreboard = board_.device.scoreboard;
+    if (!scoreboard.may_write(kPorts, zeros)) return;
+
+    const bool persistent =
+        address - kPersistBase < board_.device.setup.persistent_pages() * kPageBytes;
+    const uint64_t offset = address - (persistent ? kPersistBase : kVolatileBase);
+    const uint64_t ticket = scoreboard.begin_write(kPorts, zeros);
+    await_query();
+    write(REG(query.page), offset / kPageBytes | uint64_t{persistent} << 31);
+    write(REG(lock), kLockKey);
+    write(REG(pages.zero), TANDEM__PAGES__ZERO__NOW_bm | offset % kPageBytes / kMediaLineBytes);
+    write(REG(lock), kLockKey | 1);
+    await_query();
+    const bool refused = FIELD(board_.registers.status, STATUS__ZERO_REFUSED) || board_.log.stopped;
+    scoreboard.end_write(ticket, zeros, refused);
+    counts_.zeroed += !refused;
+}
+
 void Software::await_query() {
+    constexpr uint32_t kBusy = TANDEM__STATUS__QUERY_BUSY_bm | TANDEM__STATUS__ZERO_BUSY_bm;
     board_.read_register(REG(status));
-    board_.wait("a query",
-                [this] { return (board_.registers.status & TANDEM__STATUS__QUERY_BUSY_bm) == 0; });
+    board_.wait("a query", [this] { return (board_.registers.status & kBusy) == 0; });
 }
 
 void Software::restrain() {

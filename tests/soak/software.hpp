@@ -1,5 +1,6 @@
 // Software that meddles with a running core: policies, swaps, pins, limits, the scheduler, drains,
-// and writes of noise to any register. None of that may harm the data. It also empties pages.
+// and writes of noise to any register. None of that may harm the data. It also empties pages,
+// and zeroes lines.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@ public:
     struct Counts {
         uint64_t writes = 0;  // of registers
         uint64_t emptied = 0;
+        uint64_t zeroed = 0;
     };
 
     Software(Board& board, Counts& counts);
@@ -32,6 +34,7 @@ private:
     void choose_policy();
     void order_swap(Traffic& traffic);
     void empty_page(Traffic& traffic);
+    void zero_line(Traffic& traffic);
     void await_query();
     void restrain();
     void tune_scheduler();

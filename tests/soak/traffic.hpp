@@ -19,6 +19,7 @@ public:
 
     void step();
     uint64_t volatile_page();  // mostly one that is in use
+    uint64_t random_page();    // its address, in either window
 
 private:
     struct Habit {
@@ -26,7 +27,6 @@ private:
         uint64_t next = 0;  // where its last burst ended
     };
 
-    uint64_t random_page();
     Burst random_burst(Habit& habit);
     bool allows(unsigned port, uint64_t address) const;
 

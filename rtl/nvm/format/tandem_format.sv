@@ -31,11 +31,24 @@ module tandem_format
   input  gap_record_t                record_i,
   input  media_line_t                head_i,  // the ring line of that record
 
-  // The steps of the leveler's moves, once the device is mounted
+  // The leveler's moves, and their steps
+  input  logic                       moving_i,
+  input  logic                       stopped_i,
+  input  logic                       lost_i,  // the last one has poisoned its line
   input  transfer_t                  transfer_i,
   input  pass_t                      pass_i,
   output logic                       busy_o,
   output logic                       error_o,
+  input  logic                       forget_error_i,
+
+  // The spare stage, and its use of the codec and the buffers
+  output spare_order_t               spare_o,
+  input  spare_state_t               spare_i,
+  input  borrow_t                    borrow_i,
+  output logic                       coding_o,
+  output finding_t                   finding_o,
+  output logic                       reading_o,  // a buffer, so no write data may be fetched
+  input  logic                       word_i,     // the device gives one, even if it is dropped
 
   // Its requests, and the device's answers as they are taken
   output logic                       req_valid_o,
@@ -57,40 +70,48 @@ module tandem_format
   block_index_t read_index, write_index;
   logic [7:0]   found_byte, made_byte;
 
-  logic fill, search, rings_idle, rings_damaged, sweep_idle, at_probe;
-  logic ready, transferring, coding, forget_error, read_byte, write_byte;
+  logic fill, search, mend, rings_idle, rings_damaged, sweep_idle, at_probe, first_version, resize;
+  logic ready, transferring, aside, read_byte, write_byte, leveling;
+  logic [2:0] forget_error;
 
-  assign busy_o   = transferring || coding;
-  assign transfer = status_o.mounted ? transfer_i : !rings_idle ? rings_transfer :
-                    !sweep_idle ? sweep_transfer : mount_transfer;
-  assign pass     = status_o.mounted ? pass_i : rings_idle ? mount_pass : rings_pass;
+  assign busy_o    = transferring || coding_o || spare_i.busy;
+  assign leveling  = status_o.mounted || moving_i;
+  assign transfer  = leveling ? transfer_i : !rings_idle ? rings_transfer :
+                     !sweep_idle ? sweep_transfer : mount_transfer;
+  assign pass      = spare_i.busy ? borrow_i.pass : leveling ? pass_i :
+                     rings_idle ? mount_pass : rings_pass;
+  assign finding_o = finding;
+  assign reading_o = read_byte && aside;
 
+  assign status_o.spares  = geometry_o.spares;
+  assign status_o.version = first_version ? 2'd1 : 2'(FormatVersion);
   assign status_o.regions = ($bits(region_t) + 1)'(geometry_o.regions);
   assign status_o.wiped   = page_t'(wiped >> $clog2(Cfg.PageBytes / Cfg.MediaLineBytes));
 
-  tandem_format_geometry #(
-    .PageBytes(Cfg.PageBytes), .MediaLineBytes(Cfg.MediaLineBytes), .LineAddrBits(Cfg.LineAddrBits),
-    .RegionBits(Cfg.RegionBits), .HasWear(Cfg.HasWear != 0)
-  ) u_geometry (
-    .clk_i, .rst_i, .changed_i(settings_i.resized), .nvm_pages_i(pages_i),
-    .settings_i(settings_i.wear), .valid_o(status_o.sized), .legal_o(status_o.legal), .geometry_o,
-    .frames_o(status_o.frames)
+  tandem_format_geometry #(.Cfg(Cfg)) u_geometry (
+    .clk_i, .rst_i, .changed_i(settings_i.resized || resize), .nvm_pages_i(pages_i),
+    .persistent_pages_i, .settings_i(settings_i.wear), .first_version_i(first_version),
+    .valid_o(status_o.sized), .legal_o(status_o.legal), .geometry_o, .frames_o(status_o.frames)
   );
 
   tandem_format_mount #(.Cfg(Cfg)) u_mount (
     .clk_i, .rst_i, .geometry_i(geometry_o), .persistent_pages_i, .seed_i, .start_i(mount_i),
     .format_i(settings_i.format), .idle_o, .mounted_o(status_o.mounted),
     .formatted_o(status_o.formatted), .refusal_o(status_o.refusal), .keys_o,
-    .fill_o(fill), .search_o(search), .rings_damaged_i(rings_damaged), .sweep_o(sweep),
+    .first_version_o(first_version), .resize_o(resize), .spare_o,
+    .spare_fault_i(stopped_i ? FaultMedium : spare_i.fault), .fill_o(fill), .search_o(search),
+    .mend_o(mend), .rings_damaged_i(rings_damaged), .sweep_o(sweep),
     .contents_i(contents), .superblock_o(superblock), .load_i(recovery_o.load),
     .transfer_o(mount_transfer), .pass_o(mount_pass), .finding_i(finding),
-    .busy_i(busy_o || !rings_idle || !sweep_idle), .error_i(error_o), .forget_error_o(forget_error)
+    .busy_i(busy_o || !rings_idle || !sweep_idle || !status_o.sized), .error_i(error_o),
+    .forget_error_o(forget_error[0])
   );
 
   tandem_format_sweep #(.Cfg(Cfg)) u_sweep (
-    .clk_i, .rst_i, .lines_i(geometry_o.lines), .job_i(sweep), .idle_o(sweep_idle), .wiped_o(wiped),
-    .at_probe_o(at_probe), .contents_i(contents), .transfer_o(sweep_transfer), .ready_i(ready),
-    .busy_i(busy_o), .error_i(error_o)
+    .clk_i, .rst_i, .lines_i(geometry_o.lines), .notes_end_i(geometry_o.notes_end), .job_i(sweep),
+    .idle_o(sweep_idle), .wiped_o(wiped), .at_probe_o(at_probe), .contents_i(contents),
+    .transfer_o(sweep_transfer), .ready_i(ready), .busy_i(busy_o), .error_i(error_o),
+    .forget_error_o(forget_error[1])
   );
 
   // Until the device is mounted, every word from it is start-up's.
@@ -106,29 +127,33 @@ module tandem_format
   assign recovery_o.head   = media_line_t'(ring_line);
 
   tandem_format_rings #(.Cfg(Cfg)) u_rings (
-    .clk_i, .rst_i, .geometry_i(geometry_o), .fill_i(fill), .search_i(search), .idle_o(rings_idle),
-    .damaged_o(rings_damaged), .region_o(ring_region), .clear_o(recovery_o.clear),
+    .clk_i, .rst_i(rst_i || stopped_i), .geometry_i(geometry_o), .fill_i(fill),
+    .search_i(search), .mend_i(mend), .idle_o(rings_idle), .damaged_o(rings_damaged),
+    .move_o(recovery_o.move), .doubt_o(recovery_o.doubt), .lost_i,
+    .region_o(ring_region), .clear_o(recovery_o.clear),
     .line_o(ring_line), .head_i(Cfg.LineAddrBits'(head_i)), .store_o(recovery_o.store),
     .transfer_o(rings_transfer), .ready_i(ready), .pass_o(rings_pass), .finding_i(finding),
-    .busy_i(busy_o), .error_i(error_o)
+    .busy_i(busy_o || moving_i), .error_i(error_o), .forget_error_o(forget_error[2])
   );
 
   tandem_format_codec u_codec (
-    .clk_i, .rst_i, .pass_i(pass), .busy_o(coding), .finding_o(finding),
-    .superblock_i(superblock), .record_i, .load_o(recovery_o.load),
+    .clk_i, .rst_i, .pass_i(pass), .busy_o(coding_o), .finding_o(finding),
+    .superblock_i(superblock), .record_i, .note_i(borrow_i.note), .load_o(recovery_o.load),
+    .aside_o(aside),
     .read_byte_o(read_byte), .read_index_o(read_index), .byte_i(found_byte),
     .write_byte_o(write_byte), .write_index_o(write_index), .byte_o(made_byte)
   );
 
   tandem_format_transfer #(.Cfg(Cfg)) u_transfer (
     .clk_i, .rst_i, .transfer_i(transfer), .ready_o(ready), .busy_o(transferring), .error_o,
-    .forget_error_i(forget_error),
+    .forget_error_i(|forget_error || forget_error_i), .aside_i(aside),
+    .borrowed_i(borrow_i.buffers), .zeros_i(borrow_i.zeros), .word_i,
     .read_byte_i(read_byte), .read_index_i(read_index), .byte_o(found_byte),
     .write_byte_i(write_byte), .write_index_i(write_index), .byte_i(made_byte),
     .req_valid_o, .req_ready_i, .req_o, .bus_i, .rsp_data_i, .fetch_data_o, .fetch_strb_o
   );
 
   logic unused_fields;
-  assign unused_fields = ^{settings_i, head_i};
+  assign unused_fields = ^{settings_i, head_i, spare_i};
 
 endmodule

@@ -1,4 +1,4 @@
-// Writes, checks and loads superblocks and gap records, a byte a cycle, with their CRCs.
+// Writes, checks and loads superblocks, gap records and notes, a byte a cycle, with their CRCs.
 //
 // A pass covers a whole block, except that records are read one copy at a time. `busy_o` is high
 // from the cycle after its start; when that falls, `finding_o` describes what was read.
@@ -17,9 +17,11 @@ module tandem_format_codec
   // What a block should hold, and the bytes that a load found
   input  superblock_t  superblock_i,
   input  gap_record_t  record_i,
+  input  gap_record_t  note_i,
   output load_t        load_o,
 
   // The transfer unit's buffers: the line that was read, and the block to write
+  output logic         aside_o,  // a note's
   output logic         read_byte_o,
   output block_index_t read_index_o,
   input  logic [7:0]   byte_i,
@@ -43,7 +45,7 @@ module tandem_format_codec
   logic [BlockBytes/2-1:0][7:0] record;
 
   assign superblock = {32'b0, superblock_i};
-  assign record     = {32'b0, record_i};
+  assign record     = {32'b0, aside_o ? note_i : record_i};
 
   assign writes       = op_q inside {PassEmit, PassUnmarked, PassErase};
   assign last         = &indexes_q[0][4:0] && (indexes_q[0][5] || !(superblock_q || writes));
@@ -64,7 +66,8 @@ module tandem_format_codec
   assign byte_o        = lead_q && op_q != PassEmit ? '0 : op_q == PassErase ? found_q : expected;
   assign load_o        = '{
     keys:   valid_q[2] && op_q == PassLoad && key_q,
-    record: valid_q[2] && op_q == PassLoad && !superblock_q,
+    record: valid_q[2] && op_q == PassLoad && !superblock_q && !aside_o,
+    note:   valid_q[2] && op_q == PassLoad && aside_o,
     index:  indexes_q[2],
     value:  found_q
   };
@@ -78,7 +81,7 @@ module tandem_format_codec
       found_q   <= byte_i;
       own_q     <= superblock_q ? superblock[at] : record[at[4:0]];
       lead_q    <= int'(at) < VersionAt;
-      version_q <= int'(at) inside {[VersionAt : VersionAt + 1]};
+      version_q <= superblock_q && int'(at) inside {[VersionAt : VersionAt + 1]};
       key_q     <= int'(at) inside {[KeysAt : KeysAt + $bits(keys_t) / 8 - 1]};
       tail_q    <= &at[4:2] && (at[5] || !superblock_q);
     end
@@ -104,6 +107,7 @@ module tandem_format_codec
     if (pass_i.op != PassNone) begin
       op_q         <= pass_i.op;
       superblock_q <= pass_i.superblock;
+      aside_o      <= pass_i.note;
       indexes_q[0] <= {pass_i.second, 5'b0};
       valid_q[0]   <= 1'b1;
       busy_o       <= 1'b1;

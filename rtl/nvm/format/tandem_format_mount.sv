@@ -1,6 +1,8 @@
 // Start-up of the NVM: recovers it, formats it or refuses it, in the order that docs/nvm-format.md
-// gives. It looks after the superblocks and the keys, and leaves the rings to tandem_format_rings
-// and the rest of the device to tandem_format_sweep.
+// gives. It looks after the superblocks and the keys, and leaves the rings to tandem_format_rings,
+// the notes to the spare stage and the rest of the device to tandem_format_sweep.
+//
+// A superblock of another version may be of the first, so it is looked at again as such.
 //
 // A part that is still waking reads as blank, and may wake at any access. So one look at a device
 // without a good superblock decides nothing: it is formatted only if it is blank after it has
@@ -15,41 +17,46 @@ module tandem_format_mount
 #(
   parameter cfg_t Cfg = DefaultCfg
 ) (
-  input  logic        clk_i,
-  input  logic        rst_i,
+  input  logic         clk_i,
+  input  logic         rst_i,
 
   // What the superblock must say. They hold still from `start_i` on.
-  input  geometry_t   geometry_i,
-  input  page_t       persistent_pages_i,
-  input  logic [63:0] seed_i,
+  input  geometry_t    geometry_i,
+  input  page_t        persistent_pages_i,
+  input  logic [63:0]  seed_i,
+  output logic         first_version_o,
+  output logic         resize_o,  // that has changed, and the geometry is to follow
 
   // The registers, and the outcome
-  input  logic        start_i,
-  input  logic        format_i,
-  output logic        idle_o,
-  output logic        mounted_o,
-  output logic        formatted_o,  // since the reset
-  output fault_e      refusal_o,
-  output keys_t       keys_o,       // of the permutation
+  input  logic         start_i,
+  input  logic         format_i,
+  output logic         idle_o,
+  output logic         mounted_o,
+  output logic         formatted_o,  // since the reset
+  output fault_e       refusal_o,
+  output keys_t        keys_o,       // of the permutation
 
-  // Jobs for the rings and the sweep, and what they found
-  output logic        fill_o,
-  output logic        search_o,
-  input  logic        rings_damaged_i,
-  output sweep_e      sweep_o,
-  input  contents_t   contents_i,
+  // Jobs for the spare stage, the rings and the sweep, and what they found
+  output spare_order_t spare_o,
+  input  fault_e       spare_fault_i,
+  output logic         fill_o,
+  output logic         search_o,
+  output logic         mend_o,  // with `search_o`
+  input  logic         rings_damaged_i,
+  output sweep_e       sweep_o,
+  input  contents_t    contents_i,
 
   // The superblocks' way through the codec and the transfer unit
-  output superblock_t superblock_o,
-  input  load_t       load_i,
-  output transfer_t   transfer_o,
-  output pass_t       pass_o,
-  input  finding_t    finding_i,
+  output superblock_t  superblock_o,
+  input  load_t        load_i,
+  output transfer_t    transfer_o,
+  output pass_t        pass_o,
+  input  finding_t     finding_i,
 
-  // The rings, the sweep, the codec and the transfer unit together
-  input  logic        busy_i,
-  input  logic        error_i,
-  output logic        forget_error_o
+  // All of them together
+  input  logic         busy_i,
+  input  logic         error_i,
+  output logic         forget_error_o
 );
 
   localparam int SecondLine = HeadBytes / 2 / Cfg.MediaLineBytes;
@@ -58,9 +65,9 @@ module tandem_format_mount
   localparam bit Unseen = Cfg.NvmIsRam || Cfg.NewNvm != 0;
 
   typedef enum logic [4:0] {
-    Idle, Look, Surveyed, Peek, Peeked, Probe, Probed, Format,
+    Idle, Look, Surveyed, Peek, Peeked, Probe, Probed, Format, Resize,
     Read, Check, Judge, Decide, Emit, Write,  // for each superblock
-    Fill, Searched, Finish, Mounted, Refused
+    Wipe, Fill, Search, Searched, Mend, Mended, Finish, Mounted, Refused
   } state_e;
 
   // Why the superblocks are being visited. A format goes from Erase to Seal, and then recovers.
@@ -80,9 +87,10 @@ module tandem_format_mount
   logic   ordered_q;                                  // software asked for a format
   logic   awake_q, probed_q;                          // what earlier looks have shown
   logic   trusted_q;                                  // this format is of a new device
+  logic   writing_q;                                  // repairs and mending are allowed
   logic   second_q, unread_q;                         // of the superblock in hand
   logic   marked_q, silent_q, on_zeros_q, on_ones_q;  // of both
-  logic   go, unread, valid, draft, blank, block_blank, copy, checking;
+  logic   go, unread, valid, draft, blank, block_blank, copy, checking, other_version, accepted;
 
   logic [1:0] good_q, drafts_q;
 
@@ -104,11 +112,19 @@ module tandem_format_mount
   assign forget_error_o = state_q == Refused || unread;
   assign idle_o         = state_q inside {Idle, Mounted, Refused};
   assign fill_o         = state_q == Fill && go;
-  assign search_o       = state_q == Decide && good_q != '0;
+  assign search_o       = state_q inside {Search, Mend} && go && spare_fault_i == FaultNone;
+  assign mend_o         = state_q == Mend;
+  assign other_version  = go && state_q == Judge && valid && !finding_i.version_same;
+  assign resize_o       = state_q == Resize;
+  assign accepted       = go && state_q == Searched && !rings_damaged_i;
+  assign spare_o        = '{
+    forget: state_q == Format, load: (state_q == Decide && good_q != '0) || accepted,
+    enable: writing_q || accepted
+  };
 
   assign superblock_o = '{
     magic:            Magic,
-    version:          FormatVersion,
+    version:          first_version_o ? 16'd1 : FormatVersion,
     line_bits:        8'($clog2(Cfg.MediaLineBytes)),
     page_bits:        8'($clog2(Cfg.PageBytes)),
     leveling:         16'({geometry_i.randomized, geometry_i.leveled && !geometry_i.randomized}),
@@ -119,6 +135,7 @@ module tandem_format_mount
     granule:          32'({geometry_i.granule_mask, 1'b1}) & ~32'(geometry_i.granule_mask),
     persistent_pages: 32'(persistent_pages_i),
     keys:             keys_o,
+    spares:           32'(geometry_i.spares),
     zeros:            '0
   };
 
@@ -131,7 +148,7 @@ module tandem_format_mount
 
   // The keys come from the first good copy, unless they have just been written.
   always_comb begin
-    pass_o = '{op: PassNone, superblock: 1'b1, second: 1'b0};
+    pass_o = '{op: PassNone, superblock: 1'b1, default: '0};
     if (go && state_q == Check) pass_o.op = good_q[0] || formatted_o ? PassCheck : PassLoad;
     if (go && state_q == Emit) begin
       pass_o.op = phase_q == Erase ? PassErase : phase_q == Draft ? PassUnmarked : PassEmit;
@@ -147,13 +164,16 @@ module tandem_format_mount
   always_comb begin
     refusal = FaultNone;
     if (go && state_q == Judge && valid) begin
-      if (!finding_i.version_same) refusal = FaultNewer;
+      if (other_version) refusal = first_version_o || formatted_o ? FaultNewer : FaultNone;
       else if (!finding_i.rest_same) refusal = FaultMismatch;
     end
     if (state_q == Decide && good_q == '0 && marked_q && awake_q) begin
       refusal = silent_q ? FaultMedium : FaultDamaged;
     end
-    if (go && state_q == Searched && rings_damaged_i) refusal = FaultDamaged;
+    if (go && state_q inside {Searched, Mended} && rings_damaged_i) refusal = FaultDamaged;
+    if (go && !idle_o && state_q != Format && spare_fault_i != FaultNone) begin
+      refusal = spare_fault_i == FaultMedium ? FaultMedium : FaultDamaged;
+    end
     if (go && state_q == Surveyed && !blank && awake_q) refusal = FaultForeign;
     if (Cfg.AutoFormat == 0 && looks_blank) refusal = FaultBlank;
     if (go && state_q == Peeked && !block_blank && awake_q) refusal = FaultMedium;
@@ -179,8 +199,10 @@ module tandem_format_mount
     if (state_q == Probe) sweep_o = SweepProbe;
     if (state_q == Decide && drafts_q != '0) begin
       if (phase_q == CheckDrafts) sweep_o = SweepPowers;
-      if (phase_q == CheckPowers) sweep_o = SweepAll;
+      if (phase_q == CheckPowers) sweep_o = SweepNotes;
     end
+    if (go && state_q == Wipe && phase_q == Draft) sweep_o = SweepNotes;
+    if (go && state_q == Wipe && !trusted_q) sweep_o = SweepRest;
   end
 
   always_ff @(posedge clk_i) begin
@@ -210,9 +232,11 @@ module tandem_format_mount
         keys_o                       <= seed_i[47:0] ^ {3{seed_i[63:48]}};
         {second_q, marked_q, good_q} <= '0;
         formatted_o                  <= 1'b1;
+        {first_version_o, writing_q} <= '0;
         phase_q                      <= Erase;
-        state_q                      <= Read;
+        state_q                      <= Resize;
       end
+      Resize: state_q <= Read;
 
       Read:  if (go) state_q <= phase_q == Erase ? Emit : Check;
       Check: if (go) state_q <= Judge;
@@ -225,14 +249,18 @@ module tandem_format_mount
         on_ones_q  <= finding_i.on_ones && (on_ones_q || !second_q);
         second_q   <= !second_q;
         state_q    <= second_q ? Decide : Read;
+        if (other_version) begin
+          {first_version_o, second_q, good_q} <= 4'b1000;
+          state_q                             <= Resize;
+        end
       end
       Decide: begin
         unique case (phase_q)
           CheckDrafts: {phase_q, state_q} <= {CheckPowers, Read};
-          CheckPowers: {phase_q, state_q} <= {CheckWiped, Read};
+          CheckPowers: {phase_q, state_q} <= {CheckWiped, Wipe};
           CheckWiped:  {phase_q, state_q} <= {Seal, Fill};
           default: begin
-            state_q <= search_o ? Searched : marked_q ? Look : Unseen ? Format : Surveyed;
+            state_q <= good_q != '0 ? Search : marked_q ? Look : Unseen ? Format : Surveyed;
           end
         endcase
         trusted_q <= Cfg.NewNvm != 0 && unmarked;
@@ -243,15 +271,25 @@ module tandem_format_mount
         unique case (phase_q)
           Erase:   {phase_q, state_q} <= second_q ? {Draft, Emit} : {Erase, Read};
           Draft: if (second_q) begin
-            {phase_q, state_q} <= trusted_q ? {Seal, Fill} : {CheckDrafts, Read};
+            {phase_q, state_q} <= trusted_q ? {Draft, Wipe} : {CheckDrafts, Read};
           end
           Seal:    if (second_q) {phase_q, state_q} <= {Recover, Read};
           default: state_q <= Finish;
         endcase
       end
 
+      // The notes are wiped first, so that a slot that fails in the rest can be retired.
+      Wipe: if (go) begin
+        writing_q <= phase_q != Draft;
+        if (phase_q == Draft) phase_q <= Seal;
+        else state_q <= trusted_q ? Fill : Read;
+      end
       Fill: if (go) state_q <= Emit;
-      Searched: if (go) begin
+
+      Search:   if (go) state_q <= Searched;
+      Searched: if (go) {writing_q, state_q} <= {!rings_damaged_i, Mend};
+      Mend:     if (go) state_q <= Mended;
+      Mended: if (go) begin
         second_q <= good_q[0];
         phase_q  <= Renew;
         state_q  <= good_q == '1 ? Mounted : Emit;
@@ -273,6 +311,7 @@ module tandem_format_mount
     if (rst_i) begin
       {ordered_q, awake_q, probed_q, trusted_q, formatted_o} <= '0;
       {second_q, marked_q, good_q, drafts_q}                 <= '0;
+      {first_version_o, writing_q}                           <= '0;
       refusal_o <= FaultNone;
       phase_q   <= Recover;
       state_q   <= Idle;

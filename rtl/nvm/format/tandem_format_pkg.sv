@@ -15,7 +15,26 @@ package tandem_format_pkg;
   localparam logic [7:0] ProbeValue = 8'hA5;
 
   localparam logic [63:0] Magic         = 64'h564E_4D45_444E_4154;  // "TANDEMNV"
-  localparam logic [15:0] FormatVersion = 16'd1;
+  localparam logic [15:0] FormatVersion = 16'd2;  // version 1 is the same without spares
+
+  // The notes are numbered by their blocks in the first half of each 2 KiB, and have their second
+  // copies in the other half. A device without spares has only those between the superblock's
+  // block and the probe's.
+  localparam int HeadNotesFrom   = 1;
+  localparam int HeadNotesBeyond = ProbeAt / BlockBytes;
+  localparam int PoisonNotesFrom = 16;
+  localparam int SpareNotesFrom  = 64;
+  localparam int NoteKeyAt       = 8;
+
+  function automatic addr_t note_address(logic [31:0] number, logic second);
+    return addr_t'({number[31:4], second, number[3:0], 6'b0});
+  endfunction
+
+  // The head and the notes.
+  function automatic logic [31:0] notes_bytes(spares_t spares);
+    return spares == 0 ? HeadBytes :
+           (((32'(spares) + SpareNotesFrom - 1) | 15) + 1) * 2 * BlockBytes;
+  endfunction
 
   typedef logic [2:0][15:0]              keys_t;
   typedef logic [$clog2(BlockBytes)-1:0] block_index_t;
@@ -29,13 +48,17 @@ package tandem_format_pkg;
     media_line_t regions;       // R
     media_line_t region_mask;   // R - 1
     media_line_t granule_mask;  // G - 1
+    spares_t     spares;
+    media_line_t notes_end;     // the line after the last of notes
     media_line_t base;
     media_line_t rings;         // the first ring line
+    page_t       volatile_frames;
   } geometry_t;
 
   // As on the medium, last field first, and without the CRC.
   typedef struct packed {
-    logic [79:0] zeros;
+    logic [47:0] zeros;
+    logic [31:0] spares;
     keys_t       keys;
     logic [31:0] persistent_pages;
     logic [31:0] granule;
@@ -68,11 +91,25 @@ package tandem_format_pkg;
     PayloadByte     // `value`, into the block's first byte alone
   } payload_e;
 
+  // The leveler's requests are numbered down from all ones while they are in flight together.
+  typedef logic [$bits(slot_t)-2:0] own_number_t;
+
+  function automatic tag_t own_tag(logic whole, own_number_t number);
+    return '{source: SourceWear, slot: {whole, number}};
+  endfunction
+
+  function automatic logic is_whole(tag_t tag);
+    logic unused_fields = ^tag;
+    return tag.slot[$bits(own_number_t)];
+  endfunction
+
   // One read or write of the leveler's own: of a whole line, or of one block of it.
   typedef struct packed {
     logic        read;
     logic        write;
     logic        whole;
+    logic        aside;    // a read goes to the other line buffer
+    logic        compare;  // the two lines, in place of a read or write
     media_line_t line;
     line_block_t block;
     payload_e    payload;  // what a write carries
@@ -86,7 +123,8 @@ package tandem_format_pkg;
     SweepPeek,    // read the probe's block
     SweepProbe,   // write the probe's byte, read it back and restore it
     SweepPowers,  // zero the line at each power of two beyond the head
-    SweepAll      // zero the device
+    SweepNotes,   // zero the head and the notes
+    SweepRest     // and then the rest of the device
   } sweep_e;
 
   // What a sweep has read.
@@ -110,6 +148,7 @@ package tandem_format_pkg;
     pass_op_e op;
     logic     superblock;  // or else a gap record
     logic     second;      // read the record's second copy
+    logic     note;        // the record is a note, in the buffers for those
   } pass_t;
 
   // The lead is the first eight bytes: a superblock's magic, or a record's moves.
@@ -128,6 +167,7 @@ package tandem_format_pkg;
   typedef struct packed {
     logic         keys;
     logic         record;
+    logic         note;
     block_index_t index;
     logic [7:0]   value;
   } load_t;
@@ -139,10 +179,40 @@ package tandem_format_pkg;
     load_t       load;   // or gets a byte
     media_line_t head;   // the ring line which that is from
     logic        store;  // it becomes the region's state
+    logic        move;   // the region's gap is moved, to write a sound record
+    logic        doubt;  // with `move`: the newest record may have been lost
   } recovery_t;
 
-  // The geometry for the parameters' sizes. tandem_format_geometry does the same for the
-  // registers'.
+  // What start-up wants of the spare stage.
+  typedef struct packed {
+    logic forget;  // all that it knows, for a format; a pulse
+    logic load;    // the notes; a pulse
+    logic enable;  // it may write: to repair, and to mend the notes that it loads
+  } spare_order_t;
+
+  typedef struct packed {
+    logic   busy;  // it is repairing or loading, and the format's units are not free
+    logic   idle;  // it holds no request
+    fault_e fault;
+  } spare_state_t;
+
+  // The spare stage's use of the codec, and of its buffers.
+  typedef struct packed {
+    pass_t       pass;
+    gap_record_t note;
+    logic        buffers;  // the leveler's tag is on its request
+    logic        zeros;    // with which it writes these for a line
+  } borrow_t;
+
+  // The bits of `base`, and so of the number of a spare's line.
+  function automatic int base_bits(cfg_t cfg);
+    logic unused_fields = ^cfg;
+    return $clog2(notes_bytes(spares_t'(cfg.Spares)) / cfg.MediaLineBytes + cfg.Spares +
+                  2 ** cfg.RegionBits + 1);
+  endfunction
+
+  // The geometry for the parameters' sizes, without spares: the most that the windows can get.
+  // tandem_format_geometry does the same for the registers'.
   function automatic longint usable_bytes(longint bytes, longint line_bytes, longint interval,
                                           longint region_lines);
     longint lines   = bytes / line_bytes;

@@ -2,11 +2,12 @@
 //
 // From a ring's first line on, records get newer up to the newest, and all after it are older. So
 // the search tries steps of falling powers of two, and takes each that leads to a newer record.
-// A line without a valid record was torn or is damaged, and the next line stands in for it.
+// Any line may be torn, lost or stuck with an old record, so the next one stands in for a line that
+// is not newer, and a third for two that hold no record.
 //
-// Two things are mended, since one more damaged byte could make either change the newest record:
-// that record if it has just one good copy, and a torn one after it, which gives way to record 0.
-// This happens in a second search, once the first has found every ring sound.
+// A flaw in the newest record's line, or in the one after it, is mended by a gap move, which writes
+// a sound record there. That happens in a second search, once nothing has been refused. If the line
+// after holds no record, it may have held the newest, and the move is told of that doubt.
 module tandem_format_rings
   import tandem_pkg::*;
   import tandem_nvm_pkg::*;
@@ -21,6 +22,7 @@ module tandem_format_rings
   // The jobs, each a pulse
   input  logic                        fill_i,
   input  logic                        search_i,
+  input  logic                        mend_i,     // with `search_i`: it is the second
   output logic                        idle_o,
   output logic                        damaged_o,  // the last search's result
 
@@ -31,64 +33,71 @@ module tandem_format_rings
   input  logic [Cfg.LineAddrBits-1:0] head_i,  // where its record in hand is from
   output logic                        store_o,
 
+  // Its gap move
+  output logic                        move_o,
+  output logic                        doubt_o,
+  input  logic                        lost_i,  // a line has been poisoned
+
   // The transfer unit and the codec
   output transfer_t                   transfer_o,
   input  logic                        ready_i,
   output pass_t                       pass_o,
   input  finding_t                    finding_i,
-  input  logic                        busy_i,
-  input  logic                        error_i
+  input  logic                        busy_i,  // or the move, or the spare stage
+  input  logic                        error_i,
+  output logic                        forget_error_o
 );
 
   typedef logic [Cfg.LineAddrBits-1:0] line_t;
-  typedef enum logic [4:0] {
+  typedef enum logic [3:0] {
     Idle, Emit, Emitting, Fill, Filled,
-    Begin, Range, Read, Check, Judge, Weigh, Step, Renew, Store, Wrap, Wipe, Next
+    Begin, Range, Read, Check, Judge, Weigh, Step, Store, Move, Moved, Next
   } state_e;
 
-  state_e                state_q;
+  state_e                    state_q;
   logic [Cfg.LineAddrBits:0] line_q;
-  line_t                 step_q;
-  logic                  second_q, sound_q, flawed_q, taken_q, skipped_q;  // of the line in hand
-  logic                  found_q, paired_q, torn_q;                        // of the ring
-  logic                  to_mend_q, mending_q;
-  logic                  searched_q;
-  logic                  go, in_ring, newer, renew, wipe;
+  line_t                     step_q;
+  logic                      second_q, sound_q, flawed_q, taken_q;  // of the line in hand
+  logic [1:0]                stand_ins_q;                           // of the step
+  logic                      any_sound_q;
+  logic                      found_q, paired_q, opening_q;          // of the ring
+  logic                      searched_q, beyond_q, again_q, to_mend_q, mending_q;
+  logic                      go, in_ring, newer, stand_in, flawed;
 
-  assign go      = !busy_i && !error_i;
-  assign in_ring = line_q < {1'b0, line_t'(geometry_i.lines)};
-  assign newer   = finding_i.sealed && (finding_i.lead_greater || !found_q);
-  assign renew   = mending_q && !paired_q;
-  assign wipe    = mending_q && torn_q;
+  assign go       = !busy_i && !error_i;
+  assign in_ring  = line_q < {1'b0, line_t'(geometry_i.lines)};
+  assign newer    = finding_i.sealed && (finding_i.lead_greater || !found_q);
+  assign stand_in = stand_ins_q == 0 ? !taken_q || opening_q : !(sound_q || any_sound_q);
+  assign flawed   = geometry_i.leveled && (flawed_q || !paired_q);
 
-  assign idle_o  = state_q == Idle;
-  assign clear_o = fill_i || (store_o && wipe);
-  assign line_o  = line_t'(line_q);
-  assign store_o = state_q == Store && go;
+  assign idle_o         = state_q == Idle;
+  assign clear_o        = fill_i;
+  assign line_o         = line_t'(line_q);
+  assign store_o        = state_q == Store;
+  assign move_o         = state_q == Move && go;
+  assign doubt_o        = !sound_q;
+  assign forget_error_o = state_q == Check && !busy_i;
 
   always_comb begin
     transfer_o       = '0;
     transfer_o.read  = state_q == Read && go;
-    transfer_o.write = (state_q == Fill && ready_i) || (state_q inside {Renew, Wipe} && go);
-    transfer_o.line  = state_q == Renew ? media_line_t'(head_i) : media_line_t'(line_o);
+    transfer_o.write = state_q == Fill && ready_i;
+    transfer_o.line  = media_line_t'(line_o);
   end
 
   always_comb begin
-    pass_o = '{op: PassNone, superblock: 1'b0, second: second_q};
-    if (go) begin
-      if (state_q inside {Emit, Wrap} || (state_q == Step && searched_q && renew)) begin
-        pass_o = '{op: PassEmit, default: '0};
-      end
-      if (state_q == Check) pass_o.op = PassCheck;
-      if (state_q == Judge && newer) pass_o.op = PassLoad;
-    end
+    pass_o = '{op: PassNone, second: second_q, default: '0};
+    if (go && state_q == Emit) pass_o = '{op: PassEmit, default: '0};
+    if (go && state_q == Check) pass_o.op = PassCheck;
+    if (go && state_q == Judge && newer) pass_o.op = PassLoad;
   end
 
-  line_t                 from, by;
+  line_t                     from, by;
   logic [Cfg.LineAddrBits:0] first, onward;
 
-  assign from   = state_q inside {Step, Store} ? head_i : line_o;
-  assign by     = state_q == Step ? step_q : state_q == Fill ? 1 : line_t'(geometry_i.regions);
+  assign from   = state_q == Step ? head_i : line_o;
+  assign by     = state_q == Fill ? 1 :
+                  state_q == Step && !searched_q ? step_q : line_t'(geometry_i.regions);
   assign first  = {1'b0, line_t'(geometry_i.rings) | line_t'(region_o)};
   assign onward = {1'b0, from} + {1'b0, by};
 
@@ -98,9 +107,9 @@ module tandem_format_rings
 
     unique case (state_q)
       Idle: begin
-        {region_o, to_mend_q, mending_q} <= '0;
+        {region_o, again_q, mending_q} <= {Cfg.RegionBits'(0), 1'b0, mend_i};
         if (fill_i) state_q <= Emit;
-        if (search_i) {damaged_o, state_q} <= {1'b0, Begin};
+        if (search_i && (to_mend_q || !mend_i)) {damaged_o, to_mend_q, state_q} <= {2'b00, Begin};
       end
 
       Emit: if (go) begin
@@ -112,20 +121,25 @@ module tandem_format_rings
         line_q  <= onward;
         state_q <= Filled;
       end
-      Filled:   state_q <= in_ring ? Fill : Idle;
+      Filled: state_q <= in_ring ? Fill : Idle;
 
       Begin: begin
-        line_q               <= first;
-        step_q               <= line_t'(1) << (Cfg.LineAddrBits - 1);
-        {found_q, skipped_q} <= '0;
-        state_q              <= Range;
+        line_q                                        <= first;
+        step_q                                        <= line_t'(1) << (Cfg.LineAddrBits - 1);
+        {found_q, beyond_q, stand_ins_q, any_sound_q} <= '0;
+        {opening_q, state_q}                          <= {1'b1, Range};
       end
       Range: begin
         {second_q, sound_q, flawed_q, taken_q} <= '0;
-        state_q <= in_ring ? Read : Step;
+        if (beyond_q && !in_ring) line_q <= first;
+        damaged_o <= !in_ring && !found_q;
+        state_q   <= in_ring || beyond_q ? Read : found_q ? Step : Idle;
       end
-      Read:  if (go) state_q <= Check;
-      Check: if (go) state_q <= Judge;
+      Read: if (go) state_q <= Check;
+      Check: if (!busy_i) begin
+        if (error_i) flawed_q <= 1'b1;
+        state_q <= error_i ? Weigh : Judge;
+      end
       Judge: if (go) begin
         if (finding_i.sealed) sound_q <= 1'b1;
         else flawed_q <= 1'b1;
@@ -135,41 +149,33 @@ module tandem_format_rings
         state_q  <= second_q ? Weigh : Check;
       end
       Weigh: if (go) begin
-        // The line after the newest is the last that was not taken, or else the ring's first.
-        if (!skipped_q && (!taken_q || step_q[Cfg.LineAddrBits-1])) torn_q <= flawed_q;
-        line_q    <= onward;
-        skipped_q <= 1'b1;
-        damaged_o <= !sound_q && skipped_q;
-        state_q   <= sound_q ? Step : skipped_q ? Idle : Range;
+        line_q      <= onward;
+        stand_ins_q <= stand_ins_q + 1'b1;
+        any_sound_q <= any_sound_q || sound_q;
+        damaged_o   <= stand_in && stand_ins_q[1];
+        state_q     <= beyond_q ? Store : !stand_in ? Step : stand_ins_q[1] ? Idle : Range;
       end
-      Step: if (go) begin
-        line_q    <= onward;
-        step_q    <= step_q >> 1;
-        skipped_q <= 1'b0;
-        state_q   <= !searched_q ? Range : renew ? Renew : Store;
-        if (searched_q && (!paired_q || torn_q)) to_mend_q <= 1'b1;
+      Step: begin
+        line_q                                <= onward;
+        step_q                                <= step_q >> 1;
+        {stand_ins_q, any_sound_q, opening_q} <= '0;
+        {beyond_q, state_q}                   <= {searched_q, Range};
       end
-      Renew: if (go) state_q <= Store;
-      Store: if (go) begin
-        line_q  <= onward;
-        state_q <= wipe ? Wrap : Next;
+
+      Store: begin
+        if (flawed) to_mend_q <= 1'b1;
+        state_q <= flawed && mending_q ? Move : Next;
       end
-      Wrap: begin
-        if (!in_ring) line_q <= first;
-        state_q <= Wipe;
-      end
-      Wipe: if (go) state_q <= Next;
-      Next: begin
+      Move: if (go) state_q <= Moved;
+      // After a record that was lost, the next one may be torn.
+      Moved: if (go) {again_q, state_q} <= {1'b1, lost_i && !again_q ? Begin : Next};
+      default: if (go) begin
         region_o <= (region_o + 1'b1) & Cfg.RegionBits'(geometry_i.region_mask);
-        state_q  <= Begin;
-        if (region_o == Cfg.RegionBits'(geometry_i.region_mask)) begin
-          mending_q <= 1'b1;
-          if (mending_q || !to_mend_q) state_q <= Idle;
-        end
+        again_q  <= 1'b0;
+        state_q  <= region_o == Cfg.RegionBits'(geometry_i.region_mask) ? Idle : Begin;
       end
-      default: state_q <= Idle;
     endcase
-    if (rst_i || (error_i && !busy_i)) state_q <= Idle;
+    if (rst_i || (error_i && !busy_i && !forget_error_o)) state_q <= Idle;
   end
 
   logic unused_fields;

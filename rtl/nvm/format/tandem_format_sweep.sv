@@ -2,8 +2,8 @@
 // the device answers, and overwrites it with zeros. It never touches the two superblocks.
 //
 // A job may start while `idle_o` is high. It is over once that is high again and `busy_i` is low,
-// and it ends early on a media error. The head goes a block at a time, so that the probe's block
-// is known when it arrives; beyond the head, as many whole lines as possible are in flight.
+// and it ends early on a media error, except that SweepPowers passes over bad lines. The head goes
+// by blocks, and is read one at a time, so that the probe's block is known when it arrives.
 module tandem_format_sweep
   import tandem_pkg::*;
   import tandem_nvm_pkg::*;
@@ -14,11 +14,12 @@ module tandem_format_sweep
   input  logic        clk_i,
   input  logic        rst_i,
   input  media_line_t lines_i,  // of the device
+  input  media_line_t notes_end_i,
 
   // The jobs
   input  sweep_e      job_i,    // for one cycle
   output logic        idle_o,
-  output media_line_t wiped_o,  // the lines that SweepAll has reached; stays when it ends
+  output media_line_t wiped_o,  // the lines that the wipe has reached; stays when it ends
 
   // What is read
   output logic        at_probe_o,  // the read in flight begins with the probe's byte
@@ -28,7 +29,8 @@ module tandem_format_sweep
   output transfer_t   transfer_o,
   input  logic        ready_i,  // for another transfer
   input  logic        busy_i,   // a transfer has not been answered
-  input  logic        error_i
+  input  logic        error_i,
+  output logic        forget_error_o
 );
 
   localparam int LineBlockBits = $clog2(Cfg.MediaLineBytes / BlockBytes);
@@ -38,7 +40,7 @@ module tandem_format_sweep
 
   typedef logic [Cfg.LineAddrBits:0]               line_t;   // a walk may step past the last line
   typedef logic [Cfg.LineAddrBits+LineBlockBits:0] block_t;
-  typedef enum logic [2:0] {Idle, Aim, Issue, Mark, Fetch, Restore} state_e;
+  typedef enum logic [2:0] {Idle, Aim, Issue, Settle, Mark, Fetch, Restore} state_e;
 
   state_e state_q;
   sweep_e job_q;
@@ -54,10 +56,13 @@ module tandem_format_sweep
   assign at_superblock = block_q == block_t'(HeadBlocks) >> 1;
   assign in_middle     = job_q == SweepEnds && has_middle_q && line == line_t'(EndLines);
   assign finished      = line >= lines || (job_q == SweepHead && block_q == block_t'(HeadBlocks)) ||
-                         (job_q == SweepEnds && !contents_i.zeros && !contents_i.ones);
+                         (job_q == SweepEnds && !contents_i.zeros && !contents_i.ones) ||
+                         (job_q == SweepNotes && line == line_t'(notes_end_i));
 
   assign idle_o = state_q == Idle;
-  assign issue  = state_q == Issue && (in_head_q ? !busy_i : ready_i);
+  assign issue  = state_q == Issue && (in_head_q && reads ? !busy_i : ready_i);
+
+  assign forget_error_o = job_q == SweepPowers && !idle_o;
 
   // The probe's byte is restored from its neighbours, which a device that answers has just shown.
   always_comb begin
@@ -87,15 +92,15 @@ module tandem_format_sweep
       Idle: if (job_i != SweepNone) begin
         job_q     <= job_i;
         block_q   <= job_i inside {SweepPeek, SweepProbe} ? block_t'(ProbeBlock) :
-                     job_i == SweepPowers ? block_t'(HeadBlocks) : 1;
+                     job_i == SweepPowers ? block_t'(HeadBlocks) : job_i == SweepRest ? block_q : 1;
         in_head_q <= 1'b1;
         state_q   <= job_i == SweepProbe ? Mark : job_i == SweepPeek ? Fetch : Aim;
       end
       Aim: begin
-        if (job_q == SweepAll) wiped_o <= media_line_t'(line);
+        if (job_q == SweepRest) wiped_o <= media_line_t'(line);
         if (job_q == SweepPowers) wiped_o <= '0;
         in_head_q <= block_q < block_t'(HeadBlocks);
-        if (finished) state_q <= Idle;
+        if (finished) state_q <= job_q == SweepPowers ? Settle : Idle;
         else if (at_superblock) block_q <= block_q + 1'b1;
         else if (in_middle) block_q <= block_t'(last_end_q) << LineBlockBits;
         else state_q <= Issue;
@@ -104,17 +109,18 @@ module tandem_format_sweep
         block_q <= block_q + step;
         state_q <= Aim;
       end
+      Settle:  if (!busy_i) state_q <= Idle;
       Mark:    state_q <= Fetch;
       Fetch:   if (!busy_i) state_q <= job_q == SweepPeek ? Idle : Restore;
       Restore: if (!busy_i) state_q <= Idle;
       default: state_q <= Idle;
     endcase
 
-    if (rst_i || error_i) state_q <= Idle;
+    if (rst_i || (error_i && !forget_error_o)) state_q <= Idle;
     if (rst_i) {wiped_o, at_probe_o} <= '0;
   end
 
   logic unused_fields;
-  assign unused_fields = ^{lines_i, contents_i};
+  assign unused_fields = ^{lines_i, notes_end_i, contents_i};
 
 endmodule

@@ -24,6 +24,7 @@ module tandem_level_ledger
   // A move
   input  logic                    fetch_i,
   input  logic                    advance_i,
+  input  logic                    in_place_i,  // with `advance_i`: the pointers stay as they are
   input  logic                    settle_i,
   output logic [LineAddrBits-1:0] old_gap_o,
   output moves_t                  old_moves_o,
@@ -87,9 +88,9 @@ module tandem_level_ledger
     if (advance_i) begin
       new_q.moves                <= old.moves + 1'b1;
       new_q.start                <= old.start;
-      new_q.gap                  <= old.gap - row;
+      new_q.gap                  <= old.gap - (in_place_i ? '0 : row);
       {head_carry_q, new_q.head} <= next_head;
-      wraps_q                    <= old.gap == 0;
+      wraps_q                    <= old.gap == 0 && !in_place_i;
     end
     if (settle_i && (head_carry_q || new_q.head >= line_t'(geometry_i.lines))) begin
       new_q.head <= line_t'(geometry_i.rings) | line_t'(region_i);

@@ -37,7 +37,14 @@ module tandem_level_path
   // All of them, by slot
   input  logic                        room_i,
   output logic                        push_o,
-  output req_t                        req_o
+  output req_t                        req_o,
+  output logic [Cfg.LineAddrBits-1:0] line_o,  // of the data; with the format's, the locked place
+
+  // The inverse of the permutation, while there is no room. Each step's result is on `line_o`.
+  input  logic                        invert_i,
+  input  logic [Cfg.LineAddrBits-1:0] place_i,
+  output logic                        step_o,
+  output logic                        inverted_o
 );
 
   localparam int OffsetBits = $clog2(Cfg.MediaLineBytes);
@@ -56,7 +63,8 @@ module tandem_level_path
 
   tandem_level_scramble #(.LineAddrBits(Cfg.LineAddrBits)) u_scramble (
     .clk_i, .geometry_i, .keys_i, .busy_i(waiting || valid_q[1:0] != 0),
-    .line_i(Cfg.LineAddrBits'(oldest.addr >> OffsetBits)), .region_o(region), .place_o(place)
+    .line_i(invert_i ? place_i : Cfg.LineAddrBits'(oldest.addr >> OffsetBits)), .region_o(region),
+    .place_o(place), .invert_i, .step_o, .inverted_o
   );
 
   tandem_level_rotate #(.LineAddrBits(Cfg.LineAddrBits), .RegionBits(Cfg.RegionBits)) u_rotate (
@@ -75,6 +83,8 @@ module tandem_level_path
     if (own_valid_i) req_o = own_i;
   end
 
+  assign line_o = invert_i    ? place :
+                  own_valid_i ? locked_place_i : Cfg.LineAddrBits'(reqs_q[2].addr >> OffsetBits);
   assign room_o = '{any: int'(level_q) < Limit - 1, favored: int'(level_q) < Limit};
 
   logic left_q;  // `leave` comes late in the cycle

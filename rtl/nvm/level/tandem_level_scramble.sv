@@ -7,6 +7,8 @@
 //    two; the hash is scaled to that size so that every place is equally likely.
 // 3. The bits between.
 //
+// To find the line at a place, the rounds are undone one at a time, each in a pass of its own.
+//
 // Latency: one cycle to `region_o`, three to `place_o`. Throughput: one line a cycle.
 module tandem_level_scramble
   import tandem_pkg::*;
@@ -22,7 +24,12 @@ module tandem_level_scramble
   input  logic                    busy_i,  // a line is in some stage; else a simulator skips them
   input  logic [LineAddrBits-1:0] line_i,
   output logic [LineAddrBits-1:0] region_o,
-  output logic [LineAddrBits-1:0] place_o
+  output logic [LineAddrBits-1:0] place_o,
+
+  // The inverse is a call. At each `step_o`, the caller puts `place_o` on `line_i`.
+  input  logic                    invert_i,
+  output logic                    step_o,
+  output logic                    inverted_o
 );
 
   localparam logic [63:0] SBox = 64'h2174_8FE3_DA09_B65C;  // that of the PRESENT cipher
@@ -61,17 +68,29 @@ module tandem_level_scramble
   assign wrapped  = lowered_q + {1'b0, offset_q};
   assign added    = wrapped[LineAddrBits] ? second_q + offset_q : line_t'(wrapped);
 
-  always_ff @(posedge clk_i) begin
-    low_q    <= geometry_i.randomized ? low : '0;
-    middle_q <= geometry_i.randomized ? granule & ~low : '0;
-    high_q   <= geometry_i.randomized ? ~granule : '0;
+  logic [1:0] pass_q;
+  logic [2:0] cycle_q, rounds;
+  logic       negate_q;
 
-    if (busy_i) begin
+  assign rounds     = !geometry_i.randomized ? '0 : invert_i ? 3'b100 >> pass_q : '1;
+  assign step_o     = cycle_q == 6;
+  assign inverted_o = pass_q == 3;
+
+  always_ff @(posedge clk_i) begin
+    low_q    <= rounds[0] ? low : '0;
+    high_q   <= rounds[1] ? ~granule : '0;
+    middle_q <= rounds[2] ? granule & ~low : '0;
+
+    {pass_q, cycle_q} <= invert_i ? {pass_q, cycle_q} + 1'b1 : '0;
+    negate_q          <= cycle_q == 3;
+
+    if (busy_i || invert_i) begin
       first_q <= xor_round(keys_i[0], line_i, low_q);
 
       second_q  <= first_q;
       lowered_q <= {1'b0, first_q} - {1'b0, size};
       offset_q  <= scaled(hash(keys_i[1], first_q & granule), size) & high_q;
+      if (negate_q) offset_q <= (size - offset_q) & ~line_t'(MinGranule - 1);
 
       place_o <= xor_round(keys_i[2], added, middle_q);
     end

@@ -95,7 +95,7 @@ module tandem_schedule
   );
 
   assign is_group    = ack_i.tag.source == SourceGroup;
-  assign ack_ready_o = !part_acked && ack_ready_i;
+  assign ack_ready_o = !part_acked && (is_group || ack_ready_i);
   assign ack_valid_o = part_acked || (ack_valid_i && !is_group);
   assign ack_o       = part_acked ? '{tag: part_tag, error: error_q} : ack_i;
 

@@ -22,7 +22,8 @@ _LONGEST_GAP = 16383
 _SWAP_UNIT = 8
 
 _SETTINGS = re.compile(
-    r"nvm\.(?!costs).*|size\..*|wear\.(?!until_worn).*|firmware\.(?!speed).*|policy\..*|sharing\..*"
+    r"nvm\.(?!costs|endurance_spread).*|size\..*|wear\.(?!until_worn|target_years).*"
+    r"|firmware\.(?!speed).*|policy\..*|sharing\..*"
     r"|core\.(mhz|width)|swap\.write_weight|(swap|tenant\.[01])\.(writes_per_s|burst|weight)"
 )
 _REGISTERS = {
@@ -39,7 +40,7 @@ _REGISTERS = {
     "epoch.length": "epoch",
     "size.nvm": "nvm.pages",
 }
-_FORMAT = ("wear.leveling", "wear.interval", "wear.region_lines")
+_FORMAT = ("wear.leveling", "wear.interval", "wear.region_lines", "wear.spares")
 
 
 def check(experiment: Experiment, assignments: Sequence[Assignment]) -> None:
@@ -53,6 +54,8 @@ def check(experiment: Experiment, assignments: Sequence[Assignment]) -> None:
             raise TandemError(f"{option} on a board is from {LEAST_CYCLES:,} to {MOST_CYCLES:,}")
     if policies.DRAM_ONLY in experiment.runs():
         raise TandemError("dram-only is for `tandem run`: a board's core is always in the path")
+    if isinstance(experiment.settings.wear.spares, str):
+        raise TandemError("wear.spares on a board is a number of lines, not a share")
     if experiment.seed >> 32:
         raise TandemError("--seed on a board is below 2**32")
     if len(experiment.traces) > MAP["GENERATORS"]:

@@ -15,6 +15,7 @@ def system_arguments(
 ) -> dict[str, object]:
     """The arguments that configure the design, for `pages` used pages of the volatile window."""
     nvm, wear = settings.nvm, settings.wear
+    share = float(wear.spares[:-1]) / 100 if isinstance(wear.spares, str) else None
     arguments: dict[str, object] = {
         "pages": pages,
         "aged": settings.map.aged or None,
@@ -27,6 +28,8 @@ def system_arguments(
         "wear.leveling": LEVELINGS.index(wear.leveling),
         "wear.interval": wear.interval,
         "wear.region_lines": wear.region_lines,
+        "wear.spares": wear.spares if share is None else None,
+        "wear.spare_share": share,
         "policy.write_shift": settings.swap.write_weight.bit_length() - 1,
         "policy.kind": policy.kind,
         "policy.top": policy.top,

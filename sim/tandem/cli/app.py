@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tandem import __version__
-from tandem.cli import characterize, doctor, export, listing, run, sweep, trace
+from tandem.cli import characterize, convert, doctor, export, listing, run, sweep, trace
 from tandem.cli.board import board
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command(context_settings={"allow_interspersed_args": False})(trace.capture)
 app.command()(characterize.characterize)
 app.command(name="list")(listing.list_topic)
 app.command()(board)
+app.command()(convert.convert)
 app.command()(export.export)
 app.command()(doctor.setup)
 app.command()(doctor.doctor)

@@ -28,6 +28,9 @@ class Device(Model):
     endurance: float | None = Field(
         None, ge=2, le=1e30, description="Writes that a media line survives."
     )
+    endurance_spread: float = Field(
+        0, ge=0, le=0.5, description="Its standard deviation from line to line, over its mean."
+    )
     read_pj_per_bit: float | None = Field(None, ge=0, le=1e9, description="To read the cells.")
     write_pj_per_bit: float | None = Field(None, ge=0, le=1e9, description="To write the cells.")
 

@@ -5,9 +5,7 @@ Only the settings are read here. Recovering the device, or refusing it, is left 
 
 import hashlib
 import os
-import struct
 import tempfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,15 +13,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tandem.config.devices import MEDIA_LINE_BYTES
-from tandem.config.settings import LEVELINGS
+from tandem.config.nvm_format import (
+    BLOCK_BYTES,
+    HEAD_BYTES,
+    MAGIC,
+    SUPERBLOCKS,
+    VERSION,
+    Superblock,
+)
+from tandem.config.settings import LEVELINGS, MAX_SPARES
 from tandem.lib.errors import TandemError, in_words
 
-FORMAT_VERSION = 1
-_MAGIC = b"TANDEMNV"
-_SUPERBLOCKS = (0, 1024)
-_HEAD_BYTES = 2048
 _CHUNK_BYTES = 1 << 20
-_FIELDS = struct.Struct("<8sHBBHHQQIII16xI")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class Image:
         return str(self.path)
 
 
-def _open(path: Path) -> BinaryIO:
+def open_image(path: Path) -> BinaryIO:
+    """The file, for reading."""
     try:
         if path.exists() and not path.is_file():
             raise TandemError(f"{path}: an NVM image must be a regular file")
@@ -50,56 +52,60 @@ def _open(path: Path) -> BinaryIO:
 
 def _marked(path: Path, head: bytes) -> list[bytes]:
     """The superblocks that have the magic. There is at least one."""
-    marked = [head[at:][: _FIELDS.size] for at in _SUPERBLOCKS if head.startswith(_MAGIC, at)]
+    marked = [head[at:][:BLOCK_BYTES] for at in SUPERBLOCKS if head.startswith(MAGIC, at)]
     if not marked:
         hint = ": unpack it first" if head.startswith(b"\x1f\x8b") else ""
         raise TandemError(f"{path}: this is not an NVM image of Tandem's{hint}")
     return marked
 
 
-def _superblock(path: Path, head: bytes) -> bytes:
-    for block in _marked(path, head):
-        if len(block) == _FIELDS.size and zlib.crc32(block[:-4]) == _FIELDS.unpack(block)[-1]:
-            return block
-    raise TandemError(f"{path}: both superblocks of this NVM image are damaged")
+def superblock(path: Path, head: bytes, size: int) -> Superblock:
+    """The first good one of an image that has `size` bytes, and begins with `head`."""
+    block = next(filter(None, map(Superblock.read, _marked(path, head))), None)
+    if not block:
+        raise TandemError(f"{path}: both superblocks of this NVM image are damaged")
+    if not 1 <= block.version <= VERSION:
+        readable = f"this release reads versions 1 to {VERSION}"
+        raise TandemError(f"{path}: its format is version {block.version}; {readable}")
+    sized = 6 <= block.line_bits <= 10 and max(9, block.line_bits) <= block.page_bits <= 16
+    if block.leveling >= len(LEVELINGS) or not (block.regions and block.interval and sized):
+        raise TandemError(f"{path}: its superblock holds impossible values")
+    if size != (device := block.lines << block.line_bits):
+        raise TandemError(f"{path}: it has {size:,} bytes, but its device {device:,}")
+    return block
 
 
-def _assignments(path: Path, head: bytes, size: int) -> list[str]:
-    fields = _FIELDS.unpack(_superblock(path, head))
-    _, version, line_bits, page_bits, leveling, interval, lines, _, regions, _, persistent, _ = (
-        fields
-    )
-    if version != FORMAT_VERSION:
-        raise TandemError(f"{path}: its format is version {version}; this release reads version 1")
-    if 1 << line_bits != MEDIA_LINE_BYTES:
+def _assignments(path: Path, block: Superblock) -> list[str]:
+    if 1 << block.line_bits != MEDIA_LINE_BYTES:
         raise TandemError(
-            f"{path}: its media lines have {1 << line_bits} bytes, "
+            f"{path}: its media lines have {1 << block.line_bits} bytes, "
             f"and the simulated NVM's {MEDIA_LINE_BYTES}"
         )
-    if leveling >= len(LEVELINGS) or not (regions and interval and 9 <= page_bits <= 16):
-        raise TandemError(f"{path}: its superblock holds impossible values")
-    if size != lines << line_bits:
-        raise TandemError(f"{path}: it has {size:,} bytes, but its device {lines << line_bits:,}")
+    if block.spares > MAX_SPARES:
+        raise TandemError(
+            f"{path}: it has {block.spares:,} spares, and the simulator {MAX_SPARES:,}"
+        )
     return [
-        f"map.page_bytes={1 << page_bits}",
-        f"size.nvm={size}",
-        f"size.persistent={persistent << page_bits}",
-        f"wear.leveling={LEVELINGS[leveling]}",
-        f"wear.interval={interval}",
-        f"wear.region_lines={max(lines // regions, 32)}",
+        f"map.page_bytes={1 << block.page_bits}",
+        f"size.nvm={block.lines << block.line_bits}",
+        f"size.persistent={block.persistent_pages << block.page_bits}",
+        f"wear.leveling={LEVELINGS[block.leveling]}",
+        f"wear.interval={block.interval}",
+        f"wear.region_lines={max(block.lines // block.regions, 32)}",
+        f"wear.spares={block.spares}",
     ]
 
 
 def recognize(path: Path) -> None:
     """Raise unless the file is an image, whole or damaged."""
-    with _open(path) as file:
-        _marked(path, file.read(_HEAD_BYTES))
+    with open_image(path) as file:
+        _marked(path, file.read(HEAD_BYTES))
 
 
 def _read(path: Path, copy: Path) -> Image:
-    with _open(path) as file:
-        before, chunk, digest = os.fstat(file.fileno()), file.read(_HEAD_BYTES), hashlib.sha256()
-        assignments = _assignments(path, chunk, before.st_size)
+    with open_image(path) as file:
+        before, chunk, digest = os.fstat(file.fileno()), file.read(HEAD_BYTES), hashlib.sha256()
+        assignments = _assignments(path, superblock(path, chunk, before.st_size))
         try:
             with copy.open("wb") as target:
                 while chunk:

@@ -1,11 +1,12 @@
 """The settings that `--set GROUP.KEY=VALUE` changes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Literal, cast, get_args
+from typing import Annotated, Any, Literal, cast, get_args
 
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
 from tandem.config.devices import Device, load
 from tandem.config.reading import Cache, Reading
@@ -16,6 +17,7 @@ from tandem.lib.errors import TandemError
 MAX_CYCLES = 10**15
 MAX_NVM_BYTES = 64 << 30
 MAX_REGION_LINES = 2**24 - 1
+MAX_SPARES = 1024  # tandem_sim's
 
 Leveling = Literal["off", "plain", "randomized"]
 LEVELINGS = get_args(Leveling)  # in the order of the register's values
@@ -74,8 +76,19 @@ class Sizes(Model):
     )
 
 
+def _spares(value: object) -> int | str | None:
+    if value is None:
+        return None
+    text = str(value).replace(" ", "")
+    if re.fullmatch(r"[0-9]{1,9}", text) and int(text) <= MAX_SPARES:
+        return int(text)
+    if re.fullmatch(r"[0-9]{1,2}(\.[0-9]{1,9})?%", text) and float(text[:-1]) <= 25:
+        return text
+    raise ValueError(f"expected 0 to {MAX_SPARES} media lines, or a share of up to 25%")
+
+
 class Wear(Model):
-    """The wear leveler."""
+    """The wear leveler, and the spares."""
 
     leveling: Leveling | None = Field(
         None, description="off, plain or randomized. By default randomized, if the device wears."
@@ -87,8 +100,14 @@ class Wear(Model):
         le=MAX_REGION_LINES,
         description="The most media lines in a region. By default, endurance / interval / 2.",
     )
+    spares: Annotated[int | str | None, PlainValidator(_spares)] = Field(
+        None, description="Spare media lines, such as 200 or 1%. By default 64, if there is room."
+    )
     until_worn: bool = Field(
-        False, description="Repeat the traces until a line has had nvm.endurance writes."
+        False, description="Repeat the traces until a line is worn, and no spare is left."
+    )
+    target_years: float = Field(
+        5, gt=0, le=1e6, description="The lifetime for which results give the capacity needed."
     )
 
     def on(self, device: Device) -> "Wear":

@@ -35,6 +35,7 @@ def rom(headers: Path, notify: build.Notify) -> bytes:
     folders = [headers, *(litex / part for part in ("software", "software/include"))]
     flags = [f"-isystem{folder}" for folder in (*folders, litex / "cores" / "cpu" / "vexriscv")]
     jobs = _console("-DBOARD_IN_ROM") | {"console-dram": [*flags, DRAM]}
+    jobs["console-health"] = ["-Os", paths.FIRMWARE / "driver" / "health.c"]
     for name in ("sdram", "accessors"):
         source = litex / "software" / "liblitedram" / f"{name}.c"
         jobs[f"console-litex-{name}"] = [*flags, "-Os", "-w", "-DSDRAM_TEST_DISABLE", source]

@@ -11,6 +11,7 @@ from tandem.lib.errors import DesignError, TandemError
 
 SCHEMA = 1
 SECONDS_A_YEAR = 365.25 * 24 * 3600
+REALISTIC_BYTES = 16 << 30  # of an NVM, whose lifetime is given beside the simulated one's
 Result = dict[str, Any]
 
 

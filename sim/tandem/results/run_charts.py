@@ -1,5 +1,6 @@
 """The charts of a run's page. Each function gives none if the result lacks its figures."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
@@ -129,8 +130,34 @@ def _wear_map(name: str, parts: Result, most: int) -> Chart:
     return Chart(f"{name}: wear map", [cells], x, y, note)
 
 
-def wear(runs: Runs) -> Iterator[Chart]:
-    """Lifetime, writes by cause, energy, and where the writes fell."""
+def _by_capacity(runs: Runs, target: float | None) -> Iterator[Chart]:
+    gib, curves = [2.0**n for n in range(-4, 11)], []
+    for n, run in enumerate(runs):
+        wear = run["wear"]
+        if wear.get("lifetime_years_at_16_gib"):
+            a_gib = wear["lifetime_years"] * 2**30 / wear["capacity_bytes"]
+            years = [min(size * a_gib, wear["longest_years"] or math.inf) for size in gib]
+            curves.append(line(run["policy"], gib, years, n))
+    if curves:
+        curves.append(line("target", gib, [target] * len(gib), 0, dash="dot") | {"mode": "lines"})
+        x, y = (axis(unit, type="log", dtick=1) for unit in ("GiB of NVM", "years"))
+        note = "The same writes, spread as evenly, until the hottest line wears out its own region."
+        yield Chart("Lifetime by capacity", curves, x, y, note)
+
+
+def _spares(runs: Runs) -> Iterator[Chart]:
+    curves = [
+        line(name, each["cycle"], [*accumulate(each["spares_used"])], n, shape="hv")
+        for n, name, each in _having(runs, "timeline")
+        if "spares_used" in each
+    ]
+    if any(each["y"] and each["y"][-1] for each in curves):
+        most = max(run["wear"]["spares"] or 0 for run in runs)
+        yield Chart("Spares used", curves, TIME, axis(f"of {most:,}", range=[0, most * 1.02]))
+
+
+def wear(runs: Runs, target_years: float | None) -> Iterator[Chart]:
+    """Lifetime, spares, writes by cause, energy, and where the writes fell."""
     longest = max(run["wear"]["lifetime_years"] or 0 for run in runs)
     unit, a_year = unit_of(longest)
 
@@ -138,6 +165,8 @@ def wear(runs: Runs) -> Iterator[Chart]:
         return (years := run["wear"]["lifetime_years"]) and years * a_year
 
     yield from _each_policy(runs, "Projected lifetime", unit, lifetime)
+    yield from _by_capacity(runs, target_years)
+    yield from _spares(runs)
     causes = {
         cause.replace("_", " "): [run["wear"]["media_writes"][cause] for run in runs]
         for cause in runs[0]["wear"]["media_writes"]

@@ -65,12 +65,15 @@ def render(result: Result) -> str:
         for run in runs
         if run["wear"]["warning"] and run["policy"] not in WITHOUT_NVM
     ]
+    if not board:
+        warnings.insert(0, tables.lifetime_note(result))
     faults = [(run["policy"], (run["firmware"] or {}).get("fault")) for run in runs]
     alarms = [f"The design failed under {each}" for each in results.failures(result)]
     alarms += [f"{name} failed: {fault['message']}" for name, fault in faults if fault]
-    wear = [] if board else [tables.by_wear(result)]
+    wear = [] if board else [tables.by_wear(result), tables.by_lifetime(result)]
     compared = run_charts.side_by_side(runs, config.get("baseline") or "none")
     path = [tables.by_path(result)] if any(run.get("tiers") for run in runs) else []
+    target = config["settings"].get("wear.target_years")
     names = dict.fromkeys(PurePath(name).name for name in config["traces"])
     return page.render(
         f"Tandem: {', '.join(names)}",
@@ -79,7 +82,7 @@ def render(result: Result) -> str:
             Section("Policies", [tables.by_policy(result)], compared, notes),
             Section("Translation and tiers", path, [*run_charts.tiers(runs)]),
             Section("Over time", charts=[*run_charts.over_time(runs)]),
-            Section("Wear and energy", wear, [*run_charts.wear(runs)], warnings),
+            Section("Wear and energy", wear, [*run_charts.wear(runs, target)], warnings),
             Section("Tenants", [tables.by_tenant(result)], [*run_charts.tenants(runs)]),
             _firmware(runs),
             _record(result),

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from tandem.config.policies import WITHOUT_NVM
 from tandem.lib.output import for_drawing, in_one_line, printable
-from tandem.results import SECONDS_A_YEAR, Result
+from tandem.results import REALISTIC_BYTES, SECONDS_A_YEAR, Result
 
 LOG_LINES = 20
 OPEN_LOOP_NOTE = "An open loop keeps to its trace's times, so compare latency, not speedup."
@@ -39,8 +39,8 @@ def cell(value: float | None, form: str, unit: str = "") -> str:
 def setting(result: Result) -> str:
     """The experiment in a line."""
     config = result["config"]
-    size = config["persistent_bytes"]
-    persistent = f"{size / 2**20:.1f} MiB persistent, " if size else ""
+    window = config["persistent_bytes"]
+    persistent = f"{window / 2**20:.1f} MiB persistent, " if window else ""
     tiers = f"{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, {config['placement']} placement"
     return (
         f"{len(config['traces'])} core(s) on {config['device']}: "
@@ -137,6 +137,8 @@ def comparison(result: Result) -> None:
         show(*by_path(result), numeric=True)
         print()
         show(*by_wear(result), numeric=True)
+        print()
+        show(*by_lifetime(result), numeric=True)
     if config["nvm_cost_cycles"] or board:
         print()
         _tenants(result)
@@ -149,7 +151,7 @@ def comparison(result: Result) -> None:
         print(f"\nOn {board['name']}. Latency is in cycles of its {board['mhz']:g} MHz controller.")
         return
     print("\nSimulated RTL. Latency is in cycles of the 300 MHz controller.")
-    print(f"Lifetime is projected, with {config['settings']['wear.leveling']!r} leveling.")
+    print(lifetime_note(result))
     if config["warmup_cycles"] and any(run["cycles"] == 0 for run in result["runs"]):
         print("Warning: the traces ended within the warm-up; give --cycles to repeat them.")
     if is_open_loop(result):
@@ -157,8 +159,16 @@ def comparison(result: Result) -> None:
     for run in result["runs"]:
         if run["reads_from_image"] is not None:
             print(f"{run['policy']}: {run['reads_from_image']:,} reads found an earlier run's data")
+        if failed := run["wear"].get("failed_accesses"):
+            print(f"Warning, {run['policy']}: {failed:,} accesses met a bad line, and got SLVERR")
         if run["wear"]["warning"] and run["policy"] not in WITHOUT_NVM:
             print(f"Warning, {run['policy']}: {run['wear']['warning']}")
+
+
+def lifetime_note(result: Result) -> str:
+    """What the lifetimes rest on."""
+    leveling = result["config"]["settings"]["wear.leveling"]
+    return f"Lifetime is projected until the spares are gone, with {leveling!r} leveling."
 
 
 def is_open_loop(result: Result) -> bool:
@@ -216,10 +226,35 @@ def _firmware(name: str, firmware: Result) -> None:
         print(f"  [{line['cycle']:,}] {line['text']}")
 
 
+def size(count: float | None) -> str:
+    """Bytes, in a unit that suits them."""
+    if count is None:
+        return "-"
+    power = min(max(int(count).bit_length() - 1, 10) // 10, 4)
+    return f"{count / 1024**power:.4g} {' KMGT'[power]}iB"
+
+
+def by_lifetime(result: Result) -> Rows:
+    """How long the simulated NVM and a realistic one last, and the size that lasts long enough."""
+    target = result["config"]["settings"].get("wear.target_years")
+    headings = ["policy", "simulated\nNVM", "its\nlifetime", "of\nideal"]
+    headings += [f"lifetime of\n{size(REALISTIC_BYTES)}", f"NVM for\n{duration(target)}"]
+    rows = []
+    for run in result["runs"]:
+        wear = run["wear"]
+        needed = size(wear.get("capacity_for_target_bytes"))
+        if wear["lifetime_years"] and needed == "-":
+            needed = "no size"
+        row = [run["policy"], size(wear["capacity_bytes"]), duration(wear["lifetime_years"])]
+        row.append(cell(wear["share_of_ideal"] and 100 * wear["share_of_ideal"], ".3g", "%"))
+        rows.append([*row, duration(wear.get("lifetime_years_at_16_gib")), needed])
+    return headings, rows
+
+
 def by_wear(result: Result) -> Rows:
-    """The NVM's writes and lifetime, and the energy."""
+    """The NVM's writes, and the energy."""
     headings = ["policy", "writes by\nhost", "by\nswaps", "by gap\nmoves", "by\nrecords"]
-    headings += ["first\nfailure", "of\nideal", "energy,\nmJ"]
+    headings += ["spares\nused", "energy,\nmJ"]
     rows = []
     for run in result["runs"]:
         wear, joules = run["wear"], run["energy"]["total_joules"]
@@ -227,8 +262,7 @@ def by_wear(result: Result) -> Rows:
             [
                 run["policy"],
                 *(cell(count, ",") for count in wear["media_writes"].values()),
-                duration(wear["lifetime_years"]),
-                cell(wear["share_of_ideal"] and 100 * wear["share_of_ideal"], ".3g", "%"),
+                cell(wear.get("spares_used"), ","),
                 cell(joules and 1000 * joules, ".3g"),
             ]
         )

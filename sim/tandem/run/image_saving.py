@@ -49,24 +49,25 @@ def _lock_file(path: Path, held: ExitStack) -> bool:
                 return locked
 
 
-def _check_replaceable(path: Path) -> None:
+def _check_replaceable(path: Path, option: str) -> None:
     """Only an image, or an empty file, is replaced."""
     status = path.stat()
     try:
         if status.st_size or not path.is_file():
             images.recognize(path)
     except TandemError as error:
-        raise TandemError(f"--save-nvm would replace {error}") from None
+        raise TandemError(f"{option} would replace {error}") from None
     if not status.st_mode & 0o200:
-        raise TandemError(f"--save-nvm {path}: the file is read-only")
+        raise TandemError(f"{option} {path}: the file is read-only")
 
 
 class Destination:
-    """The file of --save-nvm, which is this run's alone within a `with` block. Enter that before
-    loading any image, as it may be the same one."""
+    """The file that an option names, which is this run's alone within a `with` block. Enter that
+    before loading any image, as it may be the same one."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, option: str = "--save-nvm") -> None:
         self.path = Path(os.path.realpath(path))
+        self._option, self._name = option, f"{option} {self.path}"
         # The name itself may be too long to add to.
         self._stem = f".tandem-{hashlib.sha256(os.fsencode(self.path.name)).hexdigest()[:16]}"
         self._token = secrets.token_hex(4)
@@ -77,9 +78,9 @@ class Destination:
             try:
                 self._claim(held)
             except BlockingIOError:
-                raise TandemError(f"--save-nvm {self.path}: another run is saving to it") from None
+                raise TandemError(f"{self._name}: another run is saving to it") from None
             except OSError as error:
-                raise TandemError(f"--save-nvm {self.path}: {error.strerror}") from None
+                raise TandemError(f"{self._name}: {error.strerror}") from None
             self._held = held.pop_all()
         return self
 
@@ -88,7 +89,7 @@ class Destination:
 
     def _claim(self, held: ExitStack) -> None:
         with suppress(FileNotFoundError):
-            _check_replaceable(self.path)
+            _check_replaceable(self.path, self._option)
             _lock(held.enter_context(self.path.open("rb")))  # against its hard links
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if _lock_file(self.path.with_name(f"{self._stem}.lock"), held):
@@ -100,7 +101,7 @@ class Destination:
     def check_room(self, size: int) -> None:
         """Find out now, not after the run, whether an image of this size can be written."""
         most, _ = resource.getrlimit(resource.RLIMIT_FSIZE)
-        needs = f"--save-nvm {self.path}: the image takes at least {size:,} bytes"
+        needs = f"{self._name}: the image takes at least {size:,} bytes"
         if most != resource.RLIM_INFINITY and size > most:
             raise TandemError(needs + limits())
         if size > (free := shutil.disk_usage(self.path.parent).free):
@@ -120,4 +121,4 @@ class Destination:
         except OSError as error:
             reason = str(error.strerror)
         kept = self.draft.replace(self.path.with_name(f"unsaved-{self._token}.img"))
-        raise TandemError(f"--save-nvm {self.path}: {reason}; this run's image is {kept}")
+        raise TandemError(f"{self._name}: {reason}; this run's image is {kept}")

@@ -150,7 +150,7 @@ class _Replay:
         arguments |= {
             "nvm.load": experiment.load_nvm and experiment.load_nvm.copy,
             "endurance": experiment.settings.nvm.endurance,
-            "until_worn": experiment.settings.wear.until_worn or None,
+            "endurance_spread": experiment.settings.nvm.endurance_spread,
             "controller.mhz": devices.CONTROLLER_MHZ,
             "core.mhz": core.mhz,
             "core.width": core.width,

@@ -33,6 +33,7 @@ def timeline(outcome: Outcome, tenants: range, work: Work | None) -> Series | No
         "dram_hit_rate": [round(d / (d + n), 6) if d + n else None for d, n in tiers],
         "swaps": _steps(totals, "swaps"),
         "nvm_writes": _steps(totals, "cell_writes"),
+        "spares_used": _steps(totals, "spares"),
         "read_latency_cycles": [round(total / n, 3) if n else None for total, n in reads],
         "tenant_lines": [_steps(totals, f"tenant.{n}") for n in tenants],
     }

@@ -1,11 +1,12 @@
 """A run's wear, lifetime and energy, from the testbench's counts. docs/wear.md has the method."""
 
+import math
 from typing import Any
 
 from tandem.config import devices
 from tandem.config.devices import LINE_BYTES, MEDIA_LINE_BYTES, Device
 from tandem.config.settings import Settings
-from tandem.results import SECONDS_A_YEAR
+from tandem.results import REALISTIC_BYTES, SECONDS_A_YEAR
 from tandem.run.testbench import Figures
 
 CAUSES = ("host", "swaps", "gap_moves", "records")
@@ -20,13 +21,17 @@ MOST_DRIFT = 0.05
 
 
 def _warning(figures: Figures, lifetime: Figures, settings: Settings) -> str | None:
-    most = max(figures["most"], figures["most_on_a_record"])
-    if settings.wear.until_worn and most < (settings.nvm.endurance or 0):
+    if figures["worn_out"]:
+        return None if settings.wear.until_worn else "the NVM wore out, which ended this run"
+    if settings.wear.until_worn:
+        most = max(figures["most"], figures["most_on_a_record"])
+        if used := figures["spares_used"]:
+            return f"the NVM did not wear out: the run used {used} of {figures['spares']} spares"
         return f"no line wore out: the run ended with at most {most:,} writes to each"
     leveled = settings.wear.leveling != "off"
     seen = lifetime.get("evidence", 0)
     if seen >= ENOUGH_WRITES:
-        drift = abs(lifetime["first_data_early"] / lifetime["first_data"] - 1)
+        drift = abs(lifetime["worn_out_early"] / lifetime["worn_out"] - 1)
         if drift <= MOST_DRIFT:
             return None
         return f"the lifetime has not settled: it changed by {drift:.0%} in this run; run longer"
@@ -34,12 +39,36 @@ def _warning(figures: Figures, lifetime: Figures, settings: Settings) -> str | N
         return "no write reached the NVM's cells, so there is no lifetime to project"
     return (
         f"the lifetime rests on {seen:,.0f} writes to the {'region' if leveled else 'line'} that "
-        f"fails first; run longer, until there are {ENOUGH_WRITES:,}"
+        f"fails last; run longer, until there are {ENOUGH_WRITES:,}"
     )
 
 
+def _longest(lifetime: Figures, settings: Settings) -> float:
+    """What the hottest line allows on an NVM of any size, as it wears out its own region alone.
+
+    Only those of its writes count that chance does not explain.
+    """
+    hottest, own = lifetime["hottest"], float(lifetime["worn_out"])
+    if settings.wear.leveling == "off":
+        return own
+    evident = hottest - 3 * math.sqrt(hottest)
+    region_writes = (settings.wear.region_lines or 0) / 2 * (settings.nvm.endurance or 0)
+    return max(own, region_writes / evident) if evident > 0 else math.inf
+
+
+def _sizing(capacity: int, years: float, longest: float, target: float) -> Figures:
+    """Lifetime is in proportion to capacity, up to the `longest`."""
+    return {
+        "lifetime_years_at_16_gib": min(years * REALISTIC_BYTES / capacity, longest),
+        "capacity_for_target_bytes": round(capacity * target / years)
+        if target <= longest
+        else None,
+        "longest_years": longest if longest < math.inf else None,
+    }
+
+
 def wear(figures: Figures, lifetime: Figures, cycles: float, settings: Settings) -> dict[str, Any]:
-    """The `wear` object of a run. The lifetime's times are in lengths of the run."""
+    """The `wear` object of a run. The testbench's times are in lengths of the run."""
     device = settings.nvm
     demand = figures.get("host", 0) + figures.get("swaps", 0)
     total = sum(figures.get(cause, 0) for cause in CAUSES)
@@ -52,9 +81,22 @@ def wear(figures: Figures, lifetime: Figures, cycles: float, settings: Settings)
         return None if runs is None else runs * years_a_run
 
     first = min(filter(None, map(lifetime.get, ("first_data", "first_record"))), default=None)
+    end = lifetime.get("worn_out")
+    sizing = dict.fromkeys(
+        ("lifetime_years_at_16_gib", "capacity_for_target_bytes", "longest_years")
+    )
+    if end:
+        longest, target = _longest(lifetime, settings) * years_a_run, settings.wear.target_years
+        sizing = _sizing(figures["bytes"], end * years_a_run, longest, target)
     return {
-        "share_of_ideal": first / ideal if first and ideal else None,
-        "lifetime_years": years(first),
+        "share_of_ideal": end / ideal if end and ideal else None,
+        "lifetime_years": years(end),
+        "first_failure_years": years(first),
+        **sizing,
+        "spares": figures.get("spares"),
+        "spares_used": figures.get("spares_used"),
+        "worn_out": bool(figures["worn_out"]) if "worn_out" in figures else None,
+        "failed_accesses": figures.get("failed"),
         "capacity_bytes": figures.get("bytes"),
         "usable_bytes": figures.get("usable_bytes"),
         "one_percent_failed_years": years(lifetime.get("one_percent")),

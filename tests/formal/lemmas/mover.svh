@@ -4,8 +4,8 @@
 `define COPY dut.gen_swap.u_copy
 `define ZERO dut.u_zero
 
-progress_t moved, locked;
-assign {moved, locked} = {swap.moved, swap.locked};
+progress_t moved, written, locked;
+assign {moved, written, locked} = {swap.moved, progress_t'(`COPY.written_q), swap.locked};
 
 // A line has a value once its page is in use, or its zeros have been written.
 logic stepping, zeroed, valued;
@@ -23,6 +23,8 @@ always_ff @(posedge clk_i) begin
       u_commit.u_check.who_q[Zeros], u_commit.checked.valid && u_commit.who[Zeros], accept[Zeros],
       retry[Zeros]
     }) == int'(`ZERO.step_q == 3));
+    assert (!`ZERO.asked_q && !(zeroing && (`ZERO.single_q || `ZERO.failed_q)));
+    assert (`COPY.errors_o == 0 && (status.ready || `SWAP.spoiled_q == 0));
     assert (Empties || (!zeroing && empty_q == 0));
     if (zeroing) begin
       assert (zero.page == page_t'(page) && int'(page) < Pages && (empty_q[page] || served_q[1]));
@@ -51,14 +53,15 @@ always_ff @(posedge clk_i) begin
   automatic int         held   = int'(SlotBits'({line_q, is_b}));
   if (!rst && valued) begin
     if (!moving) assert (cells_q[table_q[page_q]] == value);
-    else if (progress_t'(line_q) < moved) assert (cells_q[is_b ? a : b] == value);
+    else if (progress_t'(line_q) < written) assert (cells_q[is_b ? a : b] == value);
     else if (unread) assert (cells_q[is_b ? b : a] == value);
     else if (busy && copy.write && `COPY.side_b_q && is_b) assert (cells_q[a] == value);
     else assert (carried_q[held] == value && !`COPY.skipped_q[held]);
   end
   if (!rst) begin
     if (swap.active) begin
-      assert (moved <= locked && int'(locked) <= Lines && int'(locked) - int'(moved) <= Window);
+      assert (moved <= written && written <= locked && int'(locked) <= Lines);
+      assert (int'(locked) - int'(moved) <= Window);
     end
     assert (`COPY.busy_q == (reading_q | `COPY.loaded_q | writing_q));
     assert ((reading_q & (`COPY.loaded_q | `COPY.skipped_q)) == 0);
@@ -104,15 +107,15 @@ always_ff @(posedge clk_i) begin
     assert (!(skips && served_q[0]));
 
     if (stepping) begin
-      assert (int'(`COPY.line_q) == (copy.write ? int'(moved) : int'(locked) - 1));
-      assert (moved < locked);
+      assert (int'(`COPY.line_q) == (copy.write ? int'(written) : int'(locked) - 1));
+      assert (written < locked);
     end
     for (int s = 0; s < Slots; s++) begin
       automatic logic asked = 1'b0;
       for (int line = s / 2; line < Lines; line += Window) begin
         automatic logic its = stepping && int'(`COPY.line_q) == line;
         automatic logic first_done = `COPY.side_b_q && s % 2 == int'(copy.write);
-        if (line >= int'(moved) && line < int'(locked)) asked = !its || first_done != copy.write;
+        if (line >= int'(written) && line < int'(locked)) asked = !its || first_done != copy.write;
         if (swap.active && its && !copy.write) assert (!writing_q[s]);
         if (swap.active && its && copy.write) begin
           assert (first_done ? !reading_q[s] : `COPY.loaded_q[s]);
@@ -120,6 +123,6 @@ always_ff @(posedge clk_i) begin
       end
       assert ((reading_q[s] || `COPY.loaded_q[s]) == (swap.active && asked));
     end
-    if (!swap.active && !$past(swap.active) && !$past(rst)) assert (moved == 0 && locked == 0);
+    if (!swap.active && !$past(swap.active) && !$past(rst)) assert ({moved, written, locked} == 0);
   end
 end
