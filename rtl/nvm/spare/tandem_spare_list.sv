@@ -33,7 +33,7 @@ module tandem_spare_list
       {beyond_q, cell_o} <= beyond_q ? '0 : {1'b0, cell_o} + 1'b1;
       busy_q             <= !poisoned_i && !beyond_q;
       found_q            <= poisoned_i && !beyond_q;
-      line_q             <= line_i;
+      if (poisoned_i) line_q <= line_i;
     end
     if (rst_i || (step && beyond_q)) line_q <= '0;
     if (rst_i) {busy_q, found_q, beyond_q, cell_o} <= '0;
