@@ -77,7 +77,8 @@ module tandem_fabric_record
     localparam int Words    = (Skipped + Width + DataWidth - 1) / DataWidth;
     localparam int BeatBits = index_bits(Words);
 
-    logic [Words-1:0][DataWidth-1:0]   read, data;
+    logic [Words*DataWidth-1:0]        read;
+    logic [Words-1:0][DataWidth-1:0]   data;
     logic [Words-1:0][DataWidth/8-1:0] strb;
     logic [BeatBits-1:0]               beat_q;
 
@@ -85,7 +86,7 @@ module tandem_fabric_record
     for (genvar n = 0; n < Words - 1; n++) begin : gen_earlier_word
       logic [DataWidth-1:0] words_q[Reads];
 
-      assign read[n] = words_q[tag_o];
+      assign read[n*DataWidth+:DataWidth] = words_q[tag_o];
 
       always_ff @(posedge clk_i) begin
         if (arriving && BeatBits'(bus_i.rsp.beat) == n) begin
@@ -101,8 +102,8 @@ module tandem_fabric_record
       beat_q <= Words > 1 ? BeatBits'(bus_i.fetch.beat) : '0;
     end
 
-    assign read[Words-1] = last_word_q;
-    assign field_o       = Width'(read >> Skipped);
+    assign read[$bits(read)-1-:DataWidth] = last_word_q;
+    assign field_o                        = read[Skipped+:Width];
 
     logic unused_other_fields;
     assign unused_other_fields = ^read;
