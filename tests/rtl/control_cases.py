@@ -52,9 +52,9 @@ async def sizes_can_be_set_until_the_start_and_not_after(dut):
     await bench.regs.write("size.nvm", 5)
     assert await bench.regs.value("size.nvm") == 22
 
-    assert await bench.regs.swap(7, 24)
-    await bench.traffic([bench.address(7), bench.address(24), P["PersistBase"] + 2 * PAGE], 40)
-    assert (await bench.ports[0].read(bench.line(bench.address(25)))).response == AxiResp.DECERR
+    assert await bench.regs.swap(7, 20)
+    await bench.traffic([bench.address(7), bench.address(20), P["PersistBase"] + 2 * PAGE], 40)
+    assert (await bench.ports[0].read(bench.line(bench.address(21)))).response == AxiResp.DECERR
     assert beyond == [bench.dram.cells[9 * PAGE :], bench.nvm.cells[22 * PAGE :]]
 
 
