@@ -29,7 +29,8 @@ async def one_port_has_many_misses_in_flight_and_each_entry_is_fetched_once(dut)
     assert not any(read.done() for read in reads)
     bench.dram.r.pause = False
     await finish(reads)
-    assert await bench.regs.counters("table_misses") == [len(pages)]
+    if len(pages) <= P["CacheEntries"]:  # or else they replace each other before they are used
+        assert await bench.regs.counters("table_misses") == [len(pages)]
 
 
 @case
