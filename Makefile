@@ -125,7 +125,7 @@ load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
 
-PERFORMANCE := data-path simulator policies saturation harm scaling area conditions
+PERFORMANCE := data-path simulator speedups no-gain worst-case scaling area
 
 bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.md, or only PARTS="..."
 	$(FIGURES) --print $(or $(PARTS),$(if $(TRACES),$(PERFORMANCE),data-path))

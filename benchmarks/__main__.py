@@ -31,7 +31,7 @@ def _options() -> argparse.Namespace:
     mode("--check", action="store_true", help="only check that the manual matches the data file")
     mode("--print", action="store_true", help="measure, but leave the data file and the manual")
     add("--fraction", type=float, default=1.0, help="of each run's length, for a trial")
-    add("--seed", type=int, help="another seed for the placer, in the part synth")
+    add("--seed", type=int, help="another seed for the parts synth and worst-case")
     add("--data", type=Path, metavar="FILE", help="another data file, which leaves the manual")
     add("--manual", type=Path, metavar="DIR", help="another folder with README.md and docs/")
     add("--journal", type=Path, metavar="DIR", default=paths.ROOT / "build" / "figures")

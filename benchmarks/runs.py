@@ -26,6 +26,7 @@ PACKAGE = [f"sim/tandem/{layer}/*.py" for layer in ("build", "config", "run")]
 SIMULATOR = [*RTL, *PACKAGE, "sim/bench/*", "pip:litedram"]
 READER = ["sim/reader/*", "sim/tandem/traces/*.py"]
 FIRMWARE = [f"firmware/{folder}/*" for folder in ("api", "driver", "include", "runtime", "sim")]
+FIRMWARE += ["firmware/ideal/*"]
 FIRMWARE += ["firmware/policies/*.h", "sim/tandem/firmware/*.py", "pip:ziglang"]
 
 

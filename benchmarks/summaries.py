@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from statistics import fmean
 
 from benchmarks.part import Data, Text
-from benchmarks.parts.speedups import FIXED, RIVALS
+from benchmarks.parts.speedups import FIXED, IDEAL, REAL, best
 from benchmarks.runs import CYCLES
 from benchmarks.text import Table, number
 
@@ -13,16 +13,17 @@ Figures = Mapping[str, Data]
 
 def _speedup(figures: Figures) -> str:
     rows = figures["policies"]["rows"]
-    touch = figures["conditions"]["rows"]["first-touch placement"]
+    touch = figures["first-touch"]["adaptive"]
+    real, ideal = (rows[best(rows, among)]["mean"] for among in (REAL, IDEAL))
     ceilings = " and ".join(f"`{p}` {row['mean']:.2f}" for p, row in rows.items() if "dram" in p)
     return (
         f"On three four-core mixes, for {CYCLES / 1e6:g} million cycles, with half of the pages in "
         "DRAM and the rest in PCM, the default "
         f"policy `adaptive` is {rows['adaptive']['mean']:.2f} times as fast as no swapping if the "
-        f"pages start at random, and {touch['means']['adaptive']:.2f} times if they are placed by "
-        f"first touch, where {number(touch['hits'], '.0%')} of the accesses find DRAM anyway. "
+        f"pages start at random, and {touch['mean']:.2f} times if they are placed by first touch. "
         f"From the random start it makes {rows['adaptive']['nvm_writes']:.0%} of the NVM writes; "
-        f"the published policies reach {max(rows[p]['mean'] for p in RIVALS):.2f}, {ceilings}."
+        f"the published policies reach {real:.2f}, or {ideal:.2f} on a CPU that takes no time, "
+        f"{ceilings}."
     )
 
 
@@ -97,7 +98,7 @@ def _verification(figures: Figures) -> str:
 
 
 _HEADLINES = {  # with the parts that each needs
-    _speedup: {"policies", "conditions"},
+    _speedup: {"policies", "first-touch"},
     _saturation: {"saturation"},
     _data_path: {"bare-port"},
     _scale: {"scale"},

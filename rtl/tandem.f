@@ -77,6 +77,7 @@ heat/tandem_heat_tags.sv
 heat/tandem_heat_written.sv
 policy/tandem_policy.sv
 policy/tandem_policy_absent.sv
+policy/tandem_policy_balance.sv
 policy/tandem_policy_accounts.sv
 policy/tandem_policy_adaptive.sv
 policy/tandem_policy_epoch.sv

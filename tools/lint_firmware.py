@@ -36,7 +36,11 @@ def main() -> None:
     sources = sorted(source for source in found if source != for_board.DRAM)
     with tempfile.TemporaryDirectory() as scratch:
         flags = [*toolchain.FLAGS, *sys.argv[1:], "-c", "-o", f"{scratch}/out.o"]
-        results = [toolchain.compiler([*flags, source], Path(scratch)) for source in sources]
+        results = [
+            toolchain.compiler([*flags, source], Path(scratch), cpu)
+            for source in sources
+            for cpu in [toolchain.IDEAL if source.parent.name == "ideal" else toolchain.VEXRISCV]
+        ]
     if not all(succeeded for succeeded, _ in results):
         sys.exit("\n".join(messages for _, messages in results if messages))
 

@@ -5,6 +5,7 @@ from statistics import fmean, geometric_mean
 
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
+from benchmarks.parts.speedups import IN_C
 from benchmarks.runs import CYCLES, Run, results
 from benchmarks.text import Table
 from tandem.config import devices
@@ -13,9 +14,7 @@ from tandem.results import Result
 CASES: dict[str, Data] = {
     "`queue`, in RTL": {"policy": "queue"},
     "`queue-c`": {"policy": "queue-c"},
-    "`rapp`": {"policy": "rapp"},
-    "`rapp`, with `firmware.speed=8`": {"policy": "rapp", "changes": ["firmware.speed=8"]},
-    "`adaptive`, in RTL": {"policy": "adaptive"},
+    **{f"`{name}`": {"policy": name} for name in IN_C},
 }
 HALF = 20_000_000  # of a run under `none`
 BUDGETS = {"half": 2, "quarter": 4}

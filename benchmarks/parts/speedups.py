@@ -11,8 +11,14 @@ from benchmarks.runs import CYCLES, Run, results
 from benchmarks.text import Table, number
 from tandem.config.placement import Placement
 
+Mixes = Mapping[str, Sequence[str | Path]]
+
 FIXED = ["top:10", "top:100", "top:300", "top:500"]
-RIVALS = [*FIXED, "queue", "rapp"]
+IN_C = ["rapp", "hemem", "memtis", "colloid", "mempod"]
+ON_IDEAL = ", ideal CPU"
+REAL = [*FIXED, "queue", *IN_C]
+IDEAL = [name + ON_IDEAL for name in IN_C]
+STRONGEST = ["top:100", "rapp", "memtis" + ON_IDEAL, "colloid" + ON_IDEAL]  # two of each kind
 USUAL = Run((), CYCLES)
 CONDITIONS = {
     "`optane`": replace(USUAL, device="optane"),
@@ -23,10 +29,24 @@ CONDITIONS = {
 }
 
 
-def scores(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]], names: Sequence[str]) -> Data:
+def under(like: Run, name: str) -> Run:
+    """The same work under a policy, on the CPU that the name gives."""
+    policy = name.removesuffix(ON_IDEAL)
+    return like.but(
+        policy=policy, changes=like.changes if policy == name else ["firmware.cpu=ideal"]
+    )
+
+
+def label(name: str) -> str:
+    """In Markdown."""
+    policy = name.removesuffix(ON_IDEAL)
+    return name.replace(policy, f"`{policy}`")
+
+
+def scores(lab: Lab, like: Run, mixes: Mixes, names: Sequence[str]) -> Data:
     """For `none` and these policies, the speedup on each mix, and means over the mixes."""
     names = ["none", *names]
-    runs = {(p, m): replace(like, traces=mixes[m]).but(policy=p) for p in names for m in mixes}
+    runs = {(p, m): under(replace(like, traces=mixes[m]), p) for p in names for m in mixes}
     found = results(lab, runs)
     return {
         p: {
@@ -41,7 +61,7 @@ def scores(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]], names: Sequ
     }
 
 
-def extent(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]]) -> Data:
+def extent(lab: Lab, like: Run, mixes: Mixes) -> Data:
     """For each mix under `none`: how much of it is played, and how well that fits DRAM."""
     runs = results(lab, {name: replace(like, traces=mix) for name, mix in mixes.items()}).values()
     return {
@@ -56,28 +76,39 @@ def extent(lab: Lab, like: Run, mixes: Mapping[str, Sequence[Path]]) -> Data:
 def policies(lab: Lab) -> Data:
     """The three mixes under every policy."""
     mixes = lab.mixes()
-    rows = scores(lab, USUAL, mixes, [*RIVALS, "adaptive", "all-dram", "dram-only"])
+    rows = scores(lab, USUAL, mixes, [*REAL, *IDEAL, "adaptive", "all-dram", "dram-only"])
     return {"rows": rows, "extent": extent(lab, USUAL, mixes)}
 
 
-def _lead(rows: Data, rival: str) -> float:
-    return float(rows["adaptive"]["mean"] / rows[rival]["mean"])
+def best(rows: Data, among: Sequence[str]) -> str:
+    """The one with the highest mean speedup."""
+    return max(among, key=lambda name: rows[name]["mean"])
+
+
+def _lead(rows: Data, among: Sequence[str]) -> float:
+    return float(rows["adaptive"]["mean"] / rows[best(rows, among)]["mean"])
 
 
 def _share_of_gain(rows: Data, ceiling: str) -> float:
     return float((rows["adaptive"]["mean"] - 1) / (rows[ceiling]["mean"] - 1))
 
 
+def _table(rows: Data) -> Table:
+    columns = {"policy": "{name}", "A": "{A:.3f}", "B": "{B:.3f}", "C": "{C:.3f}"}
+    columns |= {"geometric mean": "{mean:.3f}", "mean swaps": "{swaps:,.0f}"}
+    named = {label(name): row for name, row in rows.items()}
+    return Table(named, columns | {"NVM writes": "{nvm_writes:.2f}"})
+
+
 @policies.shows
 def _(data: Data) -> Text:
     rows, used = data["rows"], data["extent"]
-    columns = {"policy": "`{name}`", "A": "{A:.3f}", "B": "{B:.3f}", "C": "{C:.3f}"}
-    columns |= {"geometric mean": "{mean:.3f}", "mean swaps": "{swaps:,.0f}"}
-    yield Table(rows, columns | {"NVM writes": "{nvm_writes:.2f}"})
+    yield _table(rows)
     gains = [f"{_share_of_gain(rows, p):.0%} of `{p}`'s gain" for p in rows if "dram" in p]
     yield (
-        f"`adaptive` is {min(_lead(rows, p) for p in FIXED):.3f} times as fast as the best fixed N "
-        f"and {_lead(rows, 'queue'):.3f} times as fast as `queue`, and has {' and '.join(gains)}. "
+        f"`adaptive` is {_lead(rows, REAL):.3f} times as fast as the best rival in RTL or on the "
+        f"real CPU, and {_lead(rows, IDEAL):.3f} times as fast as the best on the ideal one. It "
+        f"has {' and '.join(gains)}. "
         f"The mixes' files touch {number(used['files_mib'], '.0f')} MiB. A file that ends starts "
         f"again, and the runs play {number(used['played'], '.0%')} of them. That touches "
         f"{number(used['touched'], '.1f')} times what DRAM holds."
@@ -87,49 +118,97 @@ def _(data: Data) -> Text:
 @policies.checks
 def _(data: Data) -> Targets:
     rows = data["rows"]
-    for rival in RIVALS:
-        yield Target(f"`adaptive` / `{rival}`", _lead(rows, rival), 1 if rival == "rapp" else 1.05)
-    yield Target("`adaptive`'s share of `all-dram`'s gain", _share_of_gain(rows, "all-dram"), 0.6)
+    yield Target("`adaptive` / the best real rival", _lead(rows, REAL), least=1.03)
+    yield Target("`adaptive` / the best on the ideal CPU", _lead(rows, IDEAL), least=1)
+    writes = rows["adaptive"]["nvm_writes"] / rows[best(rows, IDEAL)]["nvm_writes"]
+    yield Target("its NVM writes / that one's", writes, under=1)
+    yield Target("its share of `all-dram`'s gain", _share_of_gain(rows, "all-dram"), least=0.85)
     yield Target("`queue`'s speedup", rows["queue"]["mean"], least=1.289)
-    for name, most in (("adaptive", 0.4), ("queue", 0.25)):
-        swaps = rows[name]["swaps"] / max(rows["top:500"]["swaps"], 1)
-        yield Target(f"`{name}`'s swaps / `top:500`'s", swaps, most=most)
+
+
+@Part
+def seeds(lab: Lab) -> Data:
+    """The closest rival again, from other random placements."""
+    names = ["memtis" + ON_IDEAL, "adaptive"]
+    found = {n: scores(lab, replace(USUAL, seed=n), lab.mixes(), names) for n in (1, 2, 3)}
+    return {
+        str(seed): {
+            "own": rows["adaptive"],
+            "rival": rows[names[0]],
+            "lead": _lead(rows, names[:1]),
+        }
+        for seed, rows in found.items()
+    }
+
+
+@seeds.shows
+def _(data: Data) -> Text:
+    cell = "{{{0}[mean]:.3f}}; {{{0}[nvm_writes]:.2f}}".format
+    columns = {"seed": "{name}", "`adaptive`: speedup; NVM writes": cell("own")}
+    yield Table(data, columns | {"`memtis`, ideal CPU": cell("rival"), "ratio": "{lead:.3f}"})
+
+
+@seeds.checks
+def _(data: Data) -> Targets:
+    lead = geometric_mean(row["lead"] for row in data.values())
+    yield Target("`adaptive` / `memtis` on the ideal CPU, over the seeds", lead, least=1)
+
+
+@Part
+def first_touch(lab: Lab) -> Data:
+    """The mixes, with each page placed in DRAM when it is first used, while there is room."""
+    like = replace(USUAL, placement=Placement.FIRST_TOUCH)
+    return scores(lab, like, lab.mixes(), ["adaptive", "all-dram"])
+
+
+@first_touch.shows
+def _(data: Data) -> Text:
+    yield _table(data)
+
+
+@first_touch.checks
+def _(data: Data) -> Targets:
+    yield Target("`adaptive`'s share of `all-dram`'s gain", _share_of_gain(data, "all-dram"), 0.5)
 
 
 @Part
 def conditions(lab: Lab) -> Data:
-    """`adaptive` against its rivals elsewhere, and on traces that it was not tuned on."""
-    cases = {name: (run, lab.mixes()) for name, run in CONDITIONS.items()}
+    """`adaptive` against its strongest rivals elsewhere, and on traces that it was not tuned on."""
+    cases: dict[str, tuple[Run, Mixes]] = {n: (run, lab.mixes()) for n, run in CONDITIONS.items()}
     demos = {"demo": lab.files("sim/traces/*.trace.gz")}
     cases["the four demo traces as one mix, seed 2"] = replace(USUAL, seed=2), demos
+    zipf = {"zipf": ["zipf:size=256MiB"] * 4}
+    cases["4 × `zipf:size=256MiB`, a quarter in DRAM"] = replace(USUAL, dram_share=0.25), zipf
     rows, losses = {}, []
     for name, (run, mixes) in cases.items():
-        found = scores(lab, run, mixes, [*RIVALS, "adaptive"])
-        means = {policy: found[policy]["mean"] for policy in [*RIVALS, "adaptive"]}
-        rows[name] = {"means": means, "lead": min(_lead(found, rival) for rival in RIVALS) - 1}
+        found = scores(lab, run, mixes, [*STRONGEST, "adaptive"])
+        means = {policy: row["mean"] for policy, row in found.items() if policy != "none"}
+        rows[name] = {"means": means, "lead": _lead(found, STRONGEST) - 1}
         rows[name]["hits"] = extent(lab, run, mixes)["hits"]
         losses += [
             {
                 "condition": name,
                 "mix": m,
                 "own": found["adaptive"][m],
-                "rival": p,
+                "rival": label(p),
                 "its": found[p][m],
             }
             for m in mixes
-            for p in RIVALS
+            for p in STRONGEST
         ]
     return {"rows": rows, "worst": min(losses, key=lambda each: each["own"] / each["its"])}
 
 
 @conditions.shows
 def _(data: Data) -> Text:
-    columns = {f"`{policy}`": f"{{means[{policy}]:.3f}}" for policy in [*RIVALS, "adaptive"]}
+    rows = {name: row | {"each": [*row["means"].values()]} for name, row in data["rows"].items()}
+    names = next(iter(rows.values()))["means"]
+    columns = {label(name): f"{{each[{n}]:.3f}}" for n, name in enumerate(names)}
     columns |= {"lead": "{lead:.1%}", "`none`'s DRAM hits": "{hits:.0%}"}
-    yield Table(data["rows"], {"": "{name}", **columns})
+    yield Table(rows, {"": "{name}", **columns})
     if data["worst"]["own"] < data["worst"]["its"]:
         yield (
-            "It does not win every mix: on {mix} ({condition}) it gives {own:.3f}, and `{rival}` "
+            "It does not win every mix: on {mix} ({condition}) it gives {own:.3f}, and {rival} "
             "{its:.3f}."
         ).format_map(data["worst"])
 

@@ -20,15 +20,18 @@ static double cost_a_cycle;
 
 double calibrated_cost_a_cycle(void) { return cost_a_cycle; }
 
+static uint32_t generator(uint32_t word) { return device_read(&platform_traffic[word]); }
+static void set_generator(uint32_t word, uint32_t to) { device_write(&platform_traffic[word], to); }
+
 // An empty page would answer without the NVM. A write without strobes has it filled with zeros.
 static void put_in_use(uint32_t region) {
-    platform_traffic[TRAFFIC_CONTROL] = 0;  // an earlier user may have left it running
-    platform_traffic[TRAFFIC_REGION] = region;
-    platform_traffic[TRAFFIC_SPAN] = (1u << LINE_BITS) - 1;
-    platform_traffic[TRAFFIC_COUNT] = 1;
-    platform_traffic[TRAFFIC_CONTROL] = TRAFFIC_WRITES(256) | TRAFFIC_RUN;
-    while (platform_traffic[TRAFFIC_BUSY] || !platform_traffic[TRAFFIC_DONE]) runtime_excuse();
-    platform_traffic[TRAFFIC_CONTROL] = 0;
+    set_generator(TRAFFIC_CONTROL, 0);  // an earlier user may have left it running
+    set_generator(TRAFFIC_REGION, region);
+    set_generator(TRAFFIC_SPAN, (1u << LINE_BITS) - 1);
+    set_generator(TRAFFIC_COUNT, 1);
+    set_generator(TRAFFIC_CONTROL, TRAFFIC_WRITES(256) | TRAFFIC_RUN);
+    while (generator(TRAFFIC_BUSY) || !generator(TRAFFIC_DONE)) runtime_excuse();
+    set_generator(TRAFFIC_CONTROL, 0);
 }
 
 // Aims the generator at pages that are still in their home frames in NVM.
@@ -50,10 +53,10 @@ static bool aim(void) {
         if (tandem_page_info(name, &info) != TANDEM_OK) return false;
         if (info.empty) put_in_use(name * (system->page_bytes / 512));
     }
-    platform_traffic[TRAFFIC_REGION] =
-        persistent ? TANDEM_PERSISTENT : first * (system->page_bytes / 512);
-    platform_traffic[TRAFFIC_SPAN] = span * system->page_bytes - 1;
-    platform_traffic[TRAFFIC_COUNT] = 0;
+    set_generator(TRAFFIC_REGION,
+                  persistent ? TANDEM_PERSISTENT : first * (system->page_bytes / 512));
+    set_generator(TRAFFIC_SPAN, span * system->page_bytes - 1);
+    set_generator(TRAFFIC_COUNT, 0);
     return span != 0;
 }
 
@@ -62,23 +65,23 @@ static double cycles_for(bool write, uint32_t log2_bytes) {
     const uint32_t word_bits = FIELD(READ(features), FEATURES__WORD_BITS);
     const uint32_t control =
         TRAFFIC_LENGTH(log2_bytes - word_bits) | TRAFFIC_WRITES(write ? 256u : 0);
-    platform_traffic[TRAFFIC_CONTROL] = control;
-    platform_traffic[TRAFFIC_CONTROL] = control | TRAFFIC_RUN;
-    while (!platform_traffic[TRAFFIC_BUSY]) {
+    set_generator(TRAFFIC_CONTROL, control);
+    set_generator(TRAFFIC_CONTROL, control | TRAFFIC_RUN);
+    while (!generator(TRAFFIC_BUSY)) {
     }
-    while (platform_traffic[TRAFFIC_DONE] < WARM_UP) runtime_excuse();
+    while (generator(TRAFFIC_DONE) < WARM_UP) runtime_excuse();
 
-    const uint32_t before = platform_traffic[TRAFFIC_DONE], begun = READ(clock.now);
+    const uint32_t before = generator(TRAFFIC_DONE), begun = READ(clock.now);
     uint32_t requests, cycles;
     do {
         runtime_excuse();
-        requests = platform_traffic[TRAFFIC_DONE] - before;
+        requests = generator(TRAFFIC_DONE) - before;
         cycles = READ(clock.now) - begun;
     } while (requests < REQUESTS && (cycles < LONGEST || requests < WARM_UP));
 
-    platform_traffic[TRAFFIC_CONTROL] = control;
-    while (platform_traffic[TRAFFIC_BUSY]) runtime_excuse();
-    return platform_traffic[TRAFFIC_ERRORS] ? 0 : (double)cycles / requests;
+    set_generator(TRAFFIC_CONTROL, control);
+    while (generator(TRAFFIC_BUSY)) runtime_excuse();
+    return generator(TRAFFIC_ERRORS) ? 0 : (double)cycles / requests;
 }
 
 static uint32_t cost_of(double cycles) {
@@ -94,8 +97,8 @@ tandem_status_t tandem_calibrate(void) {
     const uint32_t tenant = platform_traffic_tenant, control = TENANT(tenant, control);
     const uint32_t policy = READ(policy), threshold = READ(events.threshold),
                    sample = READ(events.sample);
-    TENANT(tenant, control) = 0;
-    TENANT(tenant, pause) = 0;
+    SET_TENANT(tenant, control, 0);
+    SET_TENANT(tenant, pause, 0);
     WRITE(policy, 0);
     WRITE(events.threshold, 0);
     WRITE(events.sample, 0);
@@ -109,7 +112,7 @@ tandem_status_t tandem_calibrate(void) {
 
     runtime_skip_epoch();
     runtime_skip_epoch();
-    TENANT(tenant, control) = control;
+    SET_TENANT(tenant, control, control);
     WRITE(policy, policy);
     WRITE(events.threshold, threshold);
     WRITE(events.sample, sample);

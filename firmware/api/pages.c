@@ -36,7 +36,7 @@ static tandem_counts_t counts(uint32_t word) {
 tandem_status_t tandem_page_info(tandem_page_t page, tandem_page_info_t* info) {
     const tandem_status_t status = query(page, TANDEM__COMMAND__QUERY_bm);
     if (status != TANDEM_OK) return status;
-    const uint32_t frame = READ(query.frame);
+    const uint32_t frame = READ(query.frame), user = READ(query_user);
     *info = (tandem_page_info_t){
         .in_nvm = FIELD(frame, QUERY__FRAME__NVM),
         .pinned = FIELD(frame, QUERY__FRAME__PINNED),
@@ -44,6 +44,8 @@ tandem_status_t tandem_page_info(tandem_page_t page, tandem_page_info_t* info) {
         .last = counts(READ(query.last)),
         .empty = FIELD(frame, QUERY__FRAME__EMPTY),
         .poisoned = FIELD(frame, QUERY__FRAME__POISONED),
+        .tenant =
+            FIELD(user, QUERY_USER__KNOWN) ? FIELD(user, QUERY_USER__TENANT) : TANDEM_NO_TENANT,
     };
     return TANDEM_OK;
 }
@@ -73,8 +75,8 @@ static bool next(uint32_t command, uint32_t busy, const volatile uint32_t* answe
     runtime_give_way();
     if (runtime_epoch_has_passed()) return false;
     driver_command(command, busy);
-    const uint32_t page = answer[0];
-    if (page & FOUND) *found = (tandem_candidate_t){page & ~FOUND, answer[1]};
+    const uint32_t page = device_read(answer);
+    if (page & FOUND) *found = (tandem_candidate_t){page & ~FOUND, device_read(answer + 1)};
     return page & FOUND;
 }
 
@@ -119,7 +121,7 @@ tandem_status_t tandem_swap(tandem_page_t a, tandem_page_t b) {
     if (!pages_exists(a) || !pages_exists(b)) return runtime_refuse(TANDEM_BAD_PAGE);
     if ((a | b) & TANDEM_PERSISTENT) return runtime_refuse(TANDEM_PERSISTENT_PAGE);
     if (a == b) return runtime_refuse(TANDEM_SAME_PAGE);
-    if (waiting() == tandem_system()->swap_queue) return runtime_refuse(TANDEM_QUEUE_FULL);
+    if (waiting() >= tandem_system()->swap_queue) return runtime_refuse(TANDEM_QUEUE_FULL);
     WRITE(order.page_a, a);
     WRITE(order.page_b, b);
     WRITE(command, TANDEM__COMMAND__SWAP_bm);

@@ -27,8 +27,9 @@ tandem_status_t tandem_monitor(uint32_t tenant, tandem_monitor_t* monitor) {
 
 tandem_status_t tandem_histogram(uint32_t tenant, tandem_histogram_t* histogram) {
     if (!exists(tenant) || tenant == TANDEM_SWAP_UNIT) return runtime_refuse(TANDEM_BAD_TENANT);
-    const volatile uint32_t* bins = &TENANT(tenant, latency[0]);
-    for (uint32_t bin = 0; bin < TANDEM_LATENCY_BINS; ++bin) histogram->reads[bin] = bins[bin];
+    const volatile uint32_t* bins = OF_TENANT(tenant, latency[0]);
+    for (uint32_t bin = 0; bin < TANDEM_LATENCY_BINS; ++bin)
+        histogram->reads[bin] = device_read(&bins[bin]);
     return TANDEM_OK;
 }
 
@@ -44,11 +45,11 @@ double tandem_share(const tandem_monitor_t* earlier, const tandem_monitor_t* lat
 // The burst stays as it is. A rate is never rounded down to nothing.
 static void set_budget(uint32_t tenant, volatile uint32_t* budget, uint32_t enable, double rate) {
     if (rate >= RATE) {
-        TENANT(tenant, control) &= ~enable;
+        SET_TENANT(tenant, control, TENANT(tenant, control) & ~enable);
         return;
     }
-    *budget = (*budget & ~(uint32_t)RATE) | (rate < 1 ? 1 : (uint32_t)rate);
-    TENANT(tenant, control) |= enable;
+    device_write(budget, (device_read(budget) & ~(uint32_t)RATE) | (rate < 1 ? 1 : (uint32_t)rate));
+    SET_TENANT(tenant, control, TENANT(tenant, control) | enable);
 }
 
 tandem_status_t tandem_limit(uint32_t tenant, double share) {
@@ -56,7 +57,7 @@ tandem_status_t tandem_limit(uint32_t tenant, double share) {
     if (!(share > 0)) return runtime_refuse(TANDEM_BAD_VALUE);
     if (calibrated_cost_a_cycle() == 0) return runtime_refuse(TANDEM_UNAVAILABLE);
     const double rate = share >= 1 ? RATE : share * calibrated_cost_a_cycle() * 4096;
-    set_budget(tenant, &TENANT(tenant, budget), LIMITED, rate);
+    set_budget(tenant, OF_TENANT(tenant, budget), LIMITED, rate);
     return TANDEM_OK;
 }
 
@@ -64,7 +65,7 @@ tandem_status_t tandem_limit_writes(uint32_t tenant, double per_second) {
     if (!exists(tenant)) return runtime_refuse(TANDEM_BAD_TENANT);
     if (!(per_second > 0)) return runtime_refuse(TANDEM_BAD_VALUE);
     const double rate = per_second / tandem_system()->cycles_per_second * (RATE + 1.0);
-    set_budget(tenant, &TENANT(tenant, write_budget), WRITE_LIMITED, rate);
+    set_budget(tenant, OF_TENANT(tenant, write_budget), WRITE_LIMITED, rate);
     return TANDEM_OK;
 }
 
@@ -73,7 +74,7 @@ tandem_status_t tandem_pause(uint32_t tenant, uint32_t cycles) {
     if (cycles > TANDEM__TENANTS__TENANTX__PAUSE__CYCLES_bm) {
         return runtime_refuse(TANDEM_BAD_VALUE);
     }
-    TENANT(tenant, pause) = cycles;
+    SET_TENANT(tenant, pause, cycles);
     return TANDEM_OK;
 }
 
@@ -82,7 +83,7 @@ tandem_status_t tandem_set_weight(uint32_t tenant, uint32_t weight) {
     if (weight < 1 || weight > TANDEM__TENANTS__TENANTX__WEIGHT__VALUE_bm) {
         return runtime_refuse(TANDEM_BAD_VALUE);
     }
-    TENANT(tenant, weight) = weight;
+    SET_TENANT(tenant, weight, weight);
     return TANDEM_OK;
 }
 

@@ -39,7 +39,10 @@ static bool prepare(void) {
 
 // Every word is read once more, now without limits.
 static bool count_errors(uint32_t* errors) {
-    for (uint32_t n = 0; n <= TANDEM_SWAP_UNIT; ++n) TENANT(n, control) = TENANT(n, pause) = 0;
+    for (uint32_t n = 0; n <= TANDEM_SWAP_UNIT; ++n) {
+        SET_TENANT(n, control, 0);
+        SET_TENANT(n, pause, 0);
+    }
     for (uint32_t n = 0; n < BOARD_GENERATORS; ++n) {
         if (options.workloads[n].pattern == PATTERN_OFF) continue;
         if (!traffic_wait(n)) return false;

@@ -37,7 +37,7 @@ void guest_show_output(void) {
 
 void guest_enter(guest_t kind, void (*entry)(void)) {
     IN_DRAM static _Alignas(16) char stack[2048];
-    const context_t fresh = {.ra = (uint32_t)entry, .sp = (uint32_t)(stack + sizeof stack)};
+    context_t fresh = {.ra = (uint32_t)entry, .sp = (uint32_t)(stack + sizeof stack)};
     output_bytes = output_lost = 0;
     SUPERVISOR->pending = PLATFORM_IRQ_BAD_ACCESS;
     guest = kind;

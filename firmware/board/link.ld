@@ -48,6 +48,7 @@ SECTIONS {
         guest_bss_end = .;
     } > variables
     .scratch (NOLOAD) : { *(.scratch) } > variables
+    guest_heap = ALIGN(ADDR(.scratch) + SIZEOF(.scratch), 32);
 
     board_data_image = LOADADDR(.console_data);
     guest_data_image = LOADADDR(.data);

@@ -170,7 +170,6 @@ void board_main(void) {
     memcpy(board_data, board_data_image, (uintptr_t)board_data_end - (uintptr_t)board_data);
     memset(board_bss, 0, (uintptr_t)board_bss_end - (uintptr_t)board_bss);
     enable_lines(IRQ_TICK);
-    CSR_WRITE(mie, 1u << 11);
     interrupts_on();
 
     say("\nTandem on ");

@@ -43,7 +43,7 @@ static void read_counts(counts_t* counts) {
 
 static void read_histograms(bool subtract) {
     for (uint32_t n = 0; n < TENANTS; ++n) {
-        const volatile uint32_t* bins = &TENANT(n, latency[0]);
+        const volatile uint32_t* bins = OF_TENANT(n, latency[0]);
         for (uint32_t bin = 0; bin < TANDEM_LATENCY_BINS; ++bin) {
             histograms[n][bin] = bins[bin] - (subtract ? histograms[n][bin] : 0);
         }

@@ -177,15 +177,15 @@ static bool writes_within(uint32_t tenant, uint32_t period, uint32_t slack, cons
 static bool throttle(void) {
     const uint32_t period = 512, burst = 2, settling = 2048;
     if (!start(8, NO_MOVES, NVM_FORMAT)) return false;
-    TENANT(0, write_budget) = burst << 24 | (1u << 24) / period;
-    TENANT(0, control) = TANDEM__TENANTS__TENANTX__CONTROL__WRITE_LIMITED_bm;
+    SET_TENANT(0, write_budget, burst << 24 | (1u << 24) / period);
+    SET_TENANT(0, control, TANDEM__TENANTS__TENANTX__CONTROL__WRITE_LIMITED_bm);
     for (uint32_t n = 0; n < 2; ++n) {
         traffic_start((area_t){n, TANDEM_PERSISTENT | n, PAGE_BYTES, 0}, TRAFFIC_WRITES(256), LINE,
                       0);
     }
     pause_for(settling);
     if (!writes_within(0, period, 3, "against a limit of one in 512")) return false;
-    TENANT(0, control) = TANDEM__TENANTS__TENANTX__CONTROL__PAUSED_bm;
+    SET_TENANT(0, control, TANDEM__TENANTS__TENANTX__CONTROL__PAUSED_bm);
     pause_for(settling);
     return writes_within(0, 0, 0, "while paused") && writes_within(1, period / 2, 0, "unlimited");
 }

@@ -1,12 +1,12 @@
 // Every interrupt and exception comes here, and goes on to whoever has the CPU.
 #include "cpu.h"
-#include "faults.h"
 #include "guest.h"
 #include "platform.h"
 #include "program.h"
 #include "soc.h"
 #include "terminal.h"
 #include "timed.h"
+#include "traps.h"
 
 // runtime/start.S calls this in place of runtime_trap.
 void board_trap(uint32_t sp, uint32_t ra) {

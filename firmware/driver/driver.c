@@ -46,11 +46,11 @@ void driver_restore(void) {
     WRITE(schedule.mode, found.schedule);
     for (uint32_t n = 0; n <= TANDEM_SWAP_UNIT; ++n) {
         if (n >= facts.tenants && n != TANDEM_SWAP_UNIT) continue;
-        TENANT(n, control) = found.tenants[n].control;
-        TENANT(n, budget) = found.tenants[n].budget;
-        TENANT(n, write_budget) = found.tenants[n].write_budget;
-        TENANT(n, weight) = found.tenants[n].weight;
-        TENANT(n, pause) = 0;
+        SET_TENANT(n, control, found.tenants[n].control);
+        SET_TENANT(n, budget, found.tenants[n].budget);
+        SET_TENANT(n, write_budget, found.tenants[n].write_budget);
+        SET_TENANT(n, weight, found.tenants[n].weight);
+        SET_TENANT(n, pause, 0);
     }
 }
 
@@ -61,12 +61,20 @@ driver_losses_t driver_losses(void) {
     return losses;
 }
 
+// `words` are a count of requests, and the sum of their cycles.
+static tandem_requests_t requests(const volatile uint32_t* words) {
+    return (tandem_requests_t){device_read(words), device_read(words + 1)};
+}
+
 tandem_epoch_t driver_epoch(void) {
     const double unit = 1.0 / 64;
     return (tandem_epoch_t){
         .cycles = READ(epoch.elapsed),
-        .dram = {READ(epoch.dram_lines), READ(epoch.dram_time) * unit},
-        .nvm = {READ(epoch.nvm_lines), READ(epoch.nvm_time) * unit},
+        .dram = {READ(epoch.dram_lines), READ(epoch.dram_time) * unit,
+                 requests(&REGISTER(requests.dram_reads)),
+                 requests(&REGISTER(requests.dram_writes))},
+        .nvm = {READ(epoch.nvm_lines), READ(epoch.nvm_time) * unit,
+                requests(&REGISTER(requests.nvm_reads)), requests(&REGISTER(requests.nvm_writes))},
     };
 }
 

@@ -1,6 +1,7 @@
 // The controller's registers, and the sequences on them that the runtime needs.
 #pragma once
 
+#include "device.h"
 #include "tandem.h"
 #include "tandem_regs.h"
 
@@ -8,12 +9,14 @@ extern volatile uint32_t platform_tandem[];  // the linker script places it
 
 // The generated structs are packed, so going through them would split an access into bytes.
 #define REGISTER(path) platform_tandem[offsetof(tandem_t, path) / 4]
-#define READ(path) REGISTER(path)
-#define WRITE(path, value) (REGISTER(path) = (value))
+#define READ(path) device_read(&REGISTER(path))
+#define WRITE(path, value) device_write(&REGISTER(path), value)
 #define FIELD(word, name) (((word) & TANDEM__##name##_bm) >> TANDEM__##name##_bp)
 
 #define TENANT_WORDS (sizeof(tandem__tenants__tenantx_t) / 4)
-#define TENANT(n, name) (&REGISTER(tenants.tenant[0].name))[(n) * TENANT_WORDS]
+#define OF_TENANT(n, name) (&REGISTER(tenants.tenant[0].name) + (n) * TENANT_WORDS)
+#define TENANT(n, name) device_read(OF_TENANT(n, name))
+#define SET_TENANT(n, name, value) device_write(OF_TENANT(n, name), value)
 
 typedef struct {
     uint32_t swaps;   // refused on leaving the queue

@@ -58,7 +58,7 @@ static uint32_t unlocked(tandem_page_t page, volatile uint32_t* command, uint32_
     const uint32_t locked = READ(lock) & TANDEM__LOCK__LOCKED_bm;
     WRITE(query.page, page);
     WRITE(lock, LOCK_WORD);
-    *command = value;
+    device_write(command, value);
     WRITE(lock, LOCK_WORD | locked);
     return driver_command(0, TANDEM__STATUS__QUERY_BUSY_bm | TANDEM__STATUS__ZERO_BUSY_bm);
 }

@@ -405,6 +405,9 @@ typedef struct __attribute__ ((__packed__)) {
 #define TANDEM__ADAPTIVE__IN_CREDIT_bm 0xff0000
 #define TANDEM__ADAPTIVE__IN_CREDIT_bp 16
 #define TANDEM__ADAPTIVE__IN_CREDIT_bw 8
+#define TANDEM__ADAPTIVE__DEMOTING_bm 0x1000000
+#define TANDEM__ADAPTIVE__DEMOTING_bp 24
+#define TANDEM__ADAPTIVE__DEMOTING_bw 1
 
 // reg - tandem.heat.mode
 #define TANDEM__HEAT__MODE__EXACT_bm 0x1
@@ -577,6 +580,14 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t page;
     uint32_t count;
 } tandem__written_t;
+
+// reg - tandem.query_user
+#define TANDEM__QUERY_USER__TENANT_bm 0x7
+#define TANDEM__QUERY_USER__TENANT_bp 0
+#define TANDEM__QUERY_USER__TENANT_bw 3
+#define TANDEM__QUERY_USER__KNOWN_bm 0x8
+#define TANDEM__QUERY_USER__KNOWN_bp 3
+#define TANDEM__QUERY_USER__KNOWN_bw 1
 
 // reg - tandem.candidates.hot
 #define TANDEM__CANDIDATES__HOT__PAGE_bm 0xfffffff
@@ -906,6 +917,58 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t poison;
     uint32_t poison_line;
 } tandem__health_t;
+
+// reg - tandem.requests.dram_reads
+#define TANDEM__REQUESTS__DRAM_READS__COUNT_bm 0xffffff
+#define TANDEM__REQUESTS__DRAM_READS__COUNT_bp 0
+#define TANDEM__REQUESTS__DRAM_READS__COUNT_bw 24
+
+// reg - tandem.requests.dram_read_time
+#define TANDEM__REQUESTS__DRAM_READ_TIME__CYCLES_bm 0xffffffff
+#define TANDEM__REQUESTS__DRAM_READ_TIME__CYCLES_bp 0
+#define TANDEM__REQUESTS__DRAM_READ_TIME__CYCLES_bw 32
+
+// reg - tandem.requests.dram_writes
+#define TANDEM__REQUESTS__DRAM_WRITES__COUNT_bm 0xffffff
+#define TANDEM__REQUESTS__DRAM_WRITES__COUNT_bp 0
+#define TANDEM__REQUESTS__DRAM_WRITES__COUNT_bw 24
+
+// reg - tandem.requests.dram_write_time
+#define TANDEM__REQUESTS__DRAM_WRITE_TIME__CYCLES_bm 0xffffffff
+#define TANDEM__REQUESTS__DRAM_WRITE_TIME__CYCLES_bp 0
+#define TANDEM__REQUESTS__DRAM_WRITE_TIME__CYCLES_bw 32
+
+// reg - tandem.requests.nvm_reads
+#define TANDEM__REQUESTS__NVM_READS__COUNT_bm 0xffffff
+#define TANDEM__REQUESTS__NVM_READS__COUNT_bp 0
+#define TANDEM__REQUESTS__NVM_READS__COUNT_bw 24
+
+// reg - tandem.requests.nvm_read_time
+#define TANDEM__REQUESTS__NVM_READ_TIME__CYCLES_bm 0xffffffff
+#define TANDEM__REQUESTS__NVM_READ_TIME__CYCLES_bp 0
+#define TANDEM__REQUESTS__NVM_READ_TIME__CYCLES_bw 32
+
+// reg - tandem.requests.nvm_writes
+#define TANDEM__REQUESTS__NVM_WRITES__COUNT_bm 0xffffff
+#define TANDEM__REQUESTS__NVM_WRITES__COUNT_bp 0
+#define TANDEM__REQUESTS__NVM_WRITES__COUNT_bw 24
+
+// reg - tandem.requests.nvm_write_time
+#define TANDEM__REQUESTS__NVM_WRITE_TIME__CYCLES_bm 0xffffffff
+#define TANDEM__REQUESTS__NVM_WRITE_TIME__CYCLES_bp 0
+#define TANDEM__REQUESTS__NVM_WRITE_TIME__CYCLES_bw 32
+
+// regfile - tandem.requests
+typedef struct __attribute__ ((__packed__)) {
+    uint32_t dram_reads;
+    uint32_t dram_read_time;
+    uint32_t dram_writes;
+    uint32_t dram_write_time;
+    uint32_t nvm_reads;
+    uint32_t nvm_read_time;
+    uint32_t nvm_writes;
+    uint32_t nvm_write_time;
+} tandem__requests_t;
 
 // reg - tandem.counters.cycles.low
 #define TANDEM__COUNTERS__CYCLES__LOW__VALUE_bm 0xffffffff
@@ -1251,7 +1314,8 @@ typedef struct __attribute__ ((__packed__)) {
     uint8_t RESERVED_cc_cf[0x4];
     tandem__query_t query;
     tandem__written_t written;
-    uint8_t RESERVED_e8_ef[0x8];
+    uint32_t query_user;
+    uint8_t RESERVED_ec_ef[0x4];
     tandem__candidates_t candidates;
     tandem__emulator_t emulator;
     uint8_t RESERVED_118_13f[0x28];
@@ -1263,7 +1327,8 @@ typedef struct __attribute__ ((__packed__)) {
     tandem__events_t events;
     uint8_t RESERVED_1b8_1bf[0x8];
     tandem__health_t health;
-    uint8_t RESERVED_1d4_1ff[0x2c];
+    uint8_t RESERVED_1d4_1df[0xc];
+    tandem__requests_t requests;
     tandem__counters_t counters;
     uint8_t RESERVED_250_3fff[0x3db0];
     tandem__tenants_t tenants;

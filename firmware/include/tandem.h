@@ -10,6 +10,11 @@
 
 #define TANDEM_API_VERSION 1
 
+// 1 under firmware.cpu=ideal, for a policy whose defaults depend on what its CPU can afford.
+#ifndef TANDEM_IDEAL_CPU
+#define TANDEM_IDEAL_CPU 0
+#endif
+
 typedef enum {
     TANDEM_OK,
     TANDEM_BAD_PAGE,
@@ -29,8 +34,14 @@ typedef uint32_t tandem_page_t;
 // A policy
 
 typedef struct {
+    uint32_t count;   // each of up to a media line
+    uint32_t cycles;  // the sum of their times
+} tandem_requests_t;
+
+typedef struct {
     uint32_t accesses;   // by tenants
     double mean_cycles;  // from commit to the medium's answer; unchanged by an epoch without any
+    tandem_requests_t reads, writes;  // the same, apart
 } tandem_tier_t;
 
 typedef struct {
@@ -77,6 +88,7 @@ typedef struct {
 // The system, time and output
 
 #define TANDEM_MAX_TENANTS 8
+#define TANDEM_NO_TENANT 0xffu
 
 typedef struct {
     uint32_t volatile_pages, persistent_pages;
@@ -98,6 +110,10 @@ typedef struct {
 const tandem_system_t* tandem_system(void);
 tandem_totals_t tandem_totals(void);
 uint64_t tandem_now(void);
+
+// Zeroed memory for `count` items, such as one for each page, which is never given back. Only in
+// the start hook. If there is not that much, it stops the policies and says so.
+void* tandem_allocate(size_t count, size_t item_bytes);
 
 // Lets the other policy run meanwhile. This one's own hooks wait. In the start and finish
 // hooks nothing else runs, and the watchdog counts the sleep.
@@ -124,6 +140,7 @@ typedef struct {
     tandem_counts_t now, last;  // this epoch so far, and the last whole one
     bool empty;                 // it has not been written, and reads as zeros
     bool poisoned;              // its data is lost, and every access fails until it is emptied
+    uint8_t tenant;             // the last that was counted using it, or TANDEM_NO_TENANT
 } tandem_page_info_t;
 
 typedef struct {

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 typedef struct {
-    uint32_t lowest, beyond;
-} platform_stack_t;
+    uintptr_t lowest, beyond;
+} platform_area_t;
 
 // Bits of the CPU's external interrupt lines.
 enum { PLATFORM_IRQ_TANDEM = 1, PLATFORM_IRQ_BAD_ACCESS = 2, PLATFORM_IRQ_STOP = 4 };
@@ -32,4 +32,9 @@ void platform_enter(platform_state_t state);
 void platform_bad_access(uint32_t* address, uint32_t* pc);
 
 // There must be no memory just below a stack, so that an overflow is a bad access.
-platform_stack_t platform_stack(uint32_t task);
+platform_area_t platform_stack(uint32_t task);
+
+// Where policies allocate. Its bytes from `offset` on are usable, and zeros, once they are
+// provided.
+platform_area_t platform_heap(void);
+void platform_provide(uint32_t offset, uint32_t bytes);

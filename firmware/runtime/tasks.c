@@ -259,7 +259,7 @@ static void resume(task_t* task) {
 
 static void begin_afresh(task_t* task) {
     task->hook = NULL;
-    task->context = (context_t){.ra = (uint32_t)task_main,
+    task->context = (context_t){.ra = (uintptr_t)task_main,
                                 .sp = platform_stack((uint32_t)(task - tasks)).beyond};
 }
 
@@ -328,7 +328,6 @@ void runtime_main(void) {
     listen_for(EPOCH);
     WRITE(clock.alarm, READ(clock.now) + WATCHDOG_PERIOD);
     enable_lines(PLATFORM_IRQ_TANDEM | PLATFORM_IRQ_BAD_ACCESS | PLATFORM_IRQ_STOP);
-    CSR_WRITE(mie, 1u << 11);
     interrupts_on();
 
     tasks[ROLE_PLACEMENT].policy = &tandem_placement_policy;

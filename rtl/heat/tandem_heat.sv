@@ -117,8 +117,8 @@ module tandem_heat
     );
 
     tandem_heat_cold #(.PageBits(Cfg.PageBits)) u_cold (
-      .clk_i, .rst_i, .dram_frames_i(layout_i.dram_frames), .write_shift_i(settings_i.write_shift),
-      .search_i(searches_i.cold), .recent_i(searches_i.recent), .wanted_i(searches_i.wanted),
+      .clk_i, .rst_i, .layout_i, .write_shift_i(settings_i.write_shift), .search_i(searches_i.cold),
+      .recent_i(searches_i.recent), .in_nvm_i(searches_i.in_nvm), .wanted_i(searches_i.wanted),
       .hot_count_i(hot_o.count), .found_o(cold_o), .probe_o(probes[ByCold]), .done_i(done[ByCold]),
       .result_i(result)
     );

@@ -5,6 +5,10 @@
 // restart, so no page is offered twice. Where one round is too short for that much patience, it
 // also stops at a page used a quarter as much as the hot one. A page just promoted lies right
 // behind the hand.
+//
+// For a page in the NVM, whose frames have no owner entries, a second hand goes down through the
+// volatile pages, since the last ones have their homes there. A page in DRAM takes an eighth of the
+// patience of one that it may offer.
 module tandem_heat_cold
   import tandem_pkg::*;
   import tandem_translate_pkg::*;
@@ -15,12 +19,13 @@ module tandem_heat_cold
 ) (
   input  logic         clk_i,
   input  logic         rst_i,
-  input  page_t        dram_frames_i,
+  input  layout_t      layout_i,
   input  write_shift_t write_shift_i,
 
   // The search
   input  search_t      search_i,
   input  logic         recent_i,     // this epoch's use counts too
+  input  logic         in_nvm_i,
   input  swaps_t       wanted_i,     // candidates in this round
   input  total_t       hot_count_i,  // of the page that this one is for
   output found_t       found_o,
@@ -31,15 +36,19 @@ module tandem_heat_cold
   input  probed_t      result_i
 );
 
-  typedef enum logic [2:0] {Idle, Step, Owner, Entry, Add, Judge} step_e;
+  typedef enum logic [2:0] {Idle, Step, Turn, Owner, Entry, Add, Judge} step_e;
 
-  step_e                     step_q;
-  logic [PageBits-1:0]       hand_q, start_q, page_q, coldest_q, next_hand;
-  logic                      lapped_q, done_q, found_q;
-  logic [$clog2(Patience):0] looked_q;
-  total_t                    count_q, now_q, accesses_q, enough_q, least_q, least_accesses_q;
-  logic [$bits(total_t):0]   recent;
+  step_e                       step_q;
+  page_t                       frames;
+  logic [PageBits-1:0]         hand_q, page_hand_q, start_q, page_q, coldest_q, next_hand;
+  logic                        lapped_q, done_q, found_q, impatient, barred;
+  logic [$clog2(8*Patience):0] looked_q;
+  total_t                      count_q, now_q, accesses_q, enough_q, least_q, least_accesses_q;
+  logic [$bits(total_t):0]     recent;
 
+  assign frames    = layout_i.dram_frames;
+  assign impatient = looked_q[$clog2(8*Patience)];
+  assign barred    = result_i.entry.pinned || (in_nvm_i && !result_i.entry.frame.nvm);
   assign next_hand = hand_q + 1'b1;
   assign recent    = {1'b0, count_q} + {1'b0, now_q};
   assign found_o   = '{
@@ -58,34 +67,41 @@ module tandem_heat_cold
       Idle: begin
         if (search_i.restart) begin
           start_q  <= hand_q;
-          lapped_q <= dram_frames_i == 0;
+          lapped_q <= frames == 0;
         end
         if (search_i.next) begin
           found_q  <= 1'b0;
           looked_q <= '0;
-          enough_q <= dram_frames_i >> $clog2(Patience) < page_t'(wanted_i) ? hot_count_i >> 2 : '0;
+          enough_q <= frames >> $clog2(Patience) < page_t'(wanted_i) ? hot_count_i >> 2 : '0;
           step_q   <= Step;
         end
       end
       Step: begin
-        step_q <= Owner;
-        if (lapped_q || int'(looked_q) == Patience || (found_q && least_q <= enough_q)) begin
+        step_q <= in_nvm_i ? Turn : Owner;
+        if (lapped_q || impatient || (found_q && least_q <= enough_q)) begin
           done_q <= 1'b1;
           step_q <= Idle;
         end
       end
+      Turn: begin
+        {page_q, page_hand_q} <= {2{
+          (page_hand_q == 0 ? PageBits'(layout_i.volatile_pages) : page_hand_q) - 1'b1
+        }};
+        step_q <= Entry;
+      end
       Owner: if (done_i) begin
         page_q <= PageBits'(result_i.entry.frame.index);
-        hand_q <= page_t'(next_hand) == dram_frames_i ? '0 : next_hand;
+        hand_q <= page_t'(next_hand) == frames ? '0 : next_hand;
         step_q <= Entry;
       end
       Entry: if (done_i) begin
         count_q    <= total(result_i.last, write_shift_i);
         now_q      <= total(result_i.now, write_shift_i);
         accesses_q <= total(result_i.last, '0);
-        lapped_q   <= hand_q == start_q;
+        lapped_q   <= hand_q == start_q && !in_nvm_i;
         if (result_i.entry.state != StateInUse) {count_q, now_q, accesses_q} <= '0;
-        step_q <= result_i.entry.pinned ? Step : recent_i ? Add : Judge;
+        if (in_nvm_i && barred) looked_q <= looked_q + 1'b1;
+        step_q <= barred ? Step : recent_i ? Add : Judge;
       end
       Add: begin
         count_q <= recent[$bits(total_t)] ? '1 : total_t'(recent);
@@ -98,19 +114,18 @@ module tandem_heat_cold
           least_accesses_q <= accesses_q;
         end
         found_q  <= 1'b1;
-        looked_q <= looked_q + 1'b1;
+        looked_q <= looked_q + $bits(looked_q)'(8);
         step_q   <= Step;
       end
       default: step_q <= Idle;
     endcase
     if (rst_i) begin
-      step_q <= Idle;
-      hand_q <= '0;
-      done_q <= 1'b0;
+      step_q                        <= Idle;
+      {hand_q, page_hand_q, done_q} <= '0;
     end
   end
 
   logic unused_fields;
-  assign unused_fields = ^result_i;
+  assign unused_fields = ^{layout_i, result_i};
 
 endmodule

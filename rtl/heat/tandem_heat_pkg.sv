@@ -30,9 +30,16 @@ package tandem_heat_pkg;
 
   localparam int StayBits = 4;
 
+  // The tenant whose access to a page was counted last.
+  typedef struct packed {
+    logic    known;
+    tenant_t tenant;
+  } user_t;
+
   // A page's part of the table. All zeros is a page that was never used.
   typedef struct packed {
     stamp_t  stamp;  // the epoch that `now` counts; first, so that a build can cut it off
+    user_t   user;
     mark_e   mark;
     counts_t last;   // the epoch before it
     counts_t now;
@@ -126,6 +133,7 @@ package tandem_heat_pkg;
   typedef struct packed {
     logic    error;  // no such page, or the core has stopped
     entry_t  entry;
+    user_t   user;
     counts_t last;
     counts_t now;
   } probed_t;
@@ -161,6 +169,7 @@ package tandem_heat_pkg;
     search_t hot;
     search_t cold;
     logic    recent;  // a cold page's use in this epoch counts too
+    logic    in_nvm;  // that page is to be in the NVM
     swaps_t  wanted;  // cold pages, in this round
   } searches_t;
 

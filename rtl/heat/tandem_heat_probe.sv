@@ -72,6 +72,7 @@ module tandem_heat_probe
     if (taken_i) probing_q <= 1'b0;
     if (probed_i) begin
       counting_q    <= 1'b0;
+      result_o.user <= history_i.user;
       result_o.last <= history_i.last;
       result_o.now  <= history_i.now;
     end

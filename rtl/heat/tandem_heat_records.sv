@@ -116,6 +116,7 @@ module tandem_heat_records
       updated.mark = updated.mark == MarkNone || updated.mark == mark ? mark : MarkNone;
     end
 
+    updated.user  = update_q.work.counts ? {1'b1, update_q.access.tenant} : old_q.user;
     updated.stamp = stamp_t'(stamp_q);
     if (epoch_t'(old_q.stamp) == stamp_q) begin
       updated.last       = old_q.last;

@@ -51,7 +51,8 @@ module tandem_policy
   tandem_policy_epoch #(.MaxInFlight(2 * Cfg.NumPorts * Cfg.Outstanding)) u_epoch (
     .clk_i, .rst_i, .run_i(control_i.ready), .length_i(settings_i.epoch_cycles),
     .end_i(settings_i.end_epoch), .postpone_i, .commit_i, .answered_i, .in_flight_o(in_flight),
-    .tick_o, .counted_i(counted_tick_i), .measured_o(status_o.measured), .stats_o(status_o.stats)
+    .tick_o, .counted_i(counted_tick_i), .measured_o(status_o.measured), .stats_o(status_o.stats),
+    .loads_o(status_o.loads)
   );
 
   if (Cfg.HasSwap != 0) begin : gen_swap
@@ -59,7 +60,7 @@ module tandem_policy
     swap_order_t  ordered, planned, promotion;
     swaps_t       wanted, model_swaps;
     epoch_count_t gain;
-    logic         planning, lent, search, searching, start;
+    logic         planning, lent, search, searching, in_nvm, start;
     logic         model_start, model_busy, model_ask, gain_valid;
 
     // The plan, software and `adaptive` take turns at the searches.
@@ -67,6 +68,7 @@ module tandem_policy
       hot:    planned_hot | lent_hot,
       cold:   planned_cold | lent_cold | {2{search}},
       recent: searching,
+      in_nvm: searching && in_nvm,
       wanted: planning ? wanted : '0
     };
 
@@ -104,12 +106,12 @@ module tandem_policy
     );
 
     tandem_policy_adaptive #(.Cfg(Cfg)) u_adaptive (
-      .clk_i, .rst_i, .enable_i(settings_i.kind == PolicyAdaptive), .wears_i(settings_i.wears),
+      .clk_i, .rst_i, .enable_i(settings_i.kind == PolicyAdaptive),
       .write_shift_i(settings_i.write_shift), .outlook_o(status_o.outlook),
       .commit_i, .in_flight_i(in_flight), .counted_i, .sampled_i,
-      .hand_free_i(!planning && !lent), .search_o(search), .searching_o(searching), .cold_i,
-      .swap_o(promotion), .start_i(start && !ordered.valid && !planned.valid), .swap_i,
-      .mark_o, .marked_i
+      .hand_free_i(!planning && !lent), .search_o(search), .searching_o(searching),
+      .in_nvm_o(in_nvm), .cold_i, .swap_o(promotion),
+      .start_i(start && !ordered.valid && !planned.valid), .swap_i, .mark_o, .marked_i
     );
   end else begin : gen_no_swap
     tandem_policy_absent u_absent (

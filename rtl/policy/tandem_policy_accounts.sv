@@ -1,101 +1,98 @@
-// Do a tenant's swaps pay? Its account is charged for each, earns from each access to a page that
-// is marked promoted, and loses as much from each to one marked demoted. So it holds the gain over
-// the pages' whole stay, less the cost.
+// Who pays for a swap? Earlier swaps do, out of what they have saved. A marked page is one that
+// would be in the other tier without them, so each access to it is a gain or a loss.
 //
-// A read is worth 1, and a write a quarter, since nothing waits for it. A swap costs twice the
-// threshold. If the NVM wears, a write is worth a half, and a swap costs at least 3/4 of Lines, the
-// lines of a page: more than the writes of one pass over the page could repay.
+// - The budget holds saved wear, and pays while it can. A write to a promoted page earns one NVM
+//   write, and one to a demoted page loses one. It starts with enough for nine swaps, and any NVM
+//   write refills it that far by 1/32: that is all that is ever risked.
+// - A tenant's account holds saved time. A read of a page that has moved to the faster tier earns
+//   1, and a write a half; a page that has moved to the slower tier loses as much. A swap costs
+//   twice the threshold, so that at most half of the gain is spent.
 //
-// A tenant is in credit above zero, and its balance stays between about -8 and 96 times Lines, so
-// that neither a good nor a bad past counts for long. It starts at zero. It is lent 64 times Lines
-// once, when Lines of its accesses have `reused_i` a page, which one access a line never does.
+// All have a floor and a cap, so that neither a good nor a bad past counts for long.
 //
-// Latency: two cycles. Throughput: one entry a cycle.
+// Latency: four cycles. Throughput: one entry a cycle.
 module tandem_policy_accounts
   import tandem_pkg::*;
   import tandem_heat_pkg::*;
 #(
-  parameter  int NumPorts      = 2,
-  parameter  int Lines         = 64,
-  localparam int ThresholdBits = $clog2(4 * Lines)
+  parameter int NumPorts   = 2,
+  parameter int Lines      = 64,  // of a page
+  parameter int MediaLines = 16   // the NVM writes of a swap
 ) (
   input  logic                     clk_i,
   input  logic                     clear_i,  // all start anew
-  input  logic                     wears_i,  // the NVM does
-  input  logic [ThresholdBits-1:0] threshold_i,
+
+  // The tiers
+  input  logic                     worthwhile_i,  // one is faster
+  input  logic                     demoting_i,    // that is the NVM
+  input  logic [$clog2(Lines)-1:0] threshold_i,
 
   // An access that has been counted
   input  logic                     access_i,
   input  tenant_t                  tenant_i,
   input  mark_e                    mark_i,
+  input  logic                     nvm_i,
   input  logic                     write_i,
   input  amount_t                  lines_i,
-  input  logic                     lasting_i,  // it counts twice
 
-  // One to a page that has been used more than once a line
-  input  logic                     reused_i,
-  input  tenant_t                  reuser_i,
-
-  // A swap or a trial
+  // A swap
   input  logic                     charge_i,  // holds until `charged_o`; accesses go first
   input  tenant_t                  debtor_i,
   output logic                     charged_o,
 
-  output logic [NumPorts-1:0]      in_credit_o
+  output logic [NumPorts-1:0]      in_credit_o  // the budget or its account would pay
 );
 
-  // A balance is in quarters of a read, and counts up from the deepest debt. Its top three bits
-  // tell where it stands.
-  localparam int Bits = $clog2(8 * 64 * Lines);
+  // The budget counts in 1/32 of an NVM write, and the accounts in halves of a read.
+  localparam int SwapBits    = $clog2(32 * MediaLines);
+  localparam int BudgetBits  = $clog2(32 * (64 * MediaLines > Lines ? 64 * MediaLines : Lines));
+  localparam int AccountBits = $clog2(2 * 256 * Lines);
 
-  typedef logic [Bits-1:0] balance_t;
+  typedef logic signed [BudgetBits+1:0]  budget_t;
+  typedef logic signed [AccountBits+1:0] account_t;
 
-  localparam balance_t Zero    = balance_t'(64 * Lines);
-  localparam balance_t Initial = balance_t'(256 * Lines);
-  localparam balance_t Wear    = balance_t'(3 * Lines);
-
-  logic [NumPorts-1:0] booked_q;
-  balance_t            price, price_q, size, amount_q;  // amount_q is signed
-  logic                marked, debit;
-
-  assign marked    = access_i && mark_i != MarkNone;
-  assign price     = balance_t'(threshold_i) << 3;
-  assign charged_o = charge_i && !marked;
-  assign debit     = !marked || mark_i != MarkPromoted;
+  budget_t                budget, wear, wear_q;
+  account_t               worth, worth_q;
+  logic [$clog2(Lines):0] lines;
+  logic [NumPorts-1:0]    booked_q;
+  logic                   marked, promoted, refills, funded_q, low_q, wears_q;
 
   // A sampled access stands for many, but counts for at most a page's lines.
-  always_comb begin
-    automatic balance_t lines = int'(lines_i) < Lines ? balance_t'(lines_i) : balance_t'(Lines);
-    if (!marked) size = price_q;
-    else size = lines << (!write_i ? 2 : wears_i ? 1 : 0) << lasting_i;
-  end
+  assign lines     = int'(lines_i) < Lines ? $bits(lines)'(lines_i) : $bits(lines)'(Lines);
+  assign marked    = access_i && mark_i != MarkNone;
+  assign promoted  = marked && mark_i == MarkPromoted;
+  assign refills   = access_i && nvm_i && write_i && low_q;
+  assign charged_o = charge_i && !marked;
+
+  assign wear  = marked ? budget_t'(lines) << 5 : budget_t'(1) << SwapBits;
+  assign worth = marked ? account_t'(lines) << !write_i : account_t'(threshold_i) << 2;
 
   always_ff @(posedge clk_i) begin
-    price_q  <= wears_i && price < Wear ? Wear : price;
-    amount_q <= debit ? -size : size;
-    booked_q <= marked ? NumPorts'(1) << tenant_i : charge_i ? NumPorts'(1) << debtor_i : '0;
-    if (clear_i) booked_q <= '0;
+    wear_q   <= promoted ? wear : marked || charge_i ? -wear : budget_t'(1);
+    wears_q  <= marked ? write_i : charge_i ? funded_q : refills;
+    worth_q  <= marked && promoted != demoting_i ? worth : -worth;
+    booked_q <= marked ? NumPorts'(worthwhile_i) << tenant_i :
+                         NumPorts'(charge_i && !funded_q) << debtor_i;
+
+    funded_q <= !budget[BudgetBits+1] && budget >> SwapBits + 3 != 0;
+    low_q    <= budget[BudgetBits+1] || budget >> SwapBits + 4 == 0;
+    if (clear_i) {wears_q, booked_q} <= '0;
   end
 
-  for (genvar p = 0; p < NumPorts; p++) begin : gen_tenant
-    balance_t                balance_q;
-    logic [$clog2(Lines):0] reuses_q;
-    logic                   at_limit;
+  tandem_policy_balance #(.CapBits(BudgetBits), .Initial(16 << SwapBits)) u_budget (
+    .clk_i, .clear_i, .book_i(wears_q), .amount_i(wear_q), .balance_o(budget)
+  );
 
-    // No amount exceeds half of Zero, so the sum cannot wrap.
-    assign at_limit       = amount_q[Bits-1] ? balance_q[Bits-1-:4] == 0 : &balance_q[Bits-1-:3];
-    assign in_credit_o[p] = balance_q[Bits-1-:3] != 0;
+  for (genvar p = 0; p < NumPorts; p++) begin : gen_tenant
+    account_t account;
+
+    tandem_policy_balance #(.CapBits(AccountBits)) u_account (
+      .clk_i, .clear_i, .book_i(booked_q[p]), .amount_i(worth_q), .balance_o(account)
+    );
 
     always_ff @(posedge clk_i) begin
-      if (booked_q[p] && !at_limit) balance_q <= balance_q + amount_q;
-      if (reused_i && reuser_i == p && !reuses_q[$clog2(Lines)]) begin
-        reuses_q <= reuses_q + 1'b1;
-        if (int'(reuses_q) == Lines - 1) balance_q <= Zero + Initial;
-      end
-      if (clear_i) begin
-        balance_q <= Zero - 1'b1;
-        reuses_q  <= '0;
-      end
+      in_credit_o[p] <= funded_q || (!account[AccountBits+1] && account >> $clog2(2 * Lines) != 0);
+      if (clear_i) in_credit_o[p] <= 1'b0;
     end
   end
 

@@ -27,7 +27,8 @@ module tandem_policy_epoch
   output logic             tick_o,
   input  logic             counted_i,  // heat's answer to the tick
   output logic             measured_o,
-  output epoch_stats_t     stats_o
+  output epoch_stats_t     stats_o,
+  output loads_t [1:0]     loads_o   // by tier
 );
 
   epoch_cycles_t elapsed_q, cycles_q;  // elapsed_q includes the present cycle
@@ -43,8 +44,10 @@ module tandem_policy_epoch
     tandem_policy_meter #(.MaxInFlight(MaxInFlight)) u_meter (
       .clk_i, .rst_i, .tick_i(tick_o), .measure_i(measure),
       .commit_i(commit_i.queued && commit_i.access.nvm == tier), .lines_i(commit_i.access.lines),
-      .read_done_i(answered_i.read_done[tier]), .write_done_i(answered_i.write_done[tier]),
-      .in_flight_o(in_flight_o[tier]), .done_o(done[tier]), .stats_o(tiers[tier])
+      .write_i(commit_i.access.write),
+      .answered_i({answered_i.write_done[tier], answered_i.read_done[tier]}),
+      .in_flight_o(in_flight_o[tier]), .done_o(done[tier]), .stats_o(tiers[tier]),
+      .loads_o(loads_o[tier])
     );
   end
 

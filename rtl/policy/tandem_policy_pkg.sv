@@ -30,10 +30,19 @@ package tandem_policy_pkg;
     tier_stats_t   nvm;
   } epoch_stats_t;
 
+  // A tier's reads or its writes in an epoch.
+  typedef struct packed {
+    epoch_cycles_t requests;
+    logic [31:0]   waited;  // the sum of their cycles
+  } load_t;
+
+  typedef load_t [1:0] loads_t;  // reads, writes
+
   // What `adaptive` would do now.
   typedef struct packed {
+    logic                demoting;
     logic [MaxPorts-1:0] in_credit;
-    logic [15:0]         threshold;  // 0: it promotes nothing
+    logic [15:0]         threshold;  // 0: it moves nothing
   } outlook_t;
 
   // Software's swaps. `push` and `cancel` are pulses.
@@ -68,7 +77,6 @@ package tandem_policy_pkg;
     policy_e       kind;
     swaps_t        top;
     write_shift_t  write_shift;
-    logic          wears;         // the NVM does
     epoch_cycles_t epoch_cycles;  // 0: only the command ends an epoch
     logic          end_epoch;
     order_t        order;
@@ -79,6 +87,7 @@ package tandem_policy_pkg;
     logic          ticked;    // an epoch has ended; a pulse
     logic          measured;  // and it has been measured and counted; a pulse
     epoch_stats_t  stats;
+    loads_t [1:0]  loads;     // by tier
     swaps_t        choice;    // the queuing model's
     outlook_t      outlook;
     order_status_t orders;

@@ -1,20 +1,23 @@
-// How many accesses pay for a swap, at the tiers' present mean access times F (DRAM) and S (NVM)?
+// Which tier is faster under its present load, and how many accesses pay for a move to it?
 //
-// A swap moves its lines in bursts, several at a time, and costs about as much as lone accesses to
-// 3/16 of a page's lines in the NVM. An access that moves to DRAM saves S, and costs F and the
-// delay that it adds to DRAM's other accesses, taken as F / 2. So
+// Each tier is a queue, and its mean access time, waiting included, follows from Little's law. An
+// access that moves from the slow tier to the fast one saves the difference. A swap moves its lines
+// in bursts, several at a time, and costs about as much as lone accesses to an eighth of a page's
+// lines in the slow tier. So
 //
-//     threshold = 3/16 Lines * S / (S - 1.5 F)
+//     threshold = Lines / 8 * slow / (slow - fast)
 //
-// It rises as DRAM's queues grow or the NVM's shrink. From 4 Lines on, no swap is `worthwhile_o`.
+// It rises as the times meet. Once it is a page's lines, no swap is `worthwhile_o`. The NVM passes
+// for the fast tier only while DRAM has a standing queue, which is what a demotion relieves, and
+// takes half as long again: near the balance, the queue jumps from tier to tier with each swap.
 //
-// The times follow Little's law over the last 2**MemoryBits requests or so: a sum gains the
-// requests in flight in each cycle, and loses its own mean with each request. A write to DRAM is
-// answered before it is done, so it counts as a quarter of a request, lest DRAM look faster than it
-// is. The outputs follow within some 40 cycles.
+// The times are those of the last 2**MemoryBits requests or so: a sum gains the requests in flight
+// in each cycle, and loses its own mean with each request. A write to DRAM is answered before it is
+// done, so it counts as a quarter of a request, lest DRAM look faster than it is. The outputs
+// follow within some 40 cycles.
 //
-// A tier without requests keeps its time, but a long F would then bar the very swaps that bring
-// DRAM requests. So while DRAM has long had under one request in 17, the NVM's count as its own
+// A tier without requests keeps its time, but a long one in DRAM would then bar the very swaps that
+// bring it requests. So while DRAM has long had under one request in 17, the NVM's count as its own
 // too.
 module tandem_policy_threshold
   import tandem_pkg::*;
@@ -22,7 +25,7 @@ module tandem_policy_threshold
 #(
   parameter  int Lines         = 64,  // of a page
   parameter  int MemoryBits    = 10,
-  localparam int ThresholdBits = $clog2(4 * Lines)
+  localparam int ThresholdBits = $clog2(Lines)
 ) (
   input  logic                     clk_i,
   input  logic                     rst_i,
@@ -35,6 +38,7 @@ module tandem_policy_threshold
 
   // The result
   output logic                     worthwhile_o,
+  output logic                     demoting_o,   // the fast tier is the NVM
   output logic [ThresholdBits-1:0] threshold_o   // the last that was
 );
 
@@ -73,9 +77,22 @@ module tandem_policy_threshold
     end
   end
 
-  logic [TimeBits-1:0]      dram_cost_q, nvm_cost_q;  // each time and a half
+  // DRAM has a standing queue if it has mostly held more than Queue requests.
+  localparam int Queue = 12;
+
+  logic [13:0] queueing_q;
+  logic        queues_q;
+
+  always_ff @(posedge clk_i) begin
+    queues_q <= int'(in_flight_i[0]) > Queue;
+    if (queueing_q[13-:4] != {4{queues_q}}) queueing_q <= queueing_q + (queues_q ? 14'd1 : '1);
+    if (rst_i) queueing_q <= '0;
+  end
+
+  logic [TimeBits-1:0]      slow_q, fast_q, margin_q;
   logic [TimeBits:0]        saving_q;  // signed
   logic [ThresholdBits-1:0] quotient;
+  logic [2:0]               reversed_q;  // the NVM is the fast tier; it moves along with the times
   logic                     start_q, done, worthwhile;
 
   assign worthwhile = !saving_q[TimeBits] && quotient != '0 && quotient != '1;
@@ -83,22 +100,26 @@ module tandem_policy_threshold
   tandem_divide #(
     .DividendBits(WorkBits), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
   ) u_divide (
-    .clk_i, .rst_i, .start_i(start_q), .dividend_i(WorkBits'(nvm_cost_q) << $clog2(Lines / 8)),
+    .clk_i, .rst_i, .start_i(start_q), .dividend_i(WorkBits'(slow_q) << $clog2(Lines / 8)),
     .divisor_i(saving_q[TimeBits-1:0]), .done_o(done), .quotient_o(quotient)
   );
 
   always_ff @(posedge clk_i) begin
     if (request_i && !nvm_i && write_i) dram_writes_q <= dram_writes_q + 1'b1;
-    dram_cost_q <= times[0] + (times[0] >> 1);
-    nvm_cost_q  <= times[1] + (times[1] >> 1);
+
+    margin_q      <= times[1] + (times[1] >> 1);
+    reversed_q[0] <= queueing_q[13] && times[0] > margin_q;
+    reversed_q[1] <= reversed_q[0];
+    slow_q        <= times[!reversed_q[0]];
+    fast_q        <= times[reversed_q[0]];
 
     start_q <= done;
-    if (start_q) saving_q <= {1'b0, times[1]} - {1'b0, dram_cost_q};
+    if (start_q) {reversed_q[2], saving_q} <= {reversed_q[1], {1'b0, slow_q} - {1'b0, fast_q}};
     if (done) worthwhile_o <= worthwhile;
-    if (done && worthwhile) threshold_o <= quotient;
+    if (done && worthwhile) {demoting_o, threshold_o} <= {reversed_q[2], quotient};
     if (rst_i) begin
-      {dram_writes_q, dram_cost_q, nvm_cost_q, worthwhile_o} <= '0;
-      start_q                                                <= 1'b1;
+      {dram_writes_q, reversed_q, slow_q, fast_q, worthwhile_o, demoting_o, threshold_o} <= '0;
+      start_q                                                                            <= 1'b1;
     end
   end
 

@@ -145,6 +145,7 @@ module tandem_regblock (
             logic page;
             logic count;
         } written;
+        logic query_user;
         struct {
             logic hot;
             logic hot_count;
@@ -197,6 +198,16 @@ module tandem_regblock (
             logic poison;
             logic poison_line;
         } health;
+        struct {
+            logic dram_reads;
+            logic dram_read_time;
+            logic dram_writes;
+            logic dram_write_time;
+            logic nvm_reads;
+            logic nvm_read_time;
+            logic nvm_writes;
+            logic nvm_write_time;
+        } requests;
         struct {
             struct {
                 logic low;
@@ -303,6 +314,7 @@ module tandem_regblock (
         decoded_reg_strb.query.last = cpuif_req_masked & (cpuif_addr == 16'hdc) & !cpuif_req_is_wr;
         decoded_reg_strb.written.page = cpuif_req_masked & (cpuif_addr == 16'he0) & !cpuif_req_is_wr;
         decoded_reg_strb.written.count = cpuif_req_masked & (cpuif_addr == 16'he4) & !cpuif_req_is_wr;
+        decoded_reg_strb.query_user = cpuif_req_masked & (cpuif_addr == 16'he8) & !cpuif_req_is_wr;
         decoded_reg_strb.candidates.hot = cpuif_req_masked & (cpuif_addr == 16'hf0) & !cpuif_req_is_wr;
         decoded_reg_strb.candidates.hot_count = cpuif_req_masked & (cpuif_addr == 16'hf4) & !cpuif_req_is_wr;
         decoded_reg_strb.candidates.cold = cpuif_req_masked & (cpuif_addr == 16'hf8) & !cpuif_req_is_wr;
@@ -339,6 +351,14 @@ module tandem_regblock (
         decoded_reg_strb.health.percent = cpuif_req_masked & (cpuif_addr == 16'h1c8);
         decoded_reg_strb.health.poison = cpuif_req_masked & (cpuif_addr == 16'h1cc) & !cpuif_req_is_wr;
         decoded_reg_strb.health.poison_line = cpuif_req_masked & (cpuif_addr == 16'h1d0) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.dram_reads = cpuif_req_masked & (cpuif_addr == 16'h1e0) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.dram_read_time = cpuif_req_masked & (cpuif_addr == 16'h1e4) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.dram_writes = cpuif_req_masked & (cpuif_addr == 16'h1e8) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.dram_write_time = cpuif_req_masked & (cpuif_addr == 16'h1ec) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.nvm_reads = cpuif_req_masked & (cpuif_addr == 16'h1f0) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.nvm_read_time = cpuif_req_masked & (cpuif_addr == 16'h1f4) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.nvm_writes = cpuif_req_masked & (cpuif_addr == 16'h1f8) & !cpuif_req_is_wr;
+        decoded_reg_strb.requests.nvm_write_time = cpuif_req_masked & (cpuif_addr == 16'h1fc) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.cycles.low = cpuif_req_masked & (cpuif_addr == 16'h200) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.cycles.high = cpuif_req_masked & (cpuif_addr == 16'h204) & !cpuif_req_is_wr;
         decoded_reg_strb.counters.epochs.low = cpuif_req_masked & (cpuif_addr == 16'h208) & !cpuif_req_is_wr;
@@ -3236,6 +3256,7 @@ module tandem_regblock (
         if(ad_low(rd_mux_addr) == ad_low(16'h84)) begin
             readback_data_var[ad_hi(16'h84)][15:0] = hwif_in.adaptive.threshold.next;
             readback_data_var[ad_hi(16'h84)][23:16] = hwif_in.adaptive.in_credit.next;
+            readback_data_var[ad_hi(16'h84)][24] = hwif_in.adaptive.demoting.next;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h90)) begin
             readback_data_var[ad_hi(16'h90)][0] = field_storage.heat.mode.exact.value;
@@ -3304,6 +3325,10 @@ module tandem_regblock (
         end
         if(ad_low(rd_mux_addr) == ad_low(16'he4)) begin
             readback_data_var[ad_hi(16'he4)][15:0] = hwif_in.written.count.writes.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'he8)) begin
+            readback_data_var[ad_hi(16'he8)][2:0] = hwif_in.query_user.tenant.next;
+            readback_data_var[ad_hi(16'he8)][3] = hwif_in.query_user.known.next;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'hf0)) begin
             readback_data_var[ad_hi(16'hf0)][27:0] = hwif_in.candidates.hot.page.next;
@@ -3432,6 +3457,30 @@ module tandem_regblock (
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h1d0)) begin
             readback_data_var[ad_hi(16'h1d0)][9:0] = hwif_in.health.poison_line.line.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1e0)) begin
+            readback_data_var[ad_hi(16'h1e0)][23:0] = hwif_in.requests.dram_reads.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1e4)) begin
+            readback_data_var[ad_hi(16'h1e4)][31:0] = hwif_in.requests.dram_read_time.cycles.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1e8)) begin
+            readback_data_var[ad_hi(16'h1e8)][23:0] = hwif_in.requests.dram_writes.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1ec)) begin
+            readback_data_var[ad_hi(16'h1ec)][31:0] = hwif_in.requests.dram_write_time.cycles.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1f0)) begin
+            readback_data_var[ad_hi(16'h1f0)][23:0] = hwif_in.requests.nvm_reads.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1f4)) begin
+            readback_data_var[ad_hi(16'h1f4)][31:0] = hwif_in.requests.nvm_read_time.cycles.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1f8)) begin
+            readback_data_var[ad_hi(16'h1f8)][23:0] = hwif_in.requests.nvm_writes.count.next;
+        end
+        if(ad_low(rd_mux_addr) == ad_low(16'h1fc)) begin
+            readback_data_var[ad_hi(16'h1fc)][31:0] = hwif_in.requests.nvm_write_time.cycles.next;
         end
         if(ad_low(rd_mux_addr) == ad_low(16'h200)) begin
             readback_data_var[ad_hi(16'h200)][31:0] = hwif_in.counters.cycles.low.value.next;

@@ -309,8 +309,13 @@ package tandem_regblock_pkg;
     } tandem__adaptive__in_credit__in_t;
 
     typedef struct {
+        logic next;
+    } tandem__adaptive__demoting__in_t;
+
+    typedef struct {
         tandem__adaptive__threshold__in_t threshold;
         tandem__adaptive__in_credit__in_t in_credit;
+        tandem__adaptive__demoting__in_t demoting;
     } tandem__adaptive__in_t;
 
     typedef struct {
@@ -503,6 +508,19 @@ package tandem_regblock_pkg;
         tandem__written__page__in_t page;
         tandem__written__count__in_t count;
     } tandem__written__in_t;
+
+    typedef struct {
+        logic [2:0] next;
+    } tandem__query_user__tenant__in_t;
+
+    typedef struct {
+        logic next;
+    } tandem__query_user__known__in_t;
+
+    typedef struct {
+        tandem__query_user__tenant__in_t tenant;
+        tandem__query_user__known__in_t known;
+    } tandem__query_user__in_t;
 
     typedef struct {
         logic [27:0] next;
@@ -743,6 +761,81 @@ package tandem_regblock_pkg;
         tandem__health__poison__in_t poison;
         tandem__health__poison_line__in_t poison_line;
     } tandem__health__in_t;
+
+    typedef struct {
+        logic [23:0] next;
+    } tandem__requests__dram_reads__count__in_t;
+
+    typedef struct {
+        tandem__requests__dram_reads__count__in_t count;
+    } tandem__requests__dram_reads__in_t;
+
+    typedef struct {
+        logic [31:0] next;
+    } tandem__requests__dram_read_time__cycles__in_t;
+
+    typedef struct {
+        tandem__requests__dram_read_time__cycles__in_t cycles;
+    } tandem__requests__dram_read_time__in_t;
+
+    typedef struct {
+        logic [23:0] next;
+    } tandem__requests__dram_writes__count__in_t;
+
+    typedef struct {
+        tandem__requests__dram_writes__count__in_t count;
+    } tandem__requests__dram_writes__in_t;
+
+    typedef struct {
+        logic [31:0] next;
+    } tandem__requests__dram_write_time__cycles__in_t;
+
+    typedef struct {
+        tandem__requests__dram_write_time__cycles__in_t cycles;
+    } tandem__requests__dram_write_time__in_t;
+
+    typedef struct {
+        logic [23:0] next;
+    } tandem__requests__nvm_reads__count__in_t;
+
+    typedef struct {
+        tandem__requests__nvm_reads__count__in_t count;
+    } tandem__requests__nvm_reads__in_t;
+
+    typedef struct {
+        logic [31:0] next;
+    } tandem__requests__nvm_read_time__cycles__in_t;
+
+    typedef struct {
+        tandem__requests__nvm_read_time__cycles__in_t cycles;
+    } tandem__requests__nvm_read_time__in_t;
+
+    typedef struct {
+        logic [23:0] next;
+    } tandem__requests__nvm_writes__count__in_t;
+
+    typedef struct {
+        tandem__requests__nvm_writes__count__in_t count;
+    } tandem__requests__nvm_writes__in_t;
+
+    typedef struct {
+        logic [31:0] next;
+    } tandem__requests__nvm_write_time__cycles__in_t;
+
+    typedef struct {
+        tandem__requests__nvm_write_time__cycles__in_t cycles;
+    } tandem__requests__nvm_write_time__in_t;
+
+    typedef struct {
+        tandem__requests__dram_reads__in_t dram_reads;
+        tandem__requests__dram_read_time__in_t dram_read_time;
+        tandem__requests__dram_writes__in_t dram_writes;
+        tandem__requests__dram_write_time__in_t dram_write_time;
+        tandem__requests__nvm_reads__in_t nvm_reads;
+        tandem__requests__nvm_read_time__in_t nvm_read_time;
+        tandem__requests__nvm_writes__in_t nvm_writes;
+        tandem__requests__nvm_write_time__in_t nvm_write_time;
+    } tandem__requests__in_t;
 
     typedef struct {
         logic [31:0] next;
@@ -1001,10 +1094,12 @@ package tandem_regblock_pkg;
         tandem__order__in_t order;
         tandem__query__in_t query;
         tandem__written__in_t written;
+        tandem__query_user__in_t query_user;
         tandem__candidates__in_t candidates;
         tandem__wear__in_t wear;
         tandem__events__in_t events;
         tandem__health__in_t health;
+        tandem__requests__in_t requests;
         tandem__counters__in_t counters;
         tandem__tenants__in_t tenants;
     } tandem__in_t;

@@ -153,7 +153,7 @@ module tandem_regs
     .sw_i(sw), .heat_o, .heat_i, .policy_o, .policy_i,
     .heat_hw_o(hw.heat), .query_hw_o(hw.query), .written_hw_o(hw.written), .events_hw_o(hw.events),
     .epoch_hw_o(hw.epoch), .adaptive_hw_o(hw.adaptive), .order_hw_o(hw.order),
-    .candidates_hw_o(hw.candidates)
+    .candidates_hw_o(hw.candidates), .user_hw_o(hw.query_user), .requests_hw_o(hw.requests)
   );
 
   localparam int PageLines = Cfg.PageBytes / Cfg.MediaLineBytes;

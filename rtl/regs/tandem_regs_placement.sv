@@ -4,7 +4,6 @@ module tandem_regs_placement
   import tandem_translate_pkg::*;
   import tandem_heat_pkg::*;
   import tandem_policy_pkg::*;
-  import tandem_nvm_pkg::*;
   import tandem_regblock_pkg::*;
 #(
   parameter int PageBits = 15
@@ -20,9 +19,11 @@ module tandem_regs_placement
   // What software reads
   output tandem__heat__in_t       heat_hw_o,
   output tandem__query__in_t      query_hw_o,
+  output tandem__query_user__in_t user_hw_o,
   output tandem__written__in_t    written_hw_o,
   output tandem__events__in_t     events_hw_o,
   output tandem__epoch__in_t      epoch_hw_o,
+  output tandem__requests__in_t   requests_hw_o,
   output tandem__adaptive__in_t   adaptive_hw_o,
   output tandem__order__in_t      order_hw_o,
   output tandem__candidates__in_t candidates_hw_o
@@ -61,15 +62,17 @@ module tandem_regs_placement
   assign heat_hw_o.sampling.peak.next  = heat_i.sampling.peak;
   assign heat_hw_o.left_out.count.next = heat_i.sampling.left_out;
 
-  assign query_hw_o.frame.index.next  = heat_i.answer.entry.frame.index;
-  assign query_hw_o.frame.empty.next  = heat_i.answer.entry.state == StateEmpty;
+  assign query_hw_o.frame.index.next    = heat_i.answer.entry.frame.index;
+  assign query_hw_o.frame.empty.next    = heat_i.answer.entry.state == StateEmpty;
   assign query_hw_o.frame.poisoned.next = heat_i.answer.entry.state == StatePoisoned;
-  assign query_hw_o.frame.pinned.next = heat_i.answer.entry.pinned;
-  assign query_hw_o.frame.nvm.next    = heat_i.answer.entry.frame.nvm;
-  assign query_hw_o.now.reads.next    = heat_i.answer.now.reads;
-  assign query_hw_o.now.writes.next   = heat_i.answer.now.writes;
-  assign query_hw_o.last.reads.next   = heat_i.answer.last.reads;
-  assign query_hw_o.last.writes.next  = heat_i.answer.last.writes;
+  assign query_hw_o.frame.pinned.next   = heat_i.answer.entry.pinned;
+  assign query_hw_o.frame.nvm.next      = heat_i.answer.entry.frame.nvm;
+  assign query_hw_o.now.reads.next      = heat_i.answer.now.reads;
+  assign query_hw_o.now.writes.next     = heat_i.answer.now.writes;
+  assign query_hw_o.last.reads.next     = heat_i.answer.last.reads;
+  assign query_hw_o.last.writes.next    = heat_i.answer.last.writes;
+  assign user_hw_o.tenant.next          = heat_i.answer.user.tenant;
+  assign user_hw_o.known.next           = heat_i.answer.user.known;
 
   assign written_hw_o.page.page.next       = heat_i.written.page;
   assign written_hw_o.page.found.next      = heat_i.written.found;
@@ -92,7 +95,6 @@ module tandem_regs_placement
     kind:         policy_e'(sw_i.policy.kind.value),
     top:          sw_i.policy.top.value,
     write_shift:  sw_i.policy.write_shift.value,
-    wears:        leveling_e'(sw_i.wear.leveling.kind.value) != LevelingOff,
     epoch_cycles: sw_i.epoch.length.cycles.value,
     end_epoch:    sw_i.command.end_epoch.value,
     order: '{
@@ -111,8 +113,18 @@ module tandem_regs_placement
   assign epoch_hw_o.nvm_time.mean.next    = policy_i.stats.nvm.mean_time;
   assign epoch_hw_o.choice.swaps.next     = policy_i.choice;
 
+  assign requests_hw_o.dram_reads.count.next       = policy_i.loads[0][0].requests;
+  assign requests_hw_o.dram_read_time.cycles.next  = policy_i.loads[0][0].waited;
+  assign requests_hw_o.dram_writes.count.next      = policy_i.loads[0][1].requests;
+  assign requests_hw_o.dram_write_time.cycles.next = policy_i.loads[0][1].waited;
+  assign requests_hw_o.nvm_reads.count.next        = policy_i.loads[1][0].requests;
+  assign requests_hw_o.nvm_read_time.cycles.next   = policy_i.loads[1][0].waited;
+  assign requests_hw_o.nvm_writes.count.next       = policy_i.loads[1][1].requests;
+  assign requests_hw_o.nvm_write_time.cycles.next  = policy_i.loads[1][1].waited;
+
   assign adaptive_hw_o.threshold.next = policy_i.outlook.threshold;
   assign adaptive_hw_o.in_credit.next = policy_i.outlook.in_credit;
+  assign adaptive_hw_o.demoting.next  = policy_i.outlook.demoting;
 
   assign order_hw_o.progress.waiting.next  = policy_i.orders.waiting;
   assign order_hw_o.progress.refusals.next = policy_i.orders.refusals;

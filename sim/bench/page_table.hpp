@@ -55,6 +55,18 @@ public:
         return page_in_[frame] * sizes_.lines_per_page + home % sizes_.lines_per_page;
     }
 
+    struct Entry {
+        bool nvm;
+        uint64_t index;  // of its frame, in that tier
+        bool in_use;
+    };
+
+    Entry entry_of(uint64_t page) const {
+        const uint64_t to = page < frame_of_.size() ? frame_of_[page] : page;
+        const bool nvm = to >= sizes_.dram_frames;
+        return {nvm, nvm ? to - sizes_.dram_frames : to, page < sizes_.in_use};
+    }
+
     // What a line of DRAM holds once the core has cleared it. The records follow the frames: one
     // for each page, and then one for each DRAM frame. Zeros mean "at home, and empty".
     Line records_at(uint64_t line) const {
@@ -64,10 +76,8 @@ public:
                 (line - sizes_.dram_frames * sizes_.lines_per_page) * kRecordsPerLine + n;
             const uint64_t frame = page - sizes_.dram_frames - sizes_.nvm_frames;
             if (page < std::max(frame_of_.size(), sizes_.in_use)) {
-                const uint64_t to = frame_of_.empty() ? page : frame_of_[page];
-                const bool nvm = to >= sizes_.dram_frames;
-                records[2 * n] = stored(nvm, nvm ? to - sizes_.dram_frames : to,
-                                        page < sizes_.in_use ? kInUse : kEmpty);
+                const Entry entry = entry_of(page);
+                records[2 * n] = stored(entry.nvm, entry.index, entry.in_use ? kInUse : kEmpty);
             } else if (frame < sizes_.dram_frames && !page_in_.empty()) {
                 records[2 * n] = stored(false, page_in_[frame], kInUse);
             }

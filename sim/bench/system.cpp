@@ -115,7 +115,7 @@ void System::tick() {
         registers_.write(write.offset, static_cast<uint32_t>(write.value));
     }
     if (cpu_) {
-        cpu_->step(pins_);
+        cpu_->step();
         for (unsigned n = 0; n < kTenants && running_; ++n) {
             if (pins_.throttled >> n & 1) last_throttled_[n] = cycle_;
         }

@@ -17,15 +17,12 @@
 #include "page_table.hpp"
 #include "policy_cpu.hpp"
 #include "read_time.hpp"
-#include "tandem_regs.h"
+#include "register_names.hpp"
 #include "tenant.hpp"
 
 #if VM_TRACE
 #include "verilated_fst_c.h"
 #endif
-
-#define REG(path) offsetof(tandem_t, path)
-#define FIELD(word, name) (((word) & TANDEM__##name##_bm) >> TANDEM__##name##_bp)
 
 // Counted where the media meet the core.
 struct MediaTraffic {
@@ -143,7 +140,7 @@ private:
 
     axi::LiteManager registers_{false, 32};  // the testbench's accesses, and the policy CPU's
     std::optional<uint32_t> answer_;         // to the testbench's
-    std::optional<PolicyCpu> cpu_;
+    std::unique_ptr<PolicyCpu> cpu_;
     uint64_t cpu_patience_ = 0;
     Monitors profiled_;  // what the firmware's profiling left in tenant 0's, beyond our count
 

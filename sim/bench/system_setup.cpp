@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ideal_cpu.hpp"
 #include "lifetime.hpp"
 #include "system.hpp"
 #include "traffic.h"
+#include "vexriscv.hpp"
 
 namespace {
 
@@ -117,7 +119,11 @@ void System::bypass_core(const Options& options) {
 // The runtime has a watchdog of its own, so ours is only for firmware that has broken the runtime.
 void System::start_firmware(const Options& options) {
     cpu_patience_ = 4 * options.number("firmware.watchdog") + patience_;
-    cpu_.emplace(context_, options, registers_);
+    if (options.has("firmware.ideal")) {
+        cpu_ = std::make_unique<IdealCpu>(options, pins_, registers_, table_);
+    } else {
+        cpu_ = std::make_unique<VexRiscv>(options, pins_, registers_);
+    }
     uint32_t answered = 0;
     for (uint64_t waited = 0; cpu_->starting(); ++waited) {
         if (waited > cpu_patience_) cpu_->give_up();

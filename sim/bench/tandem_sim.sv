@@ -133,7 +133,23 @@ module tandem_sim
   output logic [31:0]            counted_page,      // with the window in its lowest bit
   output logic [7:0]             counted_lines,
   output logic [15:0]            counted_amount,
+  output logic                   counted_write,
+  output tenant_t                counted_tenant,
   output logic                   nvm_bank_access,
+
+  // What the ideal CPU sees at once. Each word is laid out like the register that it stands for.
+  output logic [31:0]            ideal_now,
+  output logic [31:0]            ideal_status,        // only its bits for swaps
+  output logic [31:0]            ideal_orders,        // order.progress
+  output logic                   ideal_swap_ordered,
+  output logic                   ideal_measured,      // an epoch has been
+  output logic                   ideal_counted_tick,  // it ends among the counts
+  output logic                   ideal_entry_valid,   // a page's entry changes
+  output logic [31:0]            ideal_entry_page,    // query.page
+  output logic [31:0]            ideal_entry,         // query.frame
+  output logic                   ideal_event_valid,
+  output logic [31:0]            ideal_event_page,    // events.page
+  output logic [31:0]            ideal_event,         // events.access
 
   // The queuing model's decisions, for the report.
   output logic                   model_decided,
@@ -334,6 +350,8 @@ module tandem_sim
   assign counted_page    = 32'({u_core.counted.access.page, u_core.counted.access.persistent});
   assign counted_lines   = 8'(u_core.counted.access.lines);
   assign counted_amount  = 16'(u_core.counted.amount);
+  assign counted_write   = u_core.counted.access.write;
+  assign counted_tenant  = u_core.counted.access.tenant;
   assign nvm_bank_access = u_emulator.timed;
 
   `define COMMIT u_core.u_commit
@@ -364,6 +382,37 @@ module tandem_sim
   assign emptied      = `UPDATE.store_valid_o && `UPDATE.store_ready_i &&
                         `UPDATE.op_q == tandem_translate_pkg::TableEmpty;
   assign emptied_page = `UPDATE.key_o.page;
+
+  `define EVENTS u_core.u_heat.u_events
+  `define POLICY u_core.u_policy
+
+  assign ideal_now          = `EVENTS.now_i;
+  assign ideal_status       = 32'({`POLICY.status_o.orders.busy, !`POLICY.swap_i.ready, 3'b0});
+  assign ideal_orders       = {`POLICY.status_o.orders.refusals, `POLICY.status_o.orders.waiting};
+  assign ideal_swap_ordered = `POLICY.settings_i.order.push;
+  assign ideal_measured     = `POLICY.status_o.measured;
+  assign ideal_entry_valid  = `UPDATE.store_valid_o && `UPDATE.store_ready_i &&
+                              `UPDATE.key_o.space != tandem_translate_pkg::SpaceOwner;
+  assign ideal_entry_page   = {
+    `UPDATE.key_o.space == tandem_translate_pkg::SpacePersistent, 31'(`UPDATE.key_o.page)
+  };
+  assign ideal_entry        = {
+    `UPDATE.entry_o.frame.nvm, `UPDATE.entry_o.pinned,
+    `UPDATE.entry_o.state == tandem_translate_pkg::StateEmpty,
+    `UPDATE.entry_o.state == tandem_translate_pkg::StatePoisoned, `UPDATE.entry_o.frame.index
+  };
+  assign ideal_event_valid  = `EVENTS.push;
+  assign ideal_event_page   = {`EVENTS.whats_q[2].persistent, 1'b1, 30'(`EVENTS.whats_q[2].page)};
+  assign ideal_event        = {
+    4'b0, `EVENTS.crossed_q, `EVENTS.sampled_q, `EVENTS.whats_q[2].nvm, `EVENTS.whats_q[2].write,
+    4'(`EVENTS.whats_q[2].tenant), 20'(`EVENTS.totals_q[2])
+  };
+
+  // An access that ends an epoch is counted a cycle after the tick, and belongs to that epoch.
+  always_ff @(posedge clk) ideal_counted_tick <= `POLICY.counted_tick_i;
+
+  `undef EVENTS
+  `undef POLICY
 
   `define ZERO u_core.u_mover.u_zero
 

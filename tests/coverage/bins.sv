@@ -78,7 +78,7 @@
 `BIN(copy_throttled, mover_copy, wanting_o && !open_i)
 `BIN(promotion, policy_adaptive, step_q == Swap && swap_i.swapped)
 `BIN(promotion_refused, policy_adaptive, step_q == Swap && swap_i.refused)
-`BIN(trial, policy_adaptive, step_q == Trial)
+`BIN(demotion, policy_adaptive, step_q == Swap && swap_i.swapped && demoting)
 `BIN(epoch_ends_while_planning, policy_lend, tick_i && taken_i)
 
 // Wear leveling

@@ -247,3 +247,41 @@ def test_counts_are_sampled_under_overload_unless_a_policy_wants_them_exact(
     result = run(tandem, path, *loads, "--cycles", 60_000, "--dram-share", 1)
     assert (int(result["firmware"]["log"][0]["text"]) == 1) == bool(exactly)
     assert (result["counts"]["left_out"] == 0) == bool(exactly)
+
+
+@pytest.mark.parametrize("cpu", ["vexriscv", "ideal"])
+def test_a_policy_allocates_for_every_page_of_a_gigabyte(tandem, policy, cpu):
+    path = policy("""
+        static void start(void) {
+            const uint32_t pages = tandem_system()->volatile_pages;
+            uint64_t *first = tandem_allocate(pages, 8), *second = tandem_allocate(pages, 8);
+            first[pages - 1] = 5;
+            tandem_log("%u %d", pages, (int)(first[0] + second[0] + second[pages - 1]));
+        }
+        TANDEM_POLICY(.start = start);""")
+    sizes = ["--set", "size.nvm=1100MiB", "--set", "wear.leveling=off"]
+    result = run(tandem, path, SMALL, "--cycles", 2000, *sizes, "--set", f"firmware.cpu={cpu}")
+    pages, total = map(int, result["firmware"]["log"][0]["text"].split())
+    assert pages > 1 << 18 and total == 0 and result["firmware"]["cpu"] == cpu
+    assert 0 <= result["firmware"]["allocated_bytes"] - 16 * pages < 64
+
+
+def test_an_epoch_gives_each_tiers_reads_and_writes_apart(tandem, policy):
+    path = policy("""
+        static void show(const tandem_tier_t* t) {
+            tandem_log("%u %f %u %f %u %f", t->accesses, t->mean_cycles, t->reads.count,
+                       (double)t->reads.cycles / t->reads.count, t->writes.count,
+                       (double)t->writes.cycles / t->writes.count);
+        }
+        static void epoch(const tandem_epoch_t* e) {
+            if (e->number == 1) show(&e->dram), show(&e->nvm);
+        }
+        TANDEM_POLICY(.epoch = epoch);""")
+    loads = ["uniform:size=1MiB,requests=600,gap=500", "uniform:size=4KiB,requests=1,gap=9000000"]
+    result = run(tandem, path, *loads, "--epoch", 100_000)
+    dram, nvm = ([float(w) for w in line["text"].split()] for line in result["firmware"]["log"])
+    for accesses, mean, reads, read_mean, writes, write_mean in (dram, nvm):
+        assert reads + writes == accesses
+        assert (reads * read_mean + writes * write_mean) / accesses == pytest.approx(mean, abs=0.02)
+    assert abs(dram[4] + nvm[4] - result["writes"]) <= 1 and dram[0] + nvm[0] == 600
+    assert dram[5] < 10 < 20 < dram[3] < 40 < 70 < nvm[3]  # DRAM's writes are posted

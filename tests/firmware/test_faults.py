@@ -23,6 +23,7 @@ FAULTS = {
     "array": ("volatile char a[99999]; a[one] = 1; sink = a[one];", "stack", "a stack overflow"),
     "unreachable": ("__builtin_trap();", "abort", "abort()"),
     "assert": ("assert(one == 2);", "abort", "a failed assertion"),
+    "late": ("tandem_allocate(1, 1); ++sink;", "late", "outside the start hook"),
 }
 
 
@@ -69,6 +70,12 @@ def test_a_loop_is_found_before_the_start_and_after_the_end_of_a_run(tandem, pol
     (_, run), message = failed(tandem, faulty(policy, body, hook), 12_000)
     assert run["firmware"]["fault"]["kind"] == "loop" and f"the {hook} hook" in message
     assert run["reads"] > 100
+
+
+def test_more_memory_than_there_is_stops_the_policy_at_its_start(tandem, policy):
+    path = faulty(policy, "tandem_allocate(1 << 20, 1 << 12); ++sink;", "start")
+    _, message = failed(tandem, path, 2000)
+    assert "more than the 268,435,456 bytes" in message and "mine.c:3" in message
 
 
 def test_a_jump_into_nothing_names_its_caller(tandem, policy):

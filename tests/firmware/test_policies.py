@@ -30,6 +30,26 @@ def test_the_queuing_model_in_c_keeps_up_with_the_rtl_and_rapp_finds_the_hot_pag
     assert fmean(filter(None, hits[len(hits) // 2 :])) > 0.85
 
 
+@pytest.mark.parametrize("cpu", ["ideal", pytest.param("vexriscv", marks=pytest.mark.slow)])
+def test_the_rivals_find_the_hot_pages(tandem, skewed, cpu):
+    names = ["hemem", "memtis", "colloid", "mempod"]
+    options = [word for name in names for word in ("--policy", name)]
+    options += ["--set", f"firmware.cpu={cpu}", "--placement", "first-touch"]
+    runs = tandem.runs(skewed, *options, "--cycles", 200_000 if cpu == "ideal" else 600_000)
+    for name in names:
+        hits = runs[name]["timeline"]["dram_hit_rate"]
+        assert fmean(filter(None, hits[-len(hits) // 4 :])) > 0.85, name
+        assert runs[name]["speedup"] > 1.1, name
+
+
+def test_colloid_demotes_when_dram_is_the_slower_tier(tandem):
+    options = ["--device", "cxl", "--dram-share", 0.75, "--cycles", 150_000, "--epoch", 20_000]
+    options += ["--policy", "colloid", "--set", "firmware.cpu=ideal"]
+    runs = tandem.runs("uniform:size=256KiB,gap=0", *options)
+    assert runs["colloid"]["speedup"] > 1.1
+    assert runs["colloid"]["dram_hit_rate"] < runs["none"]["dram_hit_rate"] - 0.1
+
+
 def kevlar(tandem, workload, part):
     arguments = [workload, "--epoch", 10_000, "--warmup", 220_000, "--cycles", 80_000]
     arguments += ["--set", "firmware.speed=3"]
@@ -77,7 +97,8 @@ def test_limit_calibrates_as_the_testbench_does_and_keeps_its_caps(tandem):
 
 @pytest.mark.slow
 def test_fair_evens_out_a_reader_and_a_write_flood(tandem):
-    _, run = shared(tandem, "fair", [load(0), load(1)], 400_000, alone=True)
+    steady = "wear.leveling=off"  # gap moves make a writer's one short timing up to 10% off
+    _, run = shared(tandem, "fair", [load(0), load(1)], 400_000, steady, alone=True)
     slowdowns = [each["slowdown"] for each in run["tenants"]]
     assert max(slowdowns) / min(slowdowns) < 1.08 and run["weighted_speedup"] > 0.9
 

@@ -88,7 +88,7 @@ PROOFS = [
     ),
     Proof("litedram", ("media_litedram_lane", " && int'(reads) != Reads", ""), "Lanes=1 Parts=2"),
     Proof("batch", ("media_litedram_batch", "(!write_o && !conflict &&", "(!write_o &&")),
-    Proof("accounts", ("policy_accounts", "[Bits-1-:4] == 0", "[Bits-1-:6] == 0"), induction=4),
+    Proof("balance", ("policy_balance", "? negative : full", "? 1'b0 : full"), induction=2),
     Proof("emulator", ("media_emulator", "erring_q ? error_q : '1", "'1")),
     Proof("regs", ("qos_tenants", "'{valid: asked_q[1],", "'{valid: 1'b1,"), defines="SYNTHESIS"),
     Proof("reset", ("control", ", ready_q, fin", ", fin"), defines="SYNTHESIS", induction=3),
@@ -108,5 +108,5 @@ QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
     *("lite", "commit", "entry", "mover", "scramble", "rotate", "level-Regions=2"),
     *("table", "retire"),
-    *("regulator", "fabric", "litedram", "batch", "accounts", "emulator"),
+    *("regulator", "fabric", "litedram", "batch", "balance", "emulator"),
 }

@@ -63,7 +63,7 @@ BLOCK_SUITES = {
     f"{BLOCKS}native_ports": "media_litedram",
     f"{BLOCKS}back_ends": "tandem_litedram",
     f"{BLOCKS}spi": "media_spi",
-    f"{BLOCKS}adaptive": "policy_(adaptive|threshold|accounts)",
+    f"{BLOCKS}adaptive": "policy_(adaptive|threshold|accounts|balance)",
     f"{BLOCKS}counters": "heat_records",
     f"{BLOCKS}quota": "qos_quota",
     f"{BLOCKS}traffic": "traffic",

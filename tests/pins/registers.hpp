@@ -8,11 +8,8 @@
 #include "axi_lite_manager.hpp"
 #include "dice.hpp"
 #include "log.hpp"
+#include "register_names.hpp"
 #include "stalls.hpp"
-#include "tandem_regs.h"
-
-#define REG(name) offsetof(tandem_t, name)
-#define FIELD(word, name) (((word) & TANDEM__##name##_bm) >> TANDEM__##name##_bp)
 
 class Registers {
 public:

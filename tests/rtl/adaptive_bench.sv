@@ -12,7 +12,6 @@ module adaptive_bench
   input  logic             clk_i,
   input  logic             rst_i,
   input  logic             enable_i,
-  input  logic             wears_i,
   input  write_shift_t     write_shift_i,
   output outlook_t         outlook_o,
 
@@ -28,14 +27,15 @@ module adaptive_bench
   // The clock hand
   input  logic             hand_free_i,
   output logic             searching_o,
+  output logic             in_nvm_o,
   input  logic             cold_done_i,
   input  page_t            cold_page_i,
   input  total_t           cold_score_i,
 
   // The mover
   output logic             pair_valid_o,
-  output page_t            pair_hot_o,
-  output page_t            pair_cold_o,
+  output page_t            pair_up_o,
+  output page_t            pair_down_o,
   input  logic             pair_ready_i,
   input  logic             swapped_i,
   input  logic             refused_i,
@@ -56,19 +56,19 @@ module adaptive_bench
   probe_t      probe;
   logic        unused_search, unused_fields;
 
-  assign {pair_valid_o, pair_hot_o, pair_cold_o} = {swap.valid, swap.page_a, swap.page_b};
+  assign {pair_valid_o, pair_up_o, pair_down_o}  = {swap.valid, swap.page_a, swap.page_b};
   assign {probe_valid_o, probe_page_o}           = {probe.valid, probe.key.page};
   assign probe_mark_o  = probe.op == ProbePromoted ? MarkPromoted : MarkDemoted;
   assign unused_fields = ^{swap, probe};
 
   tandem_policy_adaptive #(.Cfg(configuration())) dut (
-    .clk_i, .rst_i, .enable_i, .wears_i, .write_shift_i, .outlook_o, .in_flight_i, .sampled_i,
+    .clk_i, .rst_i, .enable_i, .write_shift_i, .outlook_o, .in_flight_i, .sampled_i,
     .commit_i('{valid: valid_i, queued: valid_i, access: access_i}),
     .counted_i('{
       valid: valid_i, access: access_i, amount: amount_t'(access_i.lines), known: 1'b1, epoch: 1'b0,
       mark: mark_i, last: last_i, now: now_i
     }),
-    .hand_free_i, .search_o(unused_search), .searching_o,
+    .hand_free_i, .search_o(unused_search), .searching_o, .in_nvm_o,
     .cold_i('{
       done: cold_done_i, found: 1'b1, key: {SpaceVolatile, cold_page_i}, count: cold_score_i,
       accesses: '0

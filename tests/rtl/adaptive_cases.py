@@ -7,10 +7,11 @@ from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
 PROMOTED, DEMOTED = 1, 2
 LINES = 16
-TRIAL, REST, LONG_REST = 32 * LINES, 128 * LINES, 512 * LINES
+WEAR = 4  # the NVM writes of a swap
+REST = 512 * LINES
 SETTLE = 60  # cycles in which the threshold follows the times
 VICTIM, HOT = 1000, 77
-THRESHOLD = 8  # at the times that `Policy.running` sets
+THRESHOLD = 4  # at the times that `Policy.running` sets
 PRICE = 2 * THRESHOLD
 
 case = cocotb.test(timeout_time=400_000, timeout_unit="ns")
@@ -22,8 +23,8 @@ class Policy:
         self.victim, self.victim_score, self.refusing = VICTIM - 1, 0, False
 
     @classmethod
-    async def running(cls, dut, wears=0, victim_score=0):
-        """With a victim at hand, and rested."""
+    async def running(cls, dut, victim_score=0):
+        """With a victim at hand."""
         policy = cls(dut)
         policy.victim_score = victim_score
         idle = "write_shift in_flight sampled valid cold_done swapped refused probe_done"
@@ -31,16 +32,14 @@ class Policy:
             getattr(dut, f"{pin}_i").value = 0
         for pin in ("rst", "enable", "hand_free", "pair_ready"):
             getattr(dut, f"{pin}_i").value = 1
-        dut.wears_i.value = wears
         Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
         await policy.wait(3)
         dut.rst_i.value = 0
         for neighbour in (policy.hand, policy.engine, policy.table):
             cocotb.start_soon(neighbour())
-        await policy.times(dram=100, nvm=232)
+        await policy.times(dram=100, nvm=190)
         assert policy.threshold == THRESHOLD
         await policy.touch(now=THRESHOLD)
-        await policy.wait(REST)
         return policy
 
     async def wait(self, cycles):
@@ -64,7 +63,7 @@ class Policy:
         while True:
             await RisingEdge(self.dut.pair_valid_o)
             await self.wait(1)
-            self.swaps.append((int(self.dut.pair_hot_o.value), int(self.dut.pair_cold_o.value)))
+            self.swaps.append((int(self.dut.pair_up_o.value), int(self.dut.pair_down_o.value)))
             await self.pulse(self.dut.refused_i if self.refusing else self.dut.swapped_i)
 
     async def table(self):
@@ -100,12 +99,22 @@ class Policy:
             await self.load(0, dram, 200)
         await self.wait(SETTLE)
 
+    async def saturate(self):
+        """DRAM has a standing queue, and takes 190 cycles to the NVM's 100."""
+        await self.load(0, 190)
+        await self.times(dram=190, nvm=100)
+
     async def touch(self, times=1, **fields):
         await self.access(times, **fields)
         await self.wait(40)
 
-    async def borrow(self, tenant=0):
-        await self.touch(LINES, page=1, nvm=0, now=LINES + 1, tenant=tenant)
+    async def spend(self, **fields):
+        """How many swaps a page that is hot enough gets, one after the other."""
+        before = len(self.swaps)
+        while self.in_credit >> fields.get("tenant", 0) & 1:
+            await self.touch(now=LINES, **fields)
+        await self.touch(now=60_000, **fields)
+        return len(self.swaps) - before
 
     @property
     def threshold(self):
@@ -113,25 +122,29 @@ class Policy:
 
     @property
     def in_credit(self):
-        return int(self.dut.outlook_o.value) >> 16
+        return int(self.dut.outlook_o.value) >> 16 & 0xFF
+
+    @property
+    def demoting(self):
+        return int(self.dut.outlook_o.value) >> 24
 
 
 @case
-async def the_threshold_follows_the_tiers_times_and_closes_when_dram_is_no_better(dut):
+async def the_threshold_follows_the_tiers_times_and_closes_when_they_are_close(dut):
     policy = await Policy.running(dut)
-    for dram, nvm, threshold in [(10, 900, 3), (100, 165, 33), (100, 155, 0), (300, 200, 0)]:
+    for dram, nvm, threshold in [(10, 900, 2), (100, 123, 10), (100, 110, 0), (200, 200, 0)]:
         await policy.times(dram, nvm)
         assert policy.threshold == pytest.approx(threshold, rel=0.1)  # a time may be 1 off
-    await policy.borrow()
     await policy.touch(now=60_000)
+    await policy.touch(now=60_000, nvm=0)
     assert not policy.swaps and not policy.marks
 
-    await policy.load(0, 104)
+    await policy.load(0, 140)
     await policy.wait(SETTLE)
-    assert policy.threshold == pytest.approx(3 * 200 / (200 - 156), abs=1)
-    await policy.load(0, 25, cycles=40_000, write=1)
+    assert policy.threshold == 2 * 200 // (200 - 140)
+    await policy.load(0, 40, cycles=40_000, write=1)
     await policy.wait(SETTLE)
-    assert policy.threshold == pytest.approx(3 * 200 / (200 - 150), abs=1)
+    assert policy.threshold == pytest.approx(2 * 200 / (200 - 160), abs=1)
 
 
 @case
@@ -140,7 +153,7 @@ async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
     dut.in_flight_i.value = 1000
     await policy.wait(200)
     for _ in range(40):
-        assert policy.threshold == 0
+        assert policy.demoting or policy.threshold == 0
         await policy.wait(500)
 
 
@@ -148,7 +161,7 @@ async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
 async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(dut):
     policy = await Policy.running(dut)
     await policy.times(dram=300, nvm=200)
-    for nvm_requests, threshold in ((160, 0), (1000, 3)):
+    for nvm_requests, threshold in ((160, 0), (1000, 2)):
         for _ in range(8000 // nvm_requests):
             await policy.load(1, 200, nvm_requests)
             await policy.load(0, 300, 10)
@@ -158,27 +171,48 @@ async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(d
 @case
 async def a_page_is_promoted_when_it_passes_the_threshold_and_twice_the_victims_score(dut):
     policy = await Policy.running(dut, victim_score=5)
-    await policy.borrow()
-    await policy.touch(now=10, last=7)
+    await policy.touch(now=10, last=3)
     for barred in ({"nvm": 0}, {"persistent": 1}, {"pinned": 1}):
         await policy.touch(now=500, **barred)
     assert not policy.swaps
-    await policy.touch(now=10, last=8)
+    await policy.touch(now=10, last=4)
     assert policy.swaps == [(HOT, VICTIM)]
     assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)]
 
     await policy.touch(page=VICTIM + 1, nvm=0, now=20)
     dut.write_shift_i.value = 2
-    await policy.touch(page=5, now=11 << 16 | 3)
+    await policy.touch(page=5, now=10 << 16 | 3)
     assert len(policy.swaps) == 1
-    await policy.touch(page=5, now=11 << 16, last=1 << 16)
+    await policy.touch(page=5, now=10 << 16, last=1 << 16)
     assert policy.swaps[1:] == [(5, VICTIM + 1)]
+
+
+@case
+async def a_hot_page_is_demoted_only_while_a_standing_queue_makes_dram_the_slower_tier(dut):
+    policy = await Policy.running(dut)
+    await policy.load(1, 5, cycles=30_000)
+    await policy.load(0, 12)
+    await policy.touch(now=500, nvm=0)
+    assert policy.threshold == 0 and not policy.demoting
+
+    await policy.load(0, 145)
+    await policy.times(dram=145, nvm=100)
+    assert policy.threshold == 0
+
+    await policy.saturate()
+    assert policy.threshold == THRESHOLD and policy.demoting
+    await policy.touch(now=500, nvm=0)  # the victim in DRAM is of no use now
+    assert dut.in_nvm_o.value and not policy.swaps
+    await policy.touch(now=500)
+    await policy.touch(now=THRESHOLD - 1, nvm=0)
+    await policy.touch(now=THRESHOLD, nvm=0)
+    assert policy.swaps == [(VICTIM + 1, HOT)]
+    assert policy.marks == [(VICTIM + 1, PROMOTED), (HOT, DEMOTED)]
 
 
 @case
 async def a_sampled_score_must_make_up_for_one_samples_weight(dut):
     policy = await Policy.running(dut)
-    await policy.borrow()
     dut.sampled_i.value = 3
     await policy.wait(5)
     await policy.touch(now=THRESHOLD + 6)
@@ -192,81 +226,75 @@ async def a_victim_that_nothing_beats_is_replaced_but_seldom(dut):
     policy = await Policy.running(dut, victim_score=100)
     await policy.touch(now=20)
     assert policy.victim == VICTIM
-    await policy.wait(LONG_REST - REST)
+    await policy.wait(REST)
     for _ in range(2):
         await policy.touch(now=20)
         assert policy.victim == VICTIM + 1
 
 
 @case
-async def without_credit_there_are_only_trials_until_they_pay(dut):
+async def nine_swaps_are_risked_and_one_more_for_32_times_a_swaps_writes(dut):
     policy = await Policy.running(dut)
-    await policy.borrow(tenant=1)
-    await policy.touch(LINES - 1, page=1, nvm=0, now=LINES + 1)  # one short of the initial credit
-    await policy.touch(now=LINES)
-    await policy.wait(TRIAL - 60)
-    assert not policy.marks
-    await policy.wait(60)
-    await policy.touch(page=2, now=LINES)
-    await policy.wait(REST)
-    await policy.touch(now=LINES, mark=PROMOTED)  # it is on trial already
-    await policy.wait(2 * TRIAL)
-    assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)] and not policy.swaps
-
-    await policy.touch(3, nvm=0, page=VICTIM, mark=DEMOTED, lines=2)
-    await policy.touch(PRICE + 6 - 1, mark=PROMOTED)
-    assert policy.in_credit == 0b10
-    await policy.touch(mark=PROMOTED)
-    assert policy.in_credit == 0b11
-    await policy.touch(now=LINES, mark=PROMOTED)
-    assert policy.swaps == [(HOT, VICTIM + 1)] and policy.in_credit == 0b10
-
-
-@case
-async def use_in_two_epochs_counts_twice_while_the_nvm_has_time_to_spare(dut):
-    policy = await Policy.running(dut)
-    for in_flight, repaid in ((5, 20), (6, 10)):
-        dut.in_flight_i.value = in_flight << 11
-        await policy.wait(2)
-        await policy.touch(10, nvm=0, mark=DEMOTED, last=1)
-        await policy.touch(repaid, nvm=0, mark=PROMOTED)
-        assert not policy.in_credit
-    await policy.touch(nvm=0, mark=PROMOTED)
-    assert policy.in_credit
-
-
-@case
-@cocotb.parametrize((("wears", "price", "write"), [(0, 6, 1 / 4), (1, 12, 1 / 2)]))
-async def the_initial_credit_buys_fewer_swaps_if_the_nvm_wears(dut, wears, price, write):
-    policy = await Policy.running(dut, wears)
-    await policy.times(dram=10, nvm=900)
-    await policy.borrow()
     policy.refusing = True
     await policy.touch(now=LINES)
-    assert len(policy.swaps) == 1 and not policy.marks
+    assert len(policy.swaps) == 1 and not policy.marks  # and it costs nothing
     policy.refusing = False
-    while policy.in_credit:
-        await policy.touch(now=LINES)
-    swaps = len(policy.swaps) - 1
-    assert swaps == 64 * LINES // price + 1
+    await policy.touch(1000, write=1)
+    assert await policy.spend() == 9
 
-    await policy.borrow()
-    debt = swaps * price - 64 * LINES
-    await policy.touch(round(debt / write) - 1, mark=PROMOTED, write=1)
+    await policy.touch(32 * WEAR - 1, write=1)
+    await policy.touch(1000, write=1, nvm=0)
     assert not policy.in_credit
-    await policy.touch(mark=PROMOTED, write=1)
-    assert policy.in_credit
+    await policy.touch(write=1)
+    assert policy.in_credit == 0b11
+    assert await policy.spend(tenant=1) == 1
+
+
+@case
+async def the_writes_that_swaps_have_saved_pay_for_any_tenants_next(dut):
+    policy = await Policy.running(dut)
+    await policy.spend()
+    await policy.touch(3, write=1, mark=DEMOTED, lines=2, tenant=1)
+    await policy.touch(6 + 2 * WEAR, write=1, nvm=0, mark=PROMOTED, tenant=1)
+    assert await policy.spend() == 2
+
+
+@case
+@cocotb.parametrize(demoting=[False, True])
+async def the_time_that_a_tenants_swaps_have_saved_pays_for_its_own(dut, demoting):
+    policy = await Policy.running(dut)
+    await policy.spend()
+    gained, lost = (DEMOTED, PROMOTED) if demoting else (PROMOTED, DEMOTED)
+    if demoting:
+        await policy.saturate()
+    await policy.touch(LINES - 1, mark=gained)
+    await policy.touch(3, mark=lost, lines=2)
+    await policy.touch(6, mark=gained)
+    assert not policy.in_credit
+    await policy.touch(mark=gained)
+    assert policy.in_credit == 0b01
+    await policy.touch(5 * PRICE, mark=gained, nvm=not demoting)
+    assert await policy.spend(nvm=not demoting, tenant=1) == 0
+    assert await policy.spend(nvm=not demoting) == 6
+
+
+@case
+async def nothing_is_earned_while_the_tiers_are_equally_fast(dut):
+    policy = await Policy.running(dut)
+    await policy.spend()
+    await policy.times(dram=100, nvm=100)
+    await policy.touch(2 * LINES, mark=PROMOTED)
+    assert not policy.in_credit
 
 
 @case
 async def another_policy_withdraws_the_offer_and_clears_the_accounts(dut):
     policy = await Policy.running(dut)
-    await policy.borrow()
     dut.pair_ready_i.value = 0
     await policy.touch(now=LINES)
     assert dut.pair_valid_o.value
     dut.enable_i.value = 0
-    await policy.wait(LONG_REST)
+    await policy.wait(REST)
     await policy.touch(now=500)
     assert not dut.pair_valid_o.value and not dut.outlook_o.value
     assert policy.victim == VICTIM + 1 and not policy.marks
@@ -275,7 +303,6 @@ async def another_policy_withdraws_the_offer_and_clears_the_accounts(dut):
 @case
 async def a_victim_serves_once_even_if_the_hand_is_too_busy_to_find_the_next(dut):
     policy = await Policy.running(dut)
-    await policy.borrow()
     dut.hand_free_i.value = 0
     for page in (HOT, HOT + 1):
         await policy.touch(page=page, now=LINES)

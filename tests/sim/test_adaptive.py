@@ -4,7 +4,10 @@ import random
 
 import pytest
 
+from benchmarks.parts.no_gain import harm_of, limits
+from benchmarks.phases import Phase, trace
 from tandem import api
+from tandem.lib import paths
 
 
 def runs(traces, *rivals, **options):
@@ -17,19 +20,45 @@ def test_it_moves_the_hot_pages_and_few_others_before_the_first_epoch_ends(skewe
     assert adaptive.speedup > 1.4 and 16 <= adaptive.swaps <= 20
 
 
+SLOW = pytest.mark.slow
+HARD_CASES = {
+    "one pass over a scan": ("stream:requests=20000", {}),
+    "one short pass, in bursts": ([Phase("bursts", 256, 3000, gap=0, writes=0.5)], {}),
+    "no hot pages": ("uniform:size=256KiB,requests=20000", {}),
+    "an NVM as fast as DRAM": ("zipf:size=1MiB,requests=20000", {"device": "stt-mram"}),
+    "a flood of few pages": (
+        "zipf:size=1MiB,gap=0",
+        {"device": "cxl", "cycles": 400_000, "seed": 3},
+    ),
+    "a flood of more": ("zipf:size=4MiB,gap=0", {"device": "cxl", "cycles": 600_000}),
+    "hot pages that move on": ("shift:size=4MiB,period=5000", {"cycles": 2_000_000}),
+    "sorting": (paths.ROOT / "sim/traces/sort.trace.gz", {"device": "cxl", "cycles": 6_000_000}),
+    "hot pages beside a scan": ([Phase("hot and scan", 400, 50_000, writes=0.5)], {}),
+}
+
+
 @pytest.mark.parametrize(
-    ("workload", "device"),
-    [
-        ("stream:requests=20000", "pcm"),
-        pytest.param("uniform:size=256KiB,requests=20000", "pcm", marks=pytest.mark.slow),
-        pytest.param("zipf:size=1MiB,requests=20000", "stt-mram", marks=pytest.mark.slow),
-    ],
+    "name", [pytest.param(name, marks=[SLOW] * (n > 1)) for n, name in enumerate(HARD_CASES)]
 )
-def test_it_leaves_alone_what_would_gain_nothing(workload, device):
-    found = runs(workload, device=device)
-    adaptive = found["adaptive"]
-    assert adaptive.swaps <= 2 * (device == "stt-mram")  # before the tiers' times are known
-    assert adaptive.speedup > 0.98 and adaptive.nvm_writes <= 1.05 * found["none"].nvm_writes
+def test_it_does_no_harm(name):
+    load, options = HARD_CASES[name]
+    found = runs(trace(load) if isinstance(load, list) else load, **options)
+    harm = harm_of(found["adaptive"].data, found["none"].data)
+    assert all(target.met for target in limits({name: harm})), harm
+
+
+def test_it_demotes_when_a_flood_makes_dram_the_slower_tier():
+    light, heavy = Phase("uniform", 128, 2500), Phase("uniform", 128, 20_000, gap=0, writes=1)
+    adaptive = runs(trace([light, heavy]), device="cxl", dram_share=0.9)["adaptive"]
+    hits = adaptive.data["timeline"]["dram_hit_rate"]
+    assert hits[-2] < 0.75 and hits[0] > 0.85 and adaptive.speedup > 1.1
+
+
+@pytest.mark.slow
+def test_it_follows_a_program_through_its_phases():
+    phases = [Phase("uniform", 16, 6000, first=16 * n, gap=100) for n in range(8)]
+    adaptive = runs(trace(phases), placement="nvm-first", dram_share=0.25, epoch=50_000)["adaptive"]
+    assert adaptive.dram_hit_rate > 0.85 and 128 - 32 <= adaptive.swaps <= 128
 
 
 @pytest.mark.slow

@@ -111,7 +111,7 @@ class Workloads(_Runs):
             if errors := outcome.last("end")["data_errors"]:
                 outcome.failure = f"the generators met wrong data {errors:,} times"
             if firmware:
-                outcome.firmware = records.read(output.split("\n"), firmware, speed=1)
+                outcome.firmware = records.read(output.split("\n"), firmware)
             outcomes[policy] = outcome
             if policy == leader and (done := outcome.work()):
                 work, cycles = done.measured, min(MOST_SLOWDOWN * cycles, translate.MOST_CYCLES)

@@ -72,6 +72,7 @@ def simulator(parameters: Mapping[str, int], waves: bool, notify: Notify) -> Pat
     """The testbench around Tandem and LiteDRAM."""
     names = ["axi_bypass.sv", "tandem_sim.sv", "main.cpp", "replay.cpp", "system.cpp"]
     names += ["system_setup.cpp", "system_sharing.cpp", "tenant.cpp", "policy_cpu.cpp"]
+    names += ["vexriscv.cpp", "ideal_cpu.cpp", "ideal_registers.cpp"]
     sources = [paths.BENCH / "backdoor.vlt", *paths.rtl_sources()]
     sources += [paths.BENCH / name for name in names]
     flags = [f"-G{name}={value}" for name, value in sorted(parameters.items())]

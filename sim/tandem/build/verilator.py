@@ -58,6 +58,7 @@ def verilate(
         *os.environ.get("TANDEM_VERILATOR_FLAGS", "").split(),
     ]
     shared = ["driver/tandem_regs.h", "driver/traffic.h", "runtime/platform.h", "sim/memory_map.h"]
+    shared.append("ideal/host.h")
     common = [*sorted(paths.BENCH.glob("*.hpp")), *(paths.FIRMWARE / name for name in shared)]
     inputs = [*sources, *common, *headers, *tools.require("verilator", notify)]
     if not training or "TANDEM_COVERAGE" in os.environ:

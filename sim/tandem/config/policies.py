@@ -13,7 +13,7 @@ MAX_SWAPS = 512  # the simulated core's MaxSwaps
 IN_RTL = {
     "none": "No swaps: the baseline of every speedup.",
     "top:N": f"Each epoch, swap up to N (1-{MAX_SWAPS}) hot NVM pages with colder DRAM pages.",
-    "adaptive": "Promote a page as soon as its use repays a swap, for as long as swaps do pay.",
+    "adaptive": "Move a page to the faster tier once its use repays a swap, while swaps do pay.",
     "queue": "Each epoch, swap as many pairs as Jung's queuing model finds best.",
     "all-dram": "A reference with every page in DRAM.",
     "dram-only": "The ceiling: the same DRAM and adapter, with no Tandem core in the path.",
@@ -21,6 +21,10 @@ IN_RTL = {
 IN_FIRMWARE = {
     "queue-c": "The queuing model again, as firmware.",
     "rapp": "Promote a page as soon as it has had 32 accesses without a long rest.",
+    "hemem": "Promote the pages with a fixed number of sampled reads or writes.",
+    "memtis": "Keep as many of the most sampled pages in DRAM as fit, by a histogram.",
+    "colloid": "Promote or demote hot pages until both tiers are equally quick under their load.",
+    "mempod": "Each interval, promote the pages that a few shared counters find most used.",
     "kevlar": "Keep the NVM's writes within the budget of a target lifetime.",
 }
 SHARING = {

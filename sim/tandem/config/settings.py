@@ -123,7 +123,12 @@ class Wear(Model):
 class Firmware(Model):
     """The CPU that runs policies written in C."""
 
-    speed: int = Field(1, ge=1, le=64, description="Its cycles for each of the controller's.")
+    cpu: Literal["vexriscv", "ideal"] = Field(
+        "vexriscv", description="vexriscv, or ideal: hooks take no time, and no event is lost."
+    )
+    speed: int = Field(
+        1, ge=1, le=64, description="The VexRiscv's cycles for each of the controller's."
+    )
     events: Literal["interrupt", "poll"] = Field("interrupt", description="interrupt or poll.")
     ram: Size = Field(128 << 10, le=64 << 20, description="For both policies' variables.")
     watchdog_cycles: int = Field(

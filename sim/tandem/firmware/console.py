@@ -11,6 +11,7 @@ from tandem.firmware.program import PREFIXES, Program
 MAX_LOG_LINES = 10_000
 MAX_METRICS = 256
 MAX_POINTS = 2048  # of a series; beyond that it keeps every second, then every fourth...
+IDEAL_S_A_CYCLE = 5e-6  # of the watchdog, as in sim/bench/ideal_cpu.cpp
 
 REFUSALS = (
     *("bad_page", "same_page", "persistent_page", "queue_full", "bad_tenant", "bad_value"),
@@ -23,12 +24,15 @@ _TRAPS = {
     4: "a misaligned load",
     6: "a misaligned store",
     11: "an ecall",
+    24: "a division by zero",
 }
 _FAULTS = {
     "access": "an access to {0:#010x}, where it has no memory to use",
     "stack": "a stack overflow, past {0:,} bytes",
     "loop": "an endless loop, or a hook of more than {0:,} cycles (firmware.watchdog_cycles)",
     "abort": "a failed assertion or abort()",
+    "late": "tandem_allocate outside the start hook",
+    "memory": "tandem_allocate for more than the {0:,} bytes that there are",
     "silent": "a runtime that no longer answers",
 }
 
@@ -58,7 +62,7 @@ class _Reader:
         self.program = program
         self.origin: int | None = None  # the firmware's time at the run's cycle 0
         self.log: list[dict[str, Any]] = []
-        self.unlogged = self.events_lost = 0
+        self.unlogged = self.events_lost = self.allocated = 0
         self.series: dict[str, _Series] = {}
         self.work: dict[str, list[int]] = {}
         self.refused = dict.fromkeys(REFUSALS, 0)
@@ -82,6 +86,8 @@ class _Reader:
                 self.series.setdefault(name, _Series()).add(cycle, value)
             else:
                 self.unlogged += 1
+        elif kind == "@allocated":
+            self.allocated = int(text, 16)
         elif kind == "@work":
             busy, stopped, missed = (int(field, 16) for field in fields)
             self.work[role] = [busy, missed, max(stopped - (self.origin or 0), 1)]
@@ -95,6 +101,8 @@ class _Reader:
         hook, kind, image = fields[0], fields[1], self.program.image
         pc, caller, detail = (int(field, 16) for field in fields[2:])
         message = f"{describe(kind, detail)}, {image.place(pc)}"
+        if kind == "loop" and self.program.is_ideal:
+            message += f"; the ideal CPU may compute for {detail * IDEAL_S_A_CYCLE:g} s instead"
         if image.function_at(caller) not in (None, image.function_at(pc), "task_main"):
             message += f"; last call {image.place(caller - 4)}"
         if hook != "-":
@@ -108,7 +116,7 @@ class _Reader:
         }
 
 
-def read(lines: Iterable[str], program: Program, speed: int) -> dict[str, Any]:
+def read(lines: Iterable[str], program: Program) -> dict[str, Any]:
     """The `firmware` object of a run."""
     reader = _Reader(program)
     for line in filter(str.strip, lines):
@@ -129,9 +137,11 @@ def read(lines: Iterable[str], program: Program, speed: int) -> dict[str, Any]:
         }
 
     return {
-        "cpu_speed": speed,
+        "cpu": program.cpu,
+        "cpu_speed": program.speed,
         **{role: policy(role) for role in ROLES},
         "ram_bytes": program.ram_bytes,
+        "allocated_bytes": reader.allocated,
         "parameters": {key: program.value(each) for key, each in program.parameters.items()},
         "metrics": {name: series.last for name, series in reader.series.items()},
         "series": {name: list(map(list, series.points)) for name, series in reader.series.items()},

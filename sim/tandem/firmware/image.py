@@ -13,7 +13,7 @@ from elftools.elf.elffile import ELFFile
 
 ROLES = ("placement", "sharing")
 TENANT_VALUES = 8
-_DESCRIPTION = struct.Struct("<4I2dI4x")  # tandem_parameter_t
+_DESCRIPTIONS = {32: "<4I2dI4x", 64: "<4Q2dI4x"}  # tandem_parameter_t, by a pointer's bits
 _FORMATS = {"i": "<i", "r": "<d", "t": f"<{TENANT_VALUES}d"}
 
 
@@ -108,7 +108,8 @@ class Image:
         """Those of both policies."""
         section = self._elf.get_section_by_name(".parameters")
         roles = {self.address_of(f"tandem_{role}_policy"): role for role in ROLES}
-        for fields in _DESCRIPTION.iter_unpack(section.data() if section else b""):
+        layout = _DESCRIPTIONS[self._elf.elfclass]
+        for fields in struct.iter_unpack(layout, section.data() if section else b""):
             owner, name, text, address, least, most, kind = fields
             yield Parameter(
                 roles[owner], self._text(name), self._text(text), chr(kind), least, most, address

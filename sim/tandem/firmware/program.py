@@ -65,7 +65,7 @@ def _numbers(parameter: Parameter, assignment: Assignment) -> list[float]:
 
 
 class Program:
-    """Creating one builds it in `folder`. `sources` are by role."""
+    """Creating one builds it in `folder`. `sources` are by role. A board has its own `runtime`."""
 
     def __init__(
         self,
@@ -73,18 +73,22 @@ class Program:
         settings: Settings,
         folder: Path,
         notify: build.Notify,
-        runtime: Callable[[build.Notify], Path] = toolchain.runtime,
+        runtime: Callable[[build.Notify], Path] | None = None,
     ) -> None:
         self.sources, self._folder, self._settings = sources, folder, settings.firmware
         self.hashes = {
             role: hashlib.sha256(read_source(p)).hexdigest() for role, p in sources.items()
         }
+        self.cpu = self._settings.cpu
+        self.is_ideal = self.cpu == "ideal"
+        self.speed = None if self.is_ideal else self._settings.speed
+        cpu = toolchain.CPUS[self.cpu]
         folder.mkdir()
         objects = {}
         for role, source in sources.items():
             target = folder / f"{role}.o"
             warnings = toolchain.compile_user(
-                source, target, [f"-DTANDEM_SELF=tandem_{role}_policy"]
+                source, target, [f"-DTANDEM_SELF=tandem_{role}_policy"], cpu
             )
             if not image.defines(target, f"tandem_{role}_policy"):
                 raise TandemError(f"{source} has no TANDEM_POLICY(...) to name its hooks")
@@ -99,7 +103,8 @@ class Program:
                 f"the variables of {names} take {self.ram_bytes:,} bytes, and firmware.ram is "
                 f"{self._settings.ram:,}"
             )
-        toolchain.link(objects, runtime(notify), folder / "firmware.elf")
+        base = runtime(notify) if runtime else toolchain.runtime(notify, cpu)
+        toolchain.link(objects, base, folder / "firmware.elf", cpu)
         self.image = image.Image(folder / "firmware.elf")
         if len(self.image.memory(writable=False)) > MAX_CODE_BYTES:
             raise TandemError(f"the code and constants of {names} take more than 1 MiB")
@@ -111,13 +116,13 @@ class Program:
             devices.CONTROLLER_MHZ * 1e6,
             settings.nvm.endurance or 0,
             self._settings.watchdog_cycles,
-            self._settings.events == "poll",
+            self._settings.events == "poll" and not self.is_ideal,
             self._settings.may_empty,
         )
         for assignment in settings.parameters:
             if parameter := self.parameters.get(assignment.key):
                 self.image.assign(parameter, _numbers(parameter, assignment))
-        if runtime is toolchain.runtime:
+        if not runtime:
             (folder / "code").write_bytes(self.image.memory(writable=False))
             (folder / "data").write_bytes(self.image.memory(writable=True))
 
@@ -132,7 +137,8 @@ class Program:
             "firmware.code": self._folder / "code",
             "firmware.data": self._folder / "data",
             "firmware.console": console,
-            "firmware.speed": self._settings.speed,
+            "firmware.ideal": self.is_ideal or None,
+            "firmware.speed": self.speed,
             "firmware.watchdog": self._settings.watchdog_cycles,
         }
 

@@ -1,10 +1,12 @@
 """Cross-compiles with Zig's clang. The runtime is built once, so an edit costs one file's time."""
 
 import os
+import platform
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +28,6 @@ _LIBC = {
     "libm/common": "s_fpclassify sf_fpclassify",
 }
 ZIG = Path(ziglang.__file__).with_name("zig")
-TARGET = ["-target", "riscv32-freestanding-none", "-mcpu=generic_rv32+m+zicsr"]
 FLAGS = [
     *("-std=gnu17", "-O2", "-g", "-UNDEBUG", "-fbuiltin", "-fno-sanitize=all"),
     *("-fno-stack-protector", "-fomit-frame-pointer", "-ffunction-sections", "-fdata-sections"),
@@ -36,12 +37,36 @@ FLAGS = [
     *(f"-isystem{_NEWLIB / 'libc' / folder}" for folder in ("tinystdio", "include")),
 ]
 _PATIENCE_S = 120
-_BASE_FOLDERS = ("include", "api", "runtime", "driver", "sim", "board", "program")
+_BASE_FOLDERS = ("include", "api", "runtime", "driver", "sim", "ideal", "board", "program")
 
 Jobs = Mapping[str, Sequence[object]]  # the compiler's arguments, by the object's name
 
 
-def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
+@dataclass(frozen=True)
+class Cpu:
+    """What firmware is built for."""
+
+    flags: tuple[str, ...]
+    folders: tuple[str, ...] = ()  # of its runtime in `tandem run`, beyond the common ones
+    lacks: tuple[str, ...] = ()  # files of those
+
+
+VEXRISCV = Cpu(("-target", "riscv32-freestanding-none", "-mcpu=generic_rv32+m+zicsr"))
+
+# It computes as the other does, and has no more of a library. Only pointers and longs are wider.
+IDEAL = Cpu(
+    (
+        *("-target", f"{platform.machine()}-freestanding-none", "-mcpu=baseline"),
+        *("-mcmodel=large", "-fno-pic", "-funsigned-char", "-ffp-contract=off"),
+        "-DTANDEM_IDEAL_CPU=1",
+    ),
+    folders=("ideal",),
+    lacks=("start.S", "traps.c"),
+)
+CPUS = {"vexriscv": VEXRISCV, "ideal": IDEAL}
+
+
+def compiler(arguments: Sequence[object], folder: Path, cpu: Cpu = VEXRISCV) -> tuple[bool, str]:
     """Whether it succeeded, and its messages."""
     # Zig keeps the objects in its local cache, and would not repeat their warnings.
     caches = {"ZIG_GLOBAL_CACHE_DIR": paths.cache() / "zig", "ZIG_LOCAL_CACHE_DIR": folder / "zig"}
@@ -49,7 +74,7 @@ def compiler(arguments: Sequence[object], folder: Path) -> tuple[bool, str]:
     environment = {key: value for key, value in os.environ.items() if not key.startswith(foreign)}
     try:
         result = subprocess.run(
-            [ZIG, "cc", *TARGET, *map(str, arguments)],
+            [ZIG, "cc", *cpu.flags, *map(str, arguments)],
             env=environment | {key: str(value) for key, value in caches.items()},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -68,31 +93,32 @@ def sources_in(*names: str) -> list[Path]:
     return [path for name in names for path in sorted((paths.FIRMWARE / name).glob("*.[cS]"))]
 
 
-def must(arguments: Sequence[object], folder: Path) -> None:
+def must(arguments: Sequence[object], folder: Path, cpu: Cpu = VEXRISCV) -> None:
     """Run the compiler on the project's own code."""
-    succeeded, messages = compiler(arguments, folder)
+    succeeded, messages = compiler(arguments, folder, cpu)
     if not succeeded:
         raise TandemError(f"the firmware's runtime did not build:\n{messages}")
 
 
-def _compile_all(jobs: Jobs, folder: Path) -> None:
+def _compile_all(jobs: Jobs, cpu: Cpu, folder: Path) -> None:
     with ThreadPoolExecutor(paths.cpu_count()) as pool:
         pending = [
-            pool.submit(must, [*FLAGS, *job, "-c", "-o", folder / f"{name}.o"], folder)
+            pool.submit(must, [*FLAGS, *job, "-c", "-o", folder / f"{name}.o"], folder, cpu)
             for name, job in jobs.items()
         ]
         for each in pending:
             each.result()
 
 
-def _libc(notify: build.Notify) -> Path:
+def _libc(cpu: Cpu, notify: build.Notify) -> Path:
     jobs = {
         f"z{name}": ["-Os", "-w", _NEWLIB / part / f"{name}.c"]  # the name puts them last
         for part, names in _LIBC.items()
         for name in names.split()
     }
     inputs = [paths.FIRMWARE / "runtime" / "picolibc.h", Path(__file__)]
-    return build.cached("libc", _versions(), inputs, notify, partial(_compile_all, jobs))
+    recipe = [*cpu.flags, *_versions()]
+    return build.cached("libc", recipe, inputs, notify, partial(_compile_all, jobs, cpu))
 
 
 def _versions() -> list[str]:
@@ -111,42 +137,43 @@ def prebuilt(
     script: Sequence[object],
     notify: build.Notify,
     more: Sequence[Path] = (),
+    cpu: Cpu = VEXRISCV,
 ) -> Path:
     """A folder with these objects, the C library's, and a linker script. It is built again when
     any file of the firmware, or of `more`, has changed."""
 
     def make(folder: Path) -> None:
-        for each in _libc(notify).glob("*.o"):
+        for each in _libc(cpu, notify).glob("*.o"):
             shutil.copy(each, folder)
-        _compile_all(jobs, folder)
-        must(["-E", "-P", "-x", "c", *script, "-o", folder / "link.ld"], folder)
+        _compile_all(jobs, cpu, folder)
+        must(["-E", "-P", "-x", "c", *script, "-o", folder / "link.ld"], folder, cpu)
 
     own = [path for path in sorted(paths.FIRMWARE.glob("*/*")) if path.parent.name in _BASE_FOLDERS]
-    recipe = [repr(jobs), repr(script), *_versions()]
+    recipe = [repr(jobs), repr(script), *cpu.flags, *_versions()]
     return build.cached(name, recipe, [*own, *more, Path(__file__)], notify, make)
 
 
-def runtime(notify: build.Notify) -> Path:
+def runtime(notify: build.Notify, cpu: Cpu = VEXRISCV) -> Path:
     """The folder of the simulation's runtime."""
-    sources = sources_in("api", "runtime", "driver", "sim")
-    jobs = {f"{n:02}": [source] for n, source in enumerate(sources)}
-    return prebuilt("runtime", jobs, [paths.FIRMWARE / "sim" / "link.ld"], notify)
+    sources = sources_in("api", "runtime", "driver", "sim", *cpu.folders)
+    jobs = {f"{n:02}": [each] for n, each in enumerate(sources) if each.name not in cpu.lacks}
+    return prebuilt("runtime", jobs, [paths.FIRMWARE / "sim" / "link.ld"], notify, cpu=cpu)
 
 
-def compile_user(source: Path, target: Path, flags: Sequence[str] = ()) -> str:
+def compile_user(source: Path, target: Path, flags: Sequence[str] = (), cpu: Cpu = VEXRISCV) -> str:
     """Compile a user's file, and return the compiler's warnings."""
     options = [*FLAGS, "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror=return-type", *flags]
     # Left to itself, Zig parses the list of dependencies, and trips over a : or a \ in a name.
     options += ["-MD", "-MF", str(target.with_suffix(".d"))]
     arguments = [*options, "-c", "-x", "c", source.absolute(), "-o", target]
-    succeeded, messages = compiler(arguments, target.parent)
+    succeeded, messages = compiler(arguments, target.parent, cpu)
     if not succeeded:
         raise TandemError(f"{source} does not compile:\n{messages}")
     return messages
 
 
-def link(objects: Mapping[Path, Path], base: Path, elf: Path) -> None:
+def link(objects: Mapping[Path, Path], base: Path, elf: Path, cpu: Cpu = VEXRISCV) -> None:
     """Link objects, each given with its source, and a folder from `prebuilt`."""
-    succeeded, messages = compiler(link_arguments(base, list(objects), elf), elf.parent)
+    succeeded, messages = compiler(link_arguments(base, list(objects), elf), elf.parent, cpu)
     if not succeeded:
         raise TandemError(f"{' with '.join(map(str, objects.values()))} does not link:\n{messages}")

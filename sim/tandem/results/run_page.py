@@ -7,7 +7,7 @@ from tandem.config.policies import WITHOUT_NVM
 from tandem.lib.output import printable
 from tandem.results import Result, page, run_charts, tables
 from tandem.results.page import Section
-from tandem.results.tables import cell
+from tandem.results.tables import cell, cpu_of
 
 
 def _firmware(runs: run_charts.Runs) -> Section:
@@ -45,6 +45,9 @@ def _record(result: Result) -> Section:
         for policy in map((run["firmware"] or {}).get, ("placement", "sharing"))
         if policy
     }
+    facts += [
+        ("CPU", cpu) for cpu in {cpu_of(r["firmware"]) for r in result["runs"] if r["firmware"]}
+    ]
     known = [(name, value) for name, value in [*facts, *sorted(sources)] if value is not None]
     folded = [("The whole configuration", results.to_json(config))]
     return Section("To repeat it", facts=known, folded=folded)

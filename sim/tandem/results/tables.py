@@ -205,10 +205,15 @@ def _tenants(result: Result) -> None:
             print(f"{run['policy']}: {figures.format(**run)}")
 
 
-def _firmware(name: str, firmware: Result) -> None:
+def cpu_of(firmware: Result) -> str:
+    """The CPU that ran it, in words."""
     speed = firmware["cpu_speed"]
     clock = "the controller's clock" if speed == 1 else f"{speed} times the controller's clock"
-    print(f"\n{name}: firmware on a VexRiscv at {clock}")
+    return f"a VexRiscv at {clock}" if speed else "the ideal CPU"
+
+
+def _firmware(name: str, firmware: Result) -> None:
+    print(f"\n{name}: firmware on {cpu_of(firmware)}")
     for policy in filter(None, map(firmware.get, ("placement", "sharing"))):
         if policy["cpu_share"] is not None:
             missed = policy["epochs_missed"]

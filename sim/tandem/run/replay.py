@@ -189,7 +189,7 @@ class _Replay:
                 lambda at: advance(self._share_done(at, running, work)),
             )
             if firmware:
-                outcome.firmware = console.read(output, firmware, settings.firmware.speed)
+                outcome.firmware = console.read(output, firmware)
         advance(1.0)
         return outcome
 
