@@ -5,6 +5,9 @@
 // ready. A page in the slower tier changes places with it once its score reaches the threshold that
 // the tiers' times give, plus twice the victim's score. Both are then marked, for the accounts, but
 // only after the swap, so that the burst which caused it earns nothing.
+//
+// A wrong swap must not stand for want of credit. So a marked page in the slower tier needs none
+// once its score is twice its lines.
 module tandem_policy_adaptive
   import tandem_pkg::*;
   import tandem_translate_pkg::*;
@@ -50,7 +53,8 @@ module tandem_policy_adaptive
   localparam int Lines         = Cfg.PageBytes / LineBytes;
   localparam int ThresholdBits = $clog2(Lines);
 
-  // The search for a better victim takes the table from the tenants, so it rests this long.
+  // The search for a better victim takes the table from the tenants, so it rests this long. After a
+  // demotion the next waits a quarter of that, for the NVM's time to show the effect.
   localparam int RestBits = $clog2(512 * Lines);
 
   typedef logic [Cfg.PageBits-1:0] name_t;
@@ -58,6 +62,7 @@ module tandem_policy_adaptive
   typedef struct packed {
     logic    valid;
     logic    movable;
+    logic    marked;
     tenant_t tenant;
     name_t   page;
   } stage_t;
@@ -102,15 +107,15 @@ module tandem_policy_adaptive
   logic [2**$bits(shift_t)-2:0]                    doubt_q;
   logic [(ThresholdBits > 7 ? ThresholdBits : 7):0] least_q;
   logic [$bits(total_t)+1:0]                       bar_q;
-  logic                                            is_victim_q, warm_q, beats_victim_q;
+  logic                                            is_victim_q, warm_q, wronged_q, beats_victim_q;
 
   assign score = {1'b0, now_q} + {1'b0, last_q};
 
   always_ff @(posedge clk_i) begin
     if (known) begin
       counted_q <= '{
-        valid: 1'b1, movable: access.nvm != demoting && !access.pinned, tenant: access.tenant,
-        page: name_t'(access.page)
+        valid: 1'b1, movable: access.nvm != demoting && !access.pinned,
+        marked: counted_i.mark != MarkNone, tenant: access.tenant, page: name_t'(access.page)
       };
       now_q     <= total(counted_i.now, write_shift_i);
       last_q    <= total(counted_i.last, write_shift_i);
@@ -127,6 +132,7 @@ module tandem_policy_adaptive
     judged_q       <= scored_q;
     warm_q         <= scored_q.valid && scored_q.movable && worthwhile && enable_i &&
                       score_q >= total_t'(least_q);
+    wronged_q      <= scored_q.marked && score_q >> $clog2(2 * Lines) != 0;
     beats_victim_q <= $bits(bar_q)'(score_q) >= bar_q;
 
     if (is_victim_q) victim_score_q <= score_q;
@@ -140,11 +146,12 @@ module tandem_policy_adaptive
   name_t             up_q, down_q;  // the pair's page in the NVM, and its page in DRAM
   logic [RestBits:0] rested_q;
   logic [3:0]        arriving_q;  // a new victim's score, or a charge, is still on its way
-  logic              has_victim_q, wants_victim_q, funded, considered, misplaced, chosen;
+  logic              has_victim_q, wants_victim_q, funded, settled, considered, misplaced, chosen;
 
   assign funded     = in_credit[NumPorts > 1 ? index_bits(NumPorts)'(judged_q.tenant) : '0];
-  assign considered = step_q == Watch && warm_q && funded && !wants_victim_q && !searching_o &&
-                      arriving_q == 0;
+  assign settled    = !demoting || rested_q[RestBits-:3] != 0;
+  assign considered = step_q == Watch && warm_q && (funded || wronged_q) && settled &&
+                      !wants_victim_q && !searching_o && arriving_q == 0;
   assign misplaced  = in_nvm_o != demoting;  // the victim is
   assign chosen     = considered && has_victim_q && !misplaced && beats_victim_q;
   assign search_o   = wants_victim_q && hand_free_i && enable_i;
@@ -171,6 +178,7 @@ module tandem_policy_adaptive
         up_q     <= in_nvm_o ? name_t'(cold_i.key.page) : judged_q.page;
         down_q   <= in_nvm_o ? judged_q.page : name_t'(cold_i.key.page);
         tenant_q <= judged_q.tenant;
+        if (chosen && demoting) rested_q <= '0;
         if (chosen) {step_q, wants_victim_q} <= {Offer, 1'b1};
         else if (considered && (misplaced || rested_q[RestBits])) begin
           wants_victim_q <= 1'b1;

@@ -249,7 +249,7 @@ def test_counts_are_sampled_under_overload_unless_a_policy_wants_them_exact(
     assert (result["counts"]["left_out"] == 0) == bool(exactly)
 
 
-@pytest.mark.parametrize("cpu", ["vexriscv", "ideal"])
+@pytest.mark.parametrize("cpu", ["vexriscv", pytest.param("ideal", marks=pytest.mark.slow)])
 def test_a_policy_allocates_for_every_page_of_a_gigabyte(tandem, policy, cpu):
     path = policy("""
         static void start(void) {

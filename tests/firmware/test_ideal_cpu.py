@@ -37,6 +37,7 @@ def test_it_sees_every_access_and_takes_no_time_over_them(tandem, policy):
     assert run["speedup"] == pytest.approx(1, abs=0.02) and run["reads"] == none["reads"]
 
 
+@pytest.mark.slow
 def test_it_is_told_of_a_page_what_the_vexriscv_is_told(tandem, policy):
     path = policy("""
         static void epoch(const tandem_epoch_t* e) {

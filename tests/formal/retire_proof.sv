@@ -160,11 +160,13 @@ module retire_proof
       end
       assert (!(push && solo.target == TargetRequest) || line == map[slot_q] || stopped);
       assert (!(push && is_note && req.write) || (line[3] && int'(req.addr[9:6]) < Spares));
-      if (Reach) assert (!(int'(map[0]) == Base - 2 && poisoned_q == '0));
+      if (Reach) assert (!(int'(map[0]) != Base && poisoned_q == '0));
     end
   end
 
+`ifndef SYNTHESIS  // the search for the cover has no contracts, and needs no lemmas
   `include "retire.svh"
+`endif
 
   logic unused_fields;
   assign unused_fields = ^{req, pass, record, tables};

@@ -113,6 +113,7 @@ class Policy:
         before = len(self.swaps)
         while self.in_credit >> fields.get("tenant", 0) & 1:
             await self.touch(now=LINES, **fields)
+            await self.wait(REST // 4 if self.demoting else 1)
         await self.touch(now=60_000, **fields)
         return len(self.swaps) - before
 
@@ -203,11 +204,17 @@ async def a_hot_page_is_demoted_only_while_a_standing_queue_makes_dram_the_slowe
     assert policy.threshold == THRESHOLD and policy.demoting
     await policy.touch(now=500, nvm=0)  # the victim in DRAM is of no use now
     assert dut.in_nvm_o.value and not policy.swaps
+    await policy.wait(REST // 4)
     await policy.touch(now=500)
     await policy.touch(now=THRESHOLD - 1, nvm=0)
     await policy.touch(now=THRESHOLD, nvm=0)
     assert policy.swaps == [(VICTIM + 1, HOT)]
     assert policy.marks == [(VICTIM + 1, PROMOTED), (HOT, DEMOTED)]
+
+    for swaps in (1, 2):  # the next waits for the times to follow
+        await policy.wait(REST // 8)
+        await policy.touch(now=500, nvm=0)
+        assert len(policy.swaps) == swaps
 
 
 @case
@@ -276,6 +283,16 @@ async def the_time_that_a_tenants_swaps_have_saved_pays_for_its_own(dut, demotin
     await policy.touch(5 * PRICE, mark=gained, nvm=not demoting)
     assert await policy.spend(nvm=not demoting, tenant=1) == 0
     assert await policy.spend(nvm=not demoting) == 6
+
+
+@case
+async def a_page_that_a_swap_has_wronged_goes_back_without_credit(dut):
+    policy = await Policy.running(dut)
+    await policy.spend()
+    await policy.touch(page=5, now=2 * LINES - 1, mark=DEMOTED)
+    assert len(policy.swaps) == 9
+    await policy.touch(page=5, now=2 * LINES, mark=DEMOTED)
+    assert policy.swaps[9:] == [(5, VICTIM + 9)]
 
 
 @case

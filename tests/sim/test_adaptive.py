@@ -1,6 +1,7 @@
 """`adaptive` in the whole system. `make bench` measures the same things at full length."""
 
 import random
+from statistics import fmean
 
 import pytest
 
@@ -24,6 +25,13 @@ SLOW = pytest.mark.slow
 HARD_CASES = {
     "one pass over a scan": ("stream:requests=20000", {}),
     "one short pass, in bursts": ([Phase("bursts", 256, 3000, gap=0, writes=0.5)], {}),
+    "a flood before the NVM's time is known": (
+        [
+            Phase("uniform", 24, 20_000, gap=0, writes=0.1),
+            Phase("scan", 8, 512, first=24, writes=1),
+        ],
+        {"device": "optane", "placement": "first-touch", "dram_share": 0.75},
+    ),
     "no hot pages": ("uniform:size=256KiB,requests=20000", {}),
     "an NVM as fast as DRAM": ("zipf:size=1MiB,requests=20000", {"device": "stt-mram"}),
     "a flood of few pages": (
@@ -48,10 +56,17 @@ def test_it_does_no_harm(name):
 
 
 def test_it_demotes_when_a_flood_makes_dram_the_slower_tier():
-    light, heavy = Phase("uniform", 128, 2500), Phase("uniform", 128, 20_000, gap=0, writes=1)
+    light, heavy = Phase("uniform", 128, 2500), Phase("uniform", 128, 40_000, gap=0, writes=1)
     adaptive = runs(trace([light, heavy]), device="cxl", dram_share=0.9)["adaptive"]
     hits = adaptive.data["timeline"]["dram_hit_rate"]
     assert hits[-2] < 0.75 and hits[0] > 0.85 and adaptive.speedup > 1.1
+
+
+def test_hot_pages_that_a_scan_has_pushed_out_come_back():
+    load = trace([Phase("hot and scan", 256, 16_000, gap=5, writes=0.1, stay=32)])
+    found = runs([load] * 2, device="optane", placement="first-touch", dram_share=0.3)
+    none, adaptive = (found[name].data["timeline"]["dram_hit_rate"] for name in found)
+    assert fmean(filter(None, adaptive[-20:])) > fmean(filter(None, none[-20:])) - 0.02
 
 
 @pytest.mark.slow
