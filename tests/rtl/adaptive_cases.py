@@ -113,7 +113,8 @@ class Policy:
         before = len(self.swaps)
         while self.in_credit >> fields.get("tenant", 0) & 1:
             await self.touch(now=LINES, **fields)
-            await self.wait(REST // 4 if self.demoting else 1)
+            if self.demoting:
+                await self.load(0, 190, REST // 4)
         await self.touch(now=60_000, **fields)
         return len(self.swaps) - before
 
