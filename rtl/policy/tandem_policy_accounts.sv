@@ -1,9 +1,10 @@
 // Who pays for a swap? Earlier swaps do, out of what they have saved. A marked page is one that
-// would be in the other tier without them, so each access to it is a gain or a loss.
+// would be in the other tier without them, so each access to it is a gain or a loss. A gain counts
+// only once the page is `reused_i`, so one pass over a page never pays for the next.
 //
 // - The budget holds saved wear, and pays while it can. A write to a promoted page earns one NVM
 //   write, and one to a demoted page loses one. It starts with enough for nine swaps, and any NVM
-//   write refills it that far by 1/32: that is all that is ever risked.
+//   write refills it that far by 1/64: that is all that is ever risked.
 // - A tenant's account holds saved time. A read of a page that has moved to the faster tier earns
 //   1, and a write a half; a page that has moved to the slower tier loses as much. A swap costs
 //   twice the threshold, so that at most half of the gain is spent.
@@ -34,6 +35,7 @@ module tandem_policy_accounts
   input  logic                     nvm_i,
   input  logic                     write_i,
   input  amount_t                  lines_i,
+  input  logic                     reused_i,  // its page has had more accesses than it has lines
 
   // A swap
   input  logic                     charge_i,  // holds until `charged_o`; accesses go first
@@ -43,9 +45,9 @@ module tandem_policy_accounts
   output logic [NumPorts-1:0]      in_credit_o  // the budget or its account would pay
 );
 
-  // The budget counts in 1/32 of an NVM write, and the accounts in halves of a read.
-  localparam int SwapBits    = $clog2(32 * MediaLines);
-  localparam int BudgetBits  = $clog2(32 * (64 * MediaLines > Lines ? 64 * MediaLines : Lines));
+  // The budget counts in 1/64 of an NVM write, and the accounts in halves of a read.
+  localparam int SwapBits    = $clog2(64 * MediaLines);
+  localparam int BudgetBits  = SwapBits + 6;
   localparam int AccountBits = $clog2(2 * 256 * Lines);
 
   typedef logic signed [BudgetBits+1:0]  budget_t;
@@ -55,23 +57,24 @@ module tandem_policy_accounts
   account_t               worth, worth_q;
   logic [$clog2(Lines):0] lines;
   logic [NumPorts-1:0]    booked_q;
-  logic                   marked, promoted, refills, funded_q, low_q, wears_q;
+  logic                   marked, promoted, gained, refills, funded_q, low_q, wears_q;
 
   // A sampled access stands for many, but counts for at most a page's lines.
   assign lines     = int'(lines_i) < Lines ? $bits(lines)'(lines_i) : $bits(lines)'(Lines);
   assign marked    = access_i && mark_i != MarkNone;
   assign promoted  = marked && mark_i == MarkPromoted;
+  assign gained    = marked && promoted != demoting_i;
   assign refills   = access_i && nvm_i && write_i && low_q;
   assign charged_o = charge_i && !marked;
 
-  assign wear  = marked ? budget_t'(lines) << 5 : budget_t'(1) << SwapBits;
+  assign wear  = marked ? budget_t'(lines) << 6 : budget_t'(1) << SwapBits;
   assign worth = marked ? account_t'(lines) << !write_i : account_t'(threshold_i) << 2;
 
   always_ff @(posedge clk_i) begin
     wear_q   <= promoted ? wear : marked || charge_i ? -wear : budget_t'(1);
-    wears_q  <= marked ? write_i : charge_i ? funded_q : refills;
-    worth_q  <= marked && promoted != demoting_i ? worth : -worth;
-    booked_q <= marked ? NumPorts'(worthwhile_i) << tenant_i :
+    wears_q  <= marked ? write_i && (reused_i || !promoted) : charge_i ? funded_q : refills;
+    worth_q  <= gained ? worth : -worth;
+    booked_q <= marked ? NumPorts'(worthwhile_i && (reused_i || !gained)) << tenant_i :
                          NumPorts'(charge_i && !funded_q) << debtor_i;
 
     funded_q <= !budget[BudgetBits+1] && budget >> SwapBits + 3 != 0;

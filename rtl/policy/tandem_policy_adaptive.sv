@@ -62,7 +62,10 @@ module tandem_policy_adaptive
   typedef struct packed {
     logic    valid;
     logic    movable;
-    logic    marked;
+    logic    nvm;
+    logic    write;
+    amount_t amount;
+    mark_e   mark;
     tenant_t tenant;
     name_t   page;
   } stage_t;
@@ -85,15 +88,6 @@ module tandem_policy_adaptive
     .demoting_o(demoting), .threshold_o(threshold)
   );
 
-  tandem_policy_accounts #(
-    .NumPorts(NumPorts), .Lines(Lines), .MediaLines(Cfg.PageBytes / Cfg.MediaLineBytes)
-  ) u_accounts (
-    .clk_i, .clear_i(rst_i || !enable_i), .worthwhile_i(worthwhile), .demoting_i(demoting),
-    .threshold_i(threshold), .access_i(known), .tenant_i(access.tenant), .mark_i(counted_i.mark),
-    .nvm_i(access.nvm), .write_i(access.write), .lines_i(counted_i.amount),
-    .charge_i(step_q == Charge), .debtor_i(tenant_q), .charged_o(charged), .in_credit_o(in_credit)
-  );
-
   assign outlook_o = '{
     demoting: enable_i && worthwhile && demoting, in_credit: MaxPorts'(in_credit),
     threshold: enable_i && worthwhile ? 16'(threshold) : '0
@@ -107,15 +101,17 @@ module tandem_policy_adaptive
   logic [2**$bits(shift_t)-2:0]                    doubt_q;
   logic [(ThresholdBits > 7 ? ThresholdBits : 7):0] least_q;
   logic [$bits(total_t)+1:0]                       bar_q;
-  logic                                            is_victim_q, warm_q, wronged_q, beats_victim_q;
+  logic                                            is_victim_q, beats_victim_q;
+  logic                                            warm_q, reused_q, wronged_q;
 
   assign score = {1'b0, now_q} + {1'b0, last_q};
 
   always_ff @(posedge clk_i) begin
     if (known) begin
       counted_q <= '{
-        valid: 1'b1, movable: access.nvm != demoting && !access.pinned,
-        marked: counted_i.mark != MarkNone, tenant: access.tenant, page: name_t'(access.page)
+        valid: 1'b1, movable: access.nvm != demoting && !access.pinned, nvm: access.nvm,
+        write: access.write, amount: counted_i.amount, mark: counted_i.mark, tenant: access.tenant,
+        page: name_t'(access.page)
       };
       now_q     <= total(counted_i.now, write_shift_i);
       last_q    <= total(counted_i.last, write_shift_i);
@@ -132,15 +128,26 @@ module tandem_policy_adaptive
     judged_q       <= scored_q;
     warm_q         <= scored_q.valid && scored_q.movable && worthwhile && enable_i &&
                       score_q >= total_t'(least_q);
-    wronged_q      <= scored_q.marked && score_q >> $clog2(2 * Lines) != 0;
+    reused_q       <= score_q > total_t'(Lines);
+    wronged_q      <= scored_q.mark != MarkNone && score_q >> $clog2(2 * Lines) != 0;
     beats_victim_q <= $bits(bar_q)'(score_q) >= bar_q;
 
     if (is_victim_q) victim_score_q <= score_q;
     if (searching_o) victim_score_q <= cold_i.count;
     bar_q <= $bits(bar_q)'(least_q) + $bits(bar_q)'({victim_score_q, 1'b0});
 
-    if (rst_i) {counted_q.valid, scored_q.valid, warm_q} <= '0;
+    if (rst_i) {counted_q.valid, scored_q.valid, judged_q.valid, warm_q} <= '0;
   end
+
+  tandem_policy_accounts #(
+    .NumPorts(NumPorts), .Lines(Lines), .MediaLines(Cfg.PageBytes / Cfg.MediaLineBytes)
+  ) u_accounts (
+    .clk_i, .clear_i(rst_i || !enable_i), .worthwhile_i(worthwhile), .demoting_i(demoting),
+    .threshold_i(threshold), .access_i(judged_q.valid), .tenant_i(judged_q.tenant),
+    .mark_i(judged_q.mark), .nvm_i(judged_q.nvm), .write_i(judged_q.write),
+    .lines_i(judged_q.amount), .reused_i(reused_q), .charge_i(step_q == Charge),
+    .debtor_i(tenant_q), .charged_o(charged), .in_credit_o(in_credit)
+  );
 
   // Acting
   name_t             up_q, down_q;  // the pair's page in the NVM, and its page in DRAM

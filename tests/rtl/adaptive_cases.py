@@ -241,7 +241,7 @@ async def a_victim_that_nothing_beats_is_replaced_but_seldom(dut):
 
 
 @case
-async def nine_swaps_are_risked_and_one_more_for_32_times_a_swaps_writes(dut):
+async def nine_swaps_are_risked_and_one_more_for_64_times_a_swaps_writes(dut):
     policy = await Policy.running(dut)
     policy.refusing = True
     await policy.touch(now=LINES)
@@ -250,7 +250,7 @@ async def nine_swaps_are_risked_and_one_more_for_32_times_a_swaps_writes(dut):
     await policy.touch(1000, write=1)
     assert await policy.spend() == 9
 
-    await policy.touch(32 * WEAR - 1, write=1)
+    await policy.touch(64 * WEAR - 1, write=1)
     await policy.touch(1000, write=1, nvm=0)
     assert not policy.in_credit
     await policy.touch(write=1)
@@ -263,7 +263,8 @@ async def the_writes_that_swaps_have_saved_pay_for_any_tenants_next(dut):
     policy = await Policy.running(dut)
     await policy.spend()
     await policy.touch(3, write=1, mark=DEMOTED, lines=2, tenant=1)
-    await policy.touch(6 + 2 * WEAR, write=1, nvm=0, mark=PROMOTED, tenant=1)
+    await policy.touch(100, write=1, nvm=0, mark=PROMOTED, now=LINES)  # no reuse
+    await policy.touch(6 + 2 * WEAR, write=1, nvm=0, mark=PROMOTED, tenant=1, now=LINES + 1)
     assert await policy.spend() == 2
 
 
@@ -275,13 +276,15 @@ async def the_time_that_a_tenants_swaps_have_saved_pays_for_its_own(dut, demotin
     gained, lost = (DEMOTED, PROMOTED) if demoting else (PROMOTED, DEMOTED)
     if demoting:
         await policy.saturate()
-    await policy.touch(LINES - 1, mark=gained)
+    gain = {"mark": gained, "nvm": not demoting, "pinned": 1, "now": LINES + 1}
+    await policy.touch(20, **gain | {"now": LINES})  # no reuse
+    await policy.touch(LINES - 1, **gain)
     await policy.touch(3, mark=lost, lines=2)
-    await policy.touch(6, mark=gained)
+    await policy.touch(6, **gain)
     assert not policy.in_credit
-    await policy.touch(mark=gained)
+    await policy.touch(**gain)
     assert policy.in_credit == 0b01
-    await policy.touch(5 * PRICE, mark=gained, nvm=not demoting)
+    await policy.touch(5 * PRICE, **gain)
     assert await policy.spend(nvm=not demoting, tenant=1) == 0
     assert await policy.spend(nvm=not demoting) == 6
 
@@ -301,7 +304,7 @@ async def nothing_is_earned_while_the_tiers_are_equally_fast(dut):
     policy = await Policy.running(dut)
     await policy.spend()
     await policy.times(dram=100, nvm=100)
-    await policy.touch(2 * LINES, mark=PROMOTED)
+    await policy.touch(2 * LINES, mark=PROMOTED, now=LINES + 1)
     assert not policy.in_credit
 
 

@@ -32,6 +32,7 @@ HARD_CASES = {
         ],
         {"device": "optane", "placement": "first-touch", "dram_share": 0.75},
     ),
+    "one slow pass of writes": ("stream:size=1MiB,requests=16384,writes=1,gap=400", {}),
     "no hot pages": ("uniform:size=256KiB,requests=20000", {}),
     "an NVM as fast as DRAM": ("zipf:size=1MiB,requests=20000", {"device": "stt-mram"}),
     "a flood of few pages": (
