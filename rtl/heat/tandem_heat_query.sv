@@ -32,8 +32,8 @@ module tandem_heat_query
     if (!busy_q) {busy_q, op_q} <= {command_i.valid, command_i.op};
     if (passed_i) probing_q <= 1'b1;
     if (done_i) {busy_q, probing_q, answer_o} <= {2'b00, result_i};
-    if (rst_i || (done_i && result_i.error)) answer_o <= {1'b1, ($bits(probed_t) - 1)'(0)};
-    if (rst_i) {barrier_o, busy_q, probing_q, answer_o.error} <= '0;
+    if (rst_i || (done_i && result_i.error)) answer_o <= {!rst_i, ($bits(probed_t) - 1)'(0)};
+    if (rst_i) {barrier_o, busy_q, probing_q} <= '0;
   end
 
 endmodule
