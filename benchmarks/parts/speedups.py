@@ -29,12 +29,11 @@ CONDITIONS = {
 }
 
 
-def under(like: Run, name: str) -> Run:
+def under(like: Run, name: str, *changes: str) -> Run:
     """The same work under a policy, on the CPU that the name gives."""
     policy = name.removesuffix(ON_IDEAL)
-    return like.but(
-        policy=policy, changes=like.changes if policy == name else ["firmware.cpu=ideal"]
-    )
+    cpu = () if policy == name else ("firmware.cpu=ideal",)
+    return like.but(policy=policy, changes=(*like.changes, *cpu, *changes))
 
 
 def label(name: str) -> str:

@@ -4,10 +4,10 @@ from statistics import geometric_mean
 
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
+from benchmarks.parts.speedups import ON_IDEAL, under
 from benchmarks.runs import CYCLES, Run, results
 from benchmarks.text import Table
 
-CPUS: dict[str, list[str]] = {"real": [], "ideal": ["firmware.cpu=ideal"]}
 SWEPT = {
     "hemem": {"real": ["one_in", "hot_reads"], "ideal": ["hot_reads", "hot_writes"]},
     "memtis": {"real": ["one_in", "least"], "ideal": ["least", "cool"]},
@@ -20,8 +20,8 @@ def _sweep(lab: Lab, policy: str, cpu: str, parameter: str) -> Data:
     """At half the default, at the default and at twice it, on the mixes A and B."""
 
     def runs(*changes: str) -> Data:
-        own = {"policy": policy, "changes": [*CPUS[cpu], *changes] or ()}
-        return results(lab, {mix: Run(lab.mixes()[mix], CYCLES).but(**own) for mix in "AB"})
+        name = policy + ON_IDEAL * (cpu == "ideal")
+        return results(lab, {m: under(Run(lab.mixes()[m], CYCLES), name, *changes) for m in "AB"})
 
     usual = runs()
     value = int(usual["A"]["firmware"]["parameters"][f"policy.{parameter}"])
