@@ -14,6 +14,7 @@ WAYS, LARGEST, LATENCY = 4, 0xFFFF, 5
 PINS = ("access", "probe", "tick", "fill", "way", "write", "lines", "shift")
 READ, PROMOTE, DEMOTE = 0, 5, 6
 UNMARKED, PROMOTED, DEMOTED = range(3)
+USED = 0b1000  # by tenant 0
 
 
 async def step(dut, **values):
@@ -52,7 +53,7 @@ async def every_result_is_exact_up_to_saturation(dut):
         if access:
             saturated.update(place for place, count in enumerate(fields) if count > LARGEST)
         history = sum(min(count, LARGEST) << 16 * place for place, count in enumerate(fields))
-        due.append(epoch << 66 | history if access else None)
+        due.append(epoch << 70 | USED << 66 | history if access else None)
 
     await start(dut)
     for epoch, steps in enumerate([300, 3000, 300, 1, 300, 2, 2, 300]):
