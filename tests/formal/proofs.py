@@ -100,7 +100,7 @@ PROOFS = [
         prefix=3232,
         reach=True,
     ),
-    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=3321, reach=True),
+    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=3318, reach=True),
 ]
 
 # What `make test` proves: each takes seconds.
