@@ -90,7 +90,7 @@ module tandem_level_scramble
       second_q  <= first_q;
       lowered_q <= {1'b0, first_q} - {1'b0, size};
       offset_q  <= scaled(hash(keys_i[1], first_q & granule), size) & high_q;
-      if (negate_q) offset_q <= (size - offset_q) & ~line_t'(MinGranule - 1);
+      if (negate_q) offset_q <= (size - offset_q) & ~(line_t'(MinGranule) - 1'b1);
 
       place_o <= xor_round(keys_i[2], added, middle_q);
     end
