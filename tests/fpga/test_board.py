@@ -69,7 +69,8 @@ def test_wrong_data_fails_an_experiment(power_on):
 @pytest.mark.slow
 def test_a_policy_in_c_is_loaded_over_the_line(soc):
     mine = str(EXAMPLES / "mine.c")
-    run = soc.runs("zipf:size=128KiB", "--policy", mine, *QUICK)[mine]
+    long_epochs = ("--cycles", 200_000, "--epoch", 50_000)  # the CPU shares the loaded DRAM
+    run = soc.runs("zipf:size=128KiB", "--policy", mine, *long_epochs)[mine]
     assert run["swaps"] > 0 and run["data_errors"] == 0 and run["firmware"]["fault"] is None
     assert run["speedup"] is not None  # it did the baseline's work, no more and no less
     assert "firmware rom" in soc.console("info").stdout

@@ -93,11 +93,11 @@ def test_a_person_gets_an_echo_and_a_prompt_and_can_interrupt(soc):
         assert b"FAILED: interrupted" in terminal.read_until(b"tandem> ")
 
 
-def formatted(pages, persistent):
+def formatted(pages, persistent, spares=0):
     """The cells of a part that the console would accept."""
     cells = bytearray(pages * 4096)
     settings = {"line": 256, "page": 4096, "leveling": 2, "interval": 100, "limit": 50_000}
-    made = Format(cells, pages=pages, persistent=persistent, seed=1, **settings)
+    made = Format(cells, pages=pages, persistent=persistent, seed=1, spares=spares, **settings)
     for address, start in made.new_lines().items():
         cells[address : address + len(start)] = start
     return cells
@@ -106,7 +106,7 @@ def formatted(pages, persistent):
 @pytest.mark.slow
 @pytest.mark.parametrize("part", ["mr25h40", pytest.param("mb85rs4mt", marks=pytest.mark.variant)])
 def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
-    (tmp_path / "cells").write_bytes(formatted(128, 64))
+    (tmp_path / "cells").write_bytes(formatted(128, 64, spares=64))
     options = ("--nvm", "spi", "--spi", tmp_path / "cells", "--part", part)
     words = {PERSISTENT + 0x1234 * n: f"{0x9E3779B9 * n % 2**32:#010x}" for n in range(1, 13)}
     first = power_on(*options)
