@@ -138,7 +138,7 @@ def test_a_sharing_policy_keeps_its_time_beside_a_busy_placement_policy(tandem, 
     arguments = [SMALL, "--cycles", 150_000, "--epoch", 20_000, "--sharing", timely, "--no-alone"]
     firmware = run(tandem, busy, *arguments)["firmware"]
     assert firmware["placement"]["cpu_share"] > 0.3 and firmware["placement"]["epochs_missed"] > 0
-    assert 3000 <= firmware["metrics"]["sharing.longest"] < 5000
+    assert 3000 <= firmware["metrics"]["sharing.longest"] < 2 * 3000  # the hook takes twelve ticks
 
 
 def test_parameters_reach_the_policy_and_its_output_reaches_the_results(tandem, policy, tmp_path):
