@@ -94,11 +94,12 @@ struct Device {
         scoreboard.forget(kVolatileBase, setup.volatile_pages() * kPageBytes);
         follow_format();
         format_ordered = false;
-        if (losses.causes != 0) note_doubts();
+        if (losses.causes + losses.worn != 0) note_doubts();
         return torn;
     }
 
-    // A ring line that stays unreadable, for want of a spare, comes round again with every lap.
+    // A ring line that stays bad, for want of a spare, comes round again with every lap. One that
+    // only fails writes cannot hide the newest record, but looks as if it might have held it.
     void note_doubts() {
         const std::optional<NvmFormat> layout = format();
         if (!layout || layout->spares_used != setup.spares) return;
@@ -106,8 +107,10 @@ struct Device {
             const uint64_t newest = layout->records[region].moves;
             for (const uint64_t moves : {newest, newest + 1}) {
                 const uint64_t line = setup.record_address(region, moves) / kMediaLineBytes;
-                if (!nvm.fails_reads(layout->holder_of(line) * kMediaLineBytes)) continue;
-                losses.doubts.emplace(region, moves);
+                const uint64_t at = layout->holder_of(line) * kMediaLineBytes;
+                if (nvm.fails_reads(at) || (moves != newest && nvm.fails_writes(at))) {
+                    losses.doubts.emplace(region, moves);
+                }
             }
         }
     }
