@@ -120,6 +120,7 @@ public:
 
             const uint64_t page = kSpared.dram_frames();
             wear(holder_of(board, page * kPageBytes), [&] { swap(board, 0, page); });
+            swap(board, 0, page);  // `move_gap` needs every page at home
             const NvmFormat::Record record = board.observer.record(0);
             const NvmFormat& format = board.observer.format();
             wear(format.holder_of(format.base + record.gap), [&] { move_gap(board, 0, 2); });
@@ -264,9 +265,10 @@ public:
         });
     }
 
-    // A part that stops answering uses up no spare.
+    // A part that stops answering uses up no spare. One that still serves reads has a spare tried,
+    // and the failed write of that spare's note may reach the cells all the same.
     void silence() {
-        for (const Flaw flaw : {Flaw::Dead, Flaw::Worn, Flaw::Unreadable}) {
+        for (const Flaw flaw : {Flaw::Dead, Flaw::Unreadable, Flaw::Worn}) {
             session([&](Board& board) {
                 board.log.ruined = true;
                 ++device_.losses.causes;
@@ -280,7 +282,8 @@ public:
             });
             session([&](Board& board) {
                 require(unreadable_lines(board) == 0, "data was lost");
-                require(spares_left(board) == kSpared.spares, "a spare was used");
+                const uint64_t used = kSpared.spares - spares_left(board);
+                require(used <= (flaw == Flaw::Worn ? 1 : 0), "a spare was used");
             });
         }
     }
