@@ -41,6 +41,26 @@ def _smaller(text: str) -> str:
     return text.replace("decoded_req ? decoded_addr : pending_rd_addr", "decoded_addr")
 
 
+def _fewer_banks(text: str) -> str:
+    """Keep only the banks of the read multiplexer that hold registers.
+
+    Synthesis drops the others, but a simulator would clear and copy all 128 in every cycle.
+    """
+    last = max(int(offset, 16) for offset in re.findall(r"ad_hi\(16'h(\w+)\)", text))
+    bits = (last >> 9).bit_length()
+    bank, above = f"[{8 + bits}:9]", f"[15:{9 + bits}]"
+    for old, new in {
+        "[128];": f"[{1 << bits}];",
+        "i<128;": f"i<{1 << bits};",
+        "bit [6:0] ad_hi": f"bit [{bits - 1}:0] ad_hi",
+        "return addr[15:9]": f"return addr{bank}",
+        "readback_data_rt[readback_addr_rt[15:9]]": f"readback_addr_rt{above} != '0 ? '0 : "
+        f"readback_data_rt[readback_addr_rt{bank}]",
+    }.items():
+        text = text.replace(old, new)
+    return text
+
+
 def rtl(top: AddrmapNode, scratch: Path) -> dict[str, str]:
     """The register block and its package."""
     RegblockExporter().export(
@@ -54,10 +74,12 @@ def rtl(top: AddrmapNode, scratch: Path) -> dict[str, str]:
         retime_read_fanin=True,  # one multiplexer of all registers is too dense to route
     )
     (scratch / "tandem_regrules_pkg.sv").write_text(register_rules.package(top))
+    block = scratch / "tandem_regblock.sv"
+    block.write_text(_fewer_banks(_smaller(block.read_text())))
     waivers = "".join(f"// verilator lint_off {warning}\n" for warning in WAIVED)
     return {
         f"rtl/regs/{path.name}": f"// {NOTICE}\n// verilator lint_save\n{waivers}"
-        f"{_smaller(path.read_text())}// verilator lint_restore\n"
+        f"{path.read_text()}// verilator lint_restore\n"
         for path in sorted(scratch.glob("*.sv"))
     }
 

@@ -3134,15 +3134,15 @@ module tandem_regblock (
     function automatic bit [8:0] ad_low(bit [15:0] addr);
         return addr[8:0];
     endfunction
-    function automatic bit [6:0] ad_hi(bit [15:0] addr);
-        return addr[15:9];
+    function automatic bit [0:0] ad_hi(bit [15:0] addr);
+        return addr[9:9];
     endfunction
 
     // readback stage 1
-    logic [31:0] readback_data_rt_c[128];
+    logic [31:0] readback_data_rt_c[2];
     always_comb begin
-        automatic logic [31:0] readback_data_var[128];
-        for(int i=0; i<128; i++) readback_data_var[i] = '0;
+        automatic logic [31:0] readback_data_var[2];
+        for(int i=0; i<2; i++) readback_data_var[i] = '0;
         if(ad_low(rd_mux_addr) == ad_low(16'h0)) begin
             readback_data_var[ad_hi(16'h0)][31:0] = 32'h4d444e54;
         end
@@ -3545,13 +3545,13 @@ module tandem_regblock (
         readback_data_rt_c = readback_data_var;
     end
 
-    logic [31:0] readback_data_rt[128];
+    logic [31:0] readback_data_rt[2];
     logic readback_done_rt;
     logic readback_err_rt;
     logic [15:0] readback_addr_rt;
     always_ff @(posedge clk) begin
         if(rst) begin
-            for(int i=0; i<128; i++) readback_data_rt[i] <= '0;
+            for(int i=0; i<2; i++) readback_data_rt[i] <= '0;
             readback_done_rt <= '0;
             readback_err_rt <= '0;
             readback_addr_rt <= '0;
@@ -3597,7 +3597,7 @@ module tandem_regblock (
         if(readback_is_ext_block) begin
             readback_data = readback_ext_block_data_rt;
         end else begin
-            readback_data = readback_data_rt[readback_addr_rt[15:9]];
+            readback_data = readback_addr_rt[15:10] != '0 ? '0 : readback_data_rt[readback_addr_rt[9:9]];
         end
         readback_done = readback_done_rt;
         readback_err = '0;
