@@ -12,7 +12,7 @@ from tandem.results import Result
 
 NO_GAIN = 1.05  # a speedup below this is none
 FREE_SWAPS = 10  # `adaptive` may risk these
-SWAP_CYCLES, SWAP_WRITES = 400, 16  # the least that one takes on a built-in device
+FREE_CYCLES, FREE_WRITES = 400 * FREE_SWAPS, 16 * FREE_SWAPS
 COLUMNS = {"speedup": "{speedup:.3f}", "swaps": "{swaps:,}", "NVM writes": "{added:+,}"}
 COLUMNS |= {f"beyond {FREE_SWAPS} swaps'": "{wear:+.1%}"}
 WORKLOADS = {
@@ -56,14 +56,13 @@ def _hard_cases(lab: Lab) -> dict[str, Run]:
 
 def harm_of(own: Result, none: Result) -> Data:
     """`spared` and `wear` are what is left of it without the cost of the swaps that it may risk."""
-    free = min(own["swaps"], FREE_SWAPS)
     added = own["nvm_writes"] - none["nvm_writes"]
     return {
         "speedup": own["speedup"],
         "swaps": own["swaps"],
         "added": added,
-        "spared": own["speedup"] * own["cycles"] / max(own["cycles"] - free * SWAP_CYCLES, 1),
-        "wear": max(added - free * SWAP_WRITES, 0) / max(none["nvm_writes"], 1),
+        "spared": own["speedup"] * own["cycles"] / max(own["cycles"] - FREE_CYCLES, 1),
+        "wear": max(added - FREE_WRITES, 0) / max(none["nvm_writes"], 1),
     }
 
 

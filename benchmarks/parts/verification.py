@@ -46,7 +46,7 @@ def _sum(counts: Iterable[dict[str, int]]) -> Counter[str]:
 
 
 def _cut(job: Arguments) -> dict[str, int]:
-    return _counts(pin_bench.run(campaign.bench(silently), [job]))
+    return _counts(pin_bench.run(campaign.bench(silently, for_long=True), [job]))
 
 
 @Part

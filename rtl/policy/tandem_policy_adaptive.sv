@@ -6,8 +6,9 @@
 // the tiers' times give, plus twice the victim's score. Both are then marked, for the accounts, but
 // only after the swap, so that the burst which caused it earns nothing.
 //
-// A wrong swap must not stand for want of credit. So a marked page in the slower tier needs none
-// once its score is twice its lines.
+// A scan reads and writes each line at most once, so only a score above that proves a page hot.
+// Until then the victim's score counts 16 times, lest a scan take the frames of pages in use. A
+// proven page needs no credit, only a tenant that is not in debt.
 module tandem_policy_adaptive
   import tandem_pkg::*;
   import tandem_translate_pkg::*;
@@ -51,11 +52,11 @@ module tandem_policy_adaptive
 
   localparam int NumPorts      = Cfg.NumPorts;
   localparam int Lines         = Cfg.PageBytes / LineBytes;
-  localparam int ThresholdBits = $clog2(Lines);
+  localparam int ThresholdBits = $clog2(2 * Lines);
 
-  // The search for a better victim takes the table from the tenants, so it rests this long. After a
-  // demotion the next waits a quarter of that, for the NVM's time to show the effect.
-  localparam int RestBits = $clog2(512 * Lines);
+  // The search for a better victim takes the table from the tenants, so it rests this long. So does
+  // a demotion, for the NVM's time to show the effect of the last.
+  localparam int RestBits = $clog2(128 * Lines);
 
   typedef logic [Cfg.PageBits-1:0] name_t;
 
@@ -76,7 +77,7 @@ module tandem_policy_adaptive
   tenant_t                  tenant_q;
   access_t                  access;
   logic [ThresholdBits-1:0] threshold;
-  logic [NumPorts-1:0]      in_credit;
+  logic [NumPorts-1:0]      in_credit, solvent, may_pay;
   logic                     known, worthwhile, demoting, charged;
 
   assign access = counted_i.access;
@@ -101,10 +102,12 @@ module tandem_policy_adaptive
   logic [2**$bits(shift_t)-2:0]                    doubt_q;
   logic [(ThresholdBits > 7 ? ThresholdBits : 7):0] least_q;
   logic [$bits(total_t)+1:0]                       bar_q;
+  logic [$bits(total_t)+4:0]                       high_bar_q;
   logic                                            is_victim_q, beats_victim_q;
-  logic                                            warm_q, reused_q, wronged_q;
+  logic                                            warm_q, reused_q, proven, proven_q;
 
-  assign score = {1'b0, now_q} + {1'b0, last_q};
+  assign score  = {1'b0, now_q} + {1'b0, last_q};
+  assign proven = score_q > total_t'(2 * Lines);
 
   always_ff @(posedge clk_i) begin
     if (known) begin
@@ -129,12 +132,14 @@ module tandem_policy_adaptive
     warm_q         <= scored_q.valid && scored_q.movable && worthwhile && enable_i &&
                       score_q >= total_t'(least_q);
     reused_q       <= score_q > total_t'(Lines);
-    wronged_q      <= scored_q.mark != MarkNone && score_q >> $clog2(2 * Lines) != 0;
-    beats_victim_q <= $bits(bar_q)'(score_q) >= bar_q;
+    proven_q       <= proven;
+    beats_victim_q <= $bits(bar_q)'(score_q) >= bar_q && proven ||
+                      $bits(high_bar_q)'(score_q) >= high_bar_q;
 
     if (is_victim_q) victim_score_q <= score_q;
     if (searching_o) victim_score_q <= cold_i.count;
-    bar_q <= $bits(bar_q)'(least_q) + $bits(bar_q)'({victim_score_q, 1'b0});
+    bar_q      <= $bits(bar_q)'(least_q) + $bits(bar_q)'({victim_score_q, 1'b0});
+    high_bar_q <= $bits(high_bar_q)'(least_q) + $bits(high_bar_q)'({victim_score_q, 4'b0});
 
     if (rst_i) {counted_q.valid, scored_q.valid, judged_q.valid, warm_q} <= '0;
   end
@@ -145,8 +150,9 @@ module tandem_policy_adaptive
     .clk_i, .clear_i(rst_i || !enable_i), .worthwhile_i(worthwhile), .demoting_i(demoting),
     .threshold_i(threshold), .access_i(judged_q.valid), .tenant_i(judged_q.tenant),
     .mark_i(judged_q.mark), .nvm_i(judged_q.nvm), .write_i(judged_q.write),
-    .lines_i(judged_q.amount), .reused_i(reused_q), .charge_i(step_q == Charge),
-    .debtor_i(tenant_q), .charged_o(charged), .in_credit_o(in_credit)
+    .lines_i(judged_q.amount), .reused_i(reused_q), .waiting_i(warm_q && proven_q),
+    .charge_i(step_q == Charge), .debtor_i(tenant_q), .charged_o(charged), .in_credit_o(in_credit),
+    .solvent_o(solvent)
   );
 
   // Acting
@@ -155,9 +161,10 @@ module tandem_policy_adaptive
   logic [3:0]        arriving_q;  // a new victim's score, or a charge, is still on its way
   logic              has_victim_q, wants_victim_q, funded, settled, considered, misplaced, chosen;
 
-  assign funded     = in_credit[NumPorts > 1 ? index_bits(NumPorts)'(judged_q.tenant) : '0];
-  assign settled    = !demoting || rested_q[RestBits-:3] != 0;
-  assign considered = step_q == Watch && warm_q && (funded || wronged_q) && settled &&
+  assign may_pay    = in_credit | (proven_q ? solvent : '0);
+  assign funded     = may_pay[NumPorts > 1 ? index_bits(NumPorts)'(judged_q.tenant) : '0];
+  assign settled    = !demoting || rested_q[RestBits];
+  assign considered = step_q == Watch && warm_q && funded && settled &&
                       !wants_victim_q && !searching_o && arriving_q == 0;
   assign misplaced  = in_nvm_o != demoting;  // the victim is
   assign chosen     = considered && has_victim_q && !misplaced && beats_victim_q;

@@ -1,15 +1,15 @@
 // Which tier is faster under its present load, and how many accesses pay for a move to it?
 //
 // Each tier is a queue, and its mean access time, waiting included, follows from Little's law. An
-// access that moves from the slow tier to the fast one saves the difference. A swap moves its lines
-// in bursts, several at a time, and costs about as much as lone accesses to an eighth of a page's
-// lines in the slow tier. So
+// access that moves from the slow tier to the fast one saves the difference. A swap reads and
+// writes its lines in bursts, and costs about as much as lone accesses to 3/8 of them in the slow
+// tier. So
 //
-//     threshold = Lines / 8 * slow / (slow - fast)
+//     threshold = 3/8 * Lines * slow / (slow - fast)
 //
-// It rises as the times meet. Once it is a page's lines, no swap is `worthwhile_o`. The NVM passes
-// for the fast tier only while DRAM has a standing queue, which is what a demotion relieves, and
-// takes half as long again: near the balance, the queue jumps from tier to tier with each swap.
+// It rises as the times meet. Once it is twice a page's lines, no swap is `worthwhile_o`. The NVM
+// passes for the fast tier only while DRAM has a standing queue, which is what a demotion relieves,
+// and takes half as long again: near the balance, the queue jumps from tier to tier with each swap.
 //
 // The times are those of the last 2**MemoryBits requests or so: a sum gains the requests in flight
 // in each cycle, and loses its own mean with each request. A write to DRAM is answered before it is
@@ -25,7 +25,7 @@ module tandem_policy_threshold
 #(
   parameter  int Lines         = 64,  // of a page
   parameter  int MemoryBits    = 10,
-  localparam int ThresholdBits = $clog2(Lines)
+  localparam int ThresholdBits = $clog2(2 * Lines)
 ) (
   input  logic                     clk_i,
   input  logic                     rst_i,
@@ -44,7 +44,7 @@ module tandem_policy_threshold
 
   localparam int TimeBits = 14;
   localparam int SumBits  = TimeBits + MemoryBits;
-  localparam int WorkBits = TimeBits + $clog2(Lines / 8);
+  localparam int WorkBits = TimeBits + 2 + $clog2(Lines / 8);
 
   logic [1:0]          dram_writes_q, counted;
   logic [8:0]          neglect_q;  // gains 1 with a request to the NVM, and loses 16 with another
@@ -90,6 +90,7 @@ module tandem_policy_threshold
   end
 
   logic [TimeBits-1:0]      slow_q, fast_q, margin_q;
+  logic [TimeBits+1:0]      cost_q;    // in eighths of the lines
   logic [TimeBits:0]        saving_q;  // signed
   logic [ThresholdBits-1:0] quotient;
   logic [2:0]               reversed_q;  // the NVM is the fast tier; it moves along with the times
@@ -100,7 +101,7 @@ module tandem_policy_threshold
   tandem_divide #(
     .DividendBits(WorkBits), .DivisorBits(TimeBits), .QuotientBits(ThresholdBits)
   ) u_divide (
-    .clk_i, .rst_i, .start_i(start_q), .dividend_i(WorkBits'(slow_q) << $clog2(Lines / 8)),
+    .clk_i, .rst_i, .start_i(start_q), .dividend_i(WorkBits'(cost_q) << $clog2(Lines / 8)),
     .divisor_i(saving_q[TimeBits-1:0]), .done_o(done), .quotient_o(quotient)
   );
 
@@ -112,14 +113,16 @@ module tandem_policy_threshold
     reversed_q[1] <= reversed_q[0];
     slow_q        <= times[!reversed_q[0]];
     fast_q        <= times[reversed_q[0]];
+    cost_q        <= {2'b0, slow_q} + {1'b0, slow_q, 1'b0};
 
     start_q <= done;
     if (start_q) {reversed_q[2], saving_q} <= {reversed_q[1], {1'b0, slow_q} - {1'b0, fast_q}};
     if (done) worthwhile_o <= worthwhile;
     if (done && worthwhile) {demoting_o, threshold_o} <= {reversed_q[2], quotient};
     if (rst_i) begin
-      {dram_writes_q, reversed_q, slow_q, fast_q, worthwhile_o, demoting_o, threshold_o} <= '0;
-      start_q                                                                            <= 1'b1;
+      {dram_writes_q, reversed_q, slow_q, fast_q, cost_q} <= '0;
+      {worthwhile_o, demoting_o, threshold_o}             <= '0;
+      start_q                                             <= 1'b1;
     end
   end
 

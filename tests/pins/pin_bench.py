@@ -46,7 +46,9 @@ def header(parameters: Mapping[str, int]) -> Path:
     )
 
 
-def program(folder: Path, parameters: Mapping[str, int], notify: build.Notify) -> Path:
+def program(
+    folder: Path, parameters: Mapping[str, int], notify: build.Notify, training: Sequence[str] = ()
+) -> Path:
     """The bench with the C++ in `folder`, around a core with these parameters."""
     constants = header(parameters)
     sized = {name for name in parameters if name.endswith("Base")}
@@ -55,7 +57,7 @@ def program(folder: Path, parameters: Mapping[str, int], notify: build.Notify) -
     sources = [build.generated("rams.vlt", RAMS_IN_REACH), *paths.rtl_sources()]
     sources += sorted([*HERE.glob("*.cpp"), *folder.glob("*.cpp")])
     headers = sorted([*HERE.glob("*.hpp"), *folder.glob("*.hpp")])
-    return build.verilate(folder.name, "tandem_axi", sources, flags, notify, headers=headers)
+    return build.verilate(folder.name, "tandem_axi", sources, flags, notify, training, headers)
 
 
 @dataclass

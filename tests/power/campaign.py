@@ -27,9 +27,10 @@ STORIES = {
 }
 
 
-def bench(notify: build.Notify) -> Path:
-    """The bench around `tandem_axi`."""
-    return program(HERE, DEFAULTS, notify)
+def bench(notify: build.Notify, for_long: bool = False) -> Path:
+    """The bench around `tandem_axi`. For long runs it is worth compiling by a profile."""
+    training = ["scenario=cuts", "seed=3", "cuts=50"] if for_long else []
+    return program(HERE, DEFAULTS, notify, training)
 
 
 def jobs(scenario: str, seeds: Iterable[int], **arguments: object) -> list[Arguments]:
@@ -85,7 +86,7 @@ def main() -> int:
 
     failures = 0
     try:
-        executable = bench(lambda message: print(message, file=sys.stderr))
+        executable = bench(lambda message: print(message, file=sys.stderr), for_long=True)
         for name, part in plan(options.seed, options.cuts).items():
             if options.only and name not in options.only:
                 continue

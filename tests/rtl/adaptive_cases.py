@@ -8,11 +8,10 @@ from cocotb.triggers import FallingEdge, RisingEdge, Timer
 PROMOTED, DEMOTED = 1, 2
 LINES = 16
 WEAR = 4  # the NVM writes of a swap
-REST = 512 * LINES
+REST = 128 * LINES
 SETTLE = 60  # cycles in which the threshold follows the times
 VICTIM, HOT = 1000, 77
-THRESHOLD = 4  # at the times that `Policy.running` sets
-PRICE = 2 * THRESHOLD
+THRESHOLD = 12  # at the times that `Policy.running` sets
 
 case = cocotb.test(timeout_time=400_000, timeout_unit="ns")
 
@@ -114,8 +113,8 @@ class Policy:
         while self.in_credit >> fields.get("tenant", 0) & 1:
             await self.touch(now=LINES, **fields)
             if self.demoting:
-                await self.load(0, 190, REST // 4)
-        await self.touch(now=60_000, **fields)
+                await self.load(0, 190, REST)
+        await self.touch(now=2 * LINES, **fields)
         return len(self.swaps) - before
 
     @property
@@ -134,7 +133,7 @@ class Policy:
 @case
 async def the_threshold_follows_the_tiers_times_and_closes_when_they_are_close(dut):
     policy = await Policy.running(dut)
-    for dram, nvm, threshold in [(10, 900, 2), (100, 123, 10), (100, 110, 0), (200, 200, 0)]:
+    for dram, nvm, threshold in [(10, 900, 6), (100, 130, 26), (100, 120, 0), (200, 200, 0)]:
         await policy.times(dram, nvm)
         assert policy.threshold == pytest.approx(threshold, rel=0.1)  # a time may be 1 off
     await policy.touch(now=60_000)
@@ -143,10 +142,10 @@ async def the_threshold_follows_the_tiers_times_and_closes_when_they_are_close(d
 
     await policy.load(0, 140)
     await policy.wait(SETTLE)
-    assert policy.threshold == 2 * 200 // (200 - 140)
+    assert policy.threshold == pytest.approx(6 * 200 / (200 - 140), abs=1)
     await policy.load(0, 40, cycles=40_000, write=1)
     await policy.wait(SETTLE)
-    assert policy.threshold == pytest.approx(2 * 200 / (200 - 160), abs=1)
+    assert policy.threshold == pytest.approx(6 * 200 / (200 - 160), abs=2)
 
 
 @case
@@ -163,30 +162,40 @@ async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
 async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(dut):
     policy = await Policy.running(dut)
     await policy.times(dram=300, nvm=200)
-    for nvm_requests, threshold in ((160, 0), (1000, 2)):
+    for nvm_requests, threshold in ((160, 0), (1000, 6)):
         for _ in range(8000 // nvm_requests):
             await policy.load(1, 200, nvm_requests)
             await policy.load(0, 300, 10)
-        assert policy.threshold == threshold
+        assert policy.threshold == pytest.approx(threshold, rel=0.4)  # DRAM's time is not 0
 
 
 @case
 async def a_page_is_promoted_when_it_passes_the_threshold_and_twice_the_victims_score(dut):
-    policy = await Policy.running(dut, victim_score=5)
-    await policy.touch(now=10, last=3)
+    policy = await Policy.running(dut, victim_score=15)
+    await policy.touch(now=THRESHOLD, last=29)
     for barred in ({"nvm": 0}, {"persistent": 1}, {"pinned": 1}):
         await policy.touch(now=500, **barred)
     assert not policy.swaps
-    await policy.touch(now=10, last=4)
+    await policy.touch(now=THRESHOLD, last=30)
     assert policy.swaps == [(HOT, VICTIM)]
     assert policy.marks == [(HOT, PROMOTED), (VICTIM, DEMOTED)]
 
-    await policy.touch(page=VICTIM + 1, nvm=0, now=20)
+    await policy.touch(page=VICTIM + 1, nvm=0, now=16)
     dut.write_shift_i.value = 2
     await policy.touch(page=5, now=10 << 16 | 3)
     assert len(policy.swaps) == 1
     await policy.touch(page=5, now=10 << 16, last=1 << 16)
     assert policy.swaps[1:] == [(5, VICTIM + 1)]
+
+
+@case
+@cocotb.parametrize((("victim", "needed"), [(1, THRESHOLD + 16), (2, 2 * LINES + 1)]))
+async def the_victim_counts_16_times_until_a_score_is_more_than_a_scans(dut, victim, needed):
+    policy = await Policy.running(dut, victim_score=victim)
+    await policy.touch(now=needed - 1)
+    assert not policy.swaps
+    await policy.touch(now=needed)
+    assert policy.swaps == [(HOT, VICTIM)]
 
 
 @case
@@ -205,7 +214,7 @@ async def a_hot_page_is_demoted_only_while_a_standing_queue_makes_dram_the_slowe
     assert policy.threshold == THRESHOLD and policy.demoting
     await policy.touch(now=500, nvm=0)  # the victim in DRAM is of no use now
     assert dut.in_nvm_o.value and not policy.swaps
-    await policy.wait(REST // 4)
+    await policy.wait(REST)
     await policy.touch(now=500)
     await policy.touch(now=THRESHOLD - 1, nvm=0)
     await policy.touch(now=THRESHOLD, nvm=0)
@@ -213,7 +222,7 @@ async def a_hot_page_is_demoted_only_while_a_standing_queue_makes_dram_the_slowe
     assert policy.marks == [(VICTIM + 1, PROMOTED), (HOT, DEMOTED)]
 
     for swaps in (1, 2):  # the next waits for the times to follow
-        await policy.wait(REST // 8)
+        await policy.wait(REST // 2)
         await policy.touch(now=500, nvm=0)
         assert len(policy.swaps) == swaps
 
@@ -284,19 +293,26 @@ async def the_time_that_a_tenants_swaps_have_saved_pays_for_its_own(dut, demotin
     assert not policy.in_credit
     await policy.touch(**gain)
     assert policy.in_credit == 0b01
-    await policy.touch(5 * PRICE, **gain)
+    await policy.touch(5, lines=policy.threshold, **gain)
     assert await policy.spend(nvm=not demoting, tenant=1) == 0
     assert await policy.spend(nvm=not demoting) == 6
 
 
 @case
-async def a_page_that_a_swap_has_wronged_goes_back_without_credit(dut):
+async def a_proven_page_may_run_its_tenant_into_debt_and_repays_that_by_waiting(dut):
     policy = await Policy.running(dut)
     await policy.spend()
-    await policy.touch(page=5, now=2 * LINES - 1, mark=DEMOTED)
-    assert len(policy.swaps) == 9
-    await policy.touch(page=5, now=2 * LINES, mark=DEMOTED)
-    assert policy.swaps[9:] == [(5, VICTIM + 9)]
+    for tenant in (0, 0, 1):
+        await policy.touch(page=5 + tenant, now=2 * LINES + 1, tenant=tenant)
+    assert policy.swaps[9:] == [(5, VICTIM + 9), (6, VICTIM + 10)]
+
+    await policy.touch(100, now=2 * LINES + 1, nvm=0)  # only a page that waits repays
+    for accesses, swaps in ((32 * (THRESHOLD - 1), 11), (32 * 2, 12)):
+        dut.in_flight_i.value = 190 << 11  # which keeps the NVM's time
+        await policy.access(accesses, now=2 * LINES + 1)
+        dut.in_flight_i.value = 0
+        await policy.wait(40)
+        assert len(policy.swaps) == swaps
 
 
 @case

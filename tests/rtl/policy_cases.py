@@ -97,7 +97,7 @@ async def from_reset_a_reused_page_is_promoted_at_once_unless_it_is_pinned(dut):
     await touch(bench, pinned, 200)
     outlook = await bench.regs.fields("adaptive")
     assert outlook["in_credit"] & 1 and not outlook["demoting"]
-    assert 2 <= outlook["threshold"] / (PAGE // 1024) <= 3  # the first times are rounded down
+    assert 6 <= outlook["threshold"] / (PAGE // 1024) <= 9  # the first times are rounded down
     for times in (40, 1):  # the first candidate only sends the hand for a victim
         await touch(bench, hot, times)
         await settle(bench)

@@ -25,6 +25,10 @@ SLOW = pytest.mark.slow
 HARD_CASES = {
     "one pass over a scan": ("stream:requests=20000", {}),
     "one short pass, in bursts": ([Phase("bursts", 256, 3000, gap=0, writes=0.5)], {}),
+    "a scan that competes with hot pages for a few frames": (
+        [Phase("hot and scan", 64, 16_000, gap=5, writes=0.1, stay=32)],
+        {"device": "optane", "placement": "first-touch", "dram_share": 0.2},
+    ),
     "a flood before the NVM's time is known": (
         [
             Phase("uniform", 24, 20_000, gap=0, writes=0.1),
