@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from faults import FAULTS, faulty
+
 IDEAL = ["--set", "firmware.cpu=ideal"]
 BUSY = ["uniform:size=1MiB,requests=3000,gap=0"] * 4
 
@@ -78,28 +80,18 @@ def test_orders_take_no_time_and_are_carried_out_by_the_core(tandem, policy):
     assert ordered == [20, 0] and run["swaps"] == 20 and cycles > 20 * 500
 
 
-# The body of culprit(), on line 3; the kind of fault; and what the message must say.
-FAULTS = {
-    "null": ("*(volatile int*)0 = 1;", "access", "an access to 0x00000000"),
-    "constant": ('*(volatile char*)"text" = 1;', "access", "an access to 0x20100"),
-    "overrun": ("sink = (&sink)[one << 20];", "access", "an access to 0x20204"),
-    "loop": ("for (uint8_t i = 0; i != 1; i += 2) continue;", "loop", "compute for 0.25 s"),
-    "recursion": (
-        "volatile char a[99]; a[0] = 1; if (one) culprit(); sink = a[0];",
-        "stack",
-        "a stack overflow",
-    ),
-    "assert": ("assert(one == 2);", "abort", "a failed assertion"),
+WORDS = {
+    "null": "an access to 0x00000000",
+    "constant": "an access to 0x20100",
+    "overrun": "an access to 0x20204",
+    "loop": "compute for 0.25 s",
+    "recursion": "a stack overflow",
+    "assert": "a failed assertion",
 }
 
 
 def fault_of(tandem, policy, body):
-    path = policy(
-        "#include <assert.h>\n"
-        f"volatile int sink, one = 1; __attribute__((noinline)) void culprit(void) {{ {body} }}\n"
-        "static void epoch(const tandem_epoch_t* e) { tandem_pause(0, 10000000); culprit(); }\n"
-        "TANDEM_POLICY(.epoch = epoch);"
-    )
+    path = faulty(policy, body)
     options = ["uniform:size=1MiB,requests=1500,gap=200", "--epoch", 10_000, "--policy", path]
     options += ["--set", "firmware.watchdog_cycles=50000", *IDEAL]
     none, run = json.loads(tandem("run", *options, "--json", status=2).stdout)["runs"]
@@ -107,12 +99,12 @@ def fault_of(tandem, policy, body):
     return run["firmware"]["fault"]
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", WORDS)
 def test_a_fault_is_placed_and_memory_is_still_served(tandem, policy, name):
-    body, kind, words = FAULTS[name]
+    body, kind, _ = FAULTS[name]
     fault = fault_of(tandem, policy, body)
     assert (fault["kind"], fault["function"]) == (kind, "culprit")
-    assert words in fault["message"] and "mine.c:3" in fault["message"]
+    assert WORDS[name] in fault["message"] and "mine.c:3" in fault["message"]
 
 
 @pytest.mark.parametrize(
