@@ -35,7 +35,7 @@ def updating_stream() -> Path:
     return build.generated("update.trace", "".join(lines))
 
 
-def _hard_cases(lab: Lab) -> dict[str, Run]:
+def hard_cases(lab: Lab) -> dict[str, Run]:
     """Loads that saturate DRAM, change their pages, or use each only for a moment."""
     (sort,) = lab.files("sim/traces/sort.trace.gz")
     light_then_heavy = [Phase("uniform", 32, 6000), Phase("uniform", 32, 300_000, gap=0, writes=1)]
@@ -66,6 +66,12 @@ def harm_of(own: Result, none: Result) -> Data:
     }
 
 
+def harms(lab: Lab, loads: dict[str, Run]) -> Data:
+    """That of `adaptive` on each load."""
+    adaptive = results(lab, {name: run.but(policy="adaptive") for name, run in loads.items()})
+    return {name: harm_of(adaptive[name], none) for name, none in results(lab, loads).items()}
+
+
 def vain_wear(row: Data) -> float:
     """What a run added to the NVM's writes, unless it gained by that."""
     return float(row["wear"]) if row["speedup"] < NO_GAIN else 0
@@ -85,11 +91,10 @@ def harm(lab: Lab) -> Data:
     mixes = lab.mixes()
     loads = {name: Run(cores, CYCLES // 2) for name, cores in WORKLOADS.items()}
     loads["1 × a stream that writes back each line"] = Run([updating_stream()], CYCLES // 2)
-    loads |= _hard_cases(lab)
+    loads |= hard_cases(lab)
     for device in ("reram", "stt-mram"):
         loads |= {f"mix {m} on `{device}`": Run(mixes[m], CYCLES, device=device) for m in mixes}
-    adaptive = results(lab, {name: run.but(policy="adaptive") for name, run in loads.items()})
-    return {name: harm_of(adaptive[name], none) for name, none in results(lab, loads).items()}
+    return harms(lab, loads)
 
 
 @harm.shows

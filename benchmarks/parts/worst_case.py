@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
-from benchmarks.parts.no_gain import COLUMNS, harm_of, limits, vain_wear
+from benchmarks.parts.no_gain import COLUMNS, harms, limits, vain_wear
 from benchmarks.phases import PATTERNS, Phase, trace
-from benchmarks.runs import Run, results
+from benchmarks.runs import Run
 from benchmarks.text import Table
 from tandem.config.placement import Placement
 
@@ -82,9 +82,7 @@ def worst_case(lab: Lab) -> Data:
     rows: Data = {}
     for _ in range(1 + lab.scaled(ROUNDS)):
         cases |= {str(case): case for case in fresh}
-        none = {str(case): case.run() for case in fresh}
-        own = results(lab, {name: run.but(policy="adaptive") for name, run in none.items()})
-        rows |= {name: harm_of(own[name], run) for name, run in results(lab, none).items()}
+        rows |= harms(lab, {str(case): case.run() for case in fresh})
         fresh = [cases[name].varied(rng) for name in _worst(rows, PARENTS) for _ in range(CHILDREN)]
     return {
         "tried": len(rows),

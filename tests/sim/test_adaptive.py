@@ -5,10 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.parts.no_gain import harm_of, limits
+from benchmarks.lab import Lab
+from benchmarks.parts.no_gain import hard_cases, harm_of, harms, limits
 from benchmarks.phases import Phase, trace
 from tandem import api
-from tandem.lib import paths
 
 
 def runs(traces, *rivals, **options):
@@ -39,14 +39,6 @@ HARD_CASES = {
     "one slow pass of writes": ("stream:size=1MiB,requests=16384,writes=1,gap=400", {}),
     "no hot pages": ("uniform:size=256KiB,requests=20000", {}),
     "an NVM as fast as DRAM": ("zipf:size=1MiB,requests=20000", {"device": "stt-mram"}),
-    "a flood of few pages": (
-        "zipf:size=1MiB,gap=0",
-        {"device": "cxl", "cycles": 400_000, "seed": 3},
-    ),
-    "a flood of more": ("zipf:size=4MiB,gap=0", {"device": "cxl", "cycles": 600_000}),
-    "hot pages that move on": ("shift:size=4MiB,period=5000", {"cycles": 2_000_000}),
-    "sorting": (paths.ROOT / "sim/traces/sort.trace.gz", {"device": "cxl", "cycles": 6_000_000}),
-    "hot pages beside a scan": ([Phase("hot and scan", 400, 50_000, writes=0.5)], {}),
 }
 
 
@@ -58,6 +50,13 @@ def test_it_does_no_harm(name):
     found = runs(trace(load) if isinstance(load, list) else load, **options)
     harm = harm_of(found["adaptive"].data, found["none"].data)
     assert all(target.met for target in limits({name: harm})), harm
+
+
+@pytest.mark.slow
+def test_nor_on_the_hard_cases_of_the_manual(tmp_path):
+    lab = Lab(tmp_path, traces=None, fraction=1, seed=None)
+    found = harms(lab, hard_cases(lab))
+    assert all(target.met for target in limits(found)), found
 
 
 def test_it_demotes_when_a_flood_makes_dram_the_slower_tier():
