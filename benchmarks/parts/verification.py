@@ -32,6 +32,7 @@ SCENARIOS = {
     "bytes": "each byte of the superblocks and records, damaged in turn",
     "torn": "a torn record, a recovery, and then a damaged byte",
     "lines": "any one line of the head, or one or two of a ring, lost",
+    "newest": "a region's two newest records lost, with and without spares",
 }
 
 

@@ -89,7 +89,7 @@ module tandem_nvm
 
   logic [Cfg.RegionBits-1:0] due_region;
   logic format_idle, busy, coding, error, forget_error, own_valid;
-  logic due, take, behind, counted, moving, stopped, lost;
+  logic due, take, behind, counted, moving, stopped;
   logic reading, condemned, poisoned, invert, step, inverted, diverted;
   logic leveled_push, leveled_room, spared_push, spared_room, part_ack_valid, part_ack_ready, word;
 
@@ -108,7 +108,7 @@ module tandem_nvm
     .clk_i, .rst_i, .seed_i, .mount_i, .idle_o(format_idle), .settings_i, .pages_i,
     .persistent_pages_i, .status_o(status_o.mount), .geometry_o(geometry), .keys_o(keys),
     .recovery_o(recovery), .record_i(record), .head_i(head), .moving_i(moving), .stopped_i(stopped),
-    .lost_i(lost), .transfer_i(transfer), .pass_i(pass), .busy_o(busy), .error_o(error),
+    .transfer_i(transfer), .pass_i(pass), .busy_o(busy), .error_o(error),
     .forget_error_i(forget_error), .spare_o(spare_order), .spare_i(spare), .borrow_i(borrow),
     .coding_o(coding), .finding_o(finding), .reading_o(pause_fetch_o), .word_i(word),
     .req_valid_o(own_valid), .req_ready_i(leveled_room), .req_o(own), .bus_i(device), .rsp_data_i,
@@ -119,7 +119,7 @@ module tandem_nvm
     .clk_i, .rst_i, .geometry_i(geometry), .keys_i(keys), .forget_i(spare_order.forget),
     .mounted_i(status_o.mount.mounted), .failed_i, .recovery_i(recovery), .record_o(record),
     .head_o(head), .due_i(due), .due_region_i(due_region), .take_o(take), .behind_i(behind),
-    .moving_o(moving), .stopped_o(stopped), .lost_o(lost), .query_i(settings_i.query),
+    .moving_o(moving), .stopped_o(stopped), .query_i(settings_i.query),
     .query_region_i(settings_i.region), .querying_o(status_o.querying), .moves_o(status_o.moves),
     .percent_moves_i(settings_i.percent_moves), .life_o(status_o.life),
     .transfer_o(transfer), .pass_o(pass), .busy_i(busy), .error_i(error),

@@ -88,7 +88,7 @@ module level_proof
     .record_o(record), .head_o(ring_line),
     .due_i, .due_region_i(region_i && R > 1), .take_o(), .behind_i, .moving_o(),
     .stopped_o(stopped), .query_i, .query_region_i(region_t'(region_i)), .querying_o(),
-    .moves_o(), .forget_i(1'b0), .lost_o(), .percent_moves_i('0), .life_o(), .line_o(),
+    .moves_o(), .forget_i(1'b0), .percent_moves_i('0), .life_o(), .line_o(),
     .forget_error_o(forget), .reading_o(reading), .condemned_o(), .poisoned_i(poisoned_q),
     .invert_i(1'b0), .place_i('0), .step_o(), .inverted_o(),
     .transfer_o(transfer), .pass_o(), .busy_i(busy_q), .error_i(error_q),

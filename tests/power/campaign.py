@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 from pin_bench import DEFAULTS, program, run, show
@@ -73,6 +74,11 @@ def plan(seed: int, cuts: int) -> dict[str, list[Arguments]]:
         # The sampled runs vary the record's place in its ring.
         "torn": [*jobs("torn", seeds(2)), *jobs("torn", seeds(40, 2), stride=200)],
         "lines": jobs("lines", seeds(4)),
+        "newest": [
+            job
+            for spares, alike in product((0, 1), repeat=2)
+            for job in jobs("newest", seeds(4), spares=spares, alike=alike)
+        ],
     }
 
 

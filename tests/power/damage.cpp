@@ -14,6 +14,7 @@ namespace {
 
 // Four regions of 16 lines, with rings of 13.
 constexpr Setup kSmall{8, 3, 32};
+constexpr Setup kWithSpares{10, 4, 80, 8};
 
 class Trials {
 public:
@@ -70,6 +71,13 @@ private:
             return;
         }
 
+        // Without a spare, nothing can be recorded on two bad ring lines in a row.
+        if (fault == kFaultMedium && board.device.setup.spares == 0 &&
+            board.device.nvm.flaws.size() == 2) {
+            ++refused_;
+            return;
+        }
+
         if (fault < kFaultDamaged || fault > kFaultMismatched) {
             throw DesignFailure("refused with fault " + std::to_string(fault));
         }
@@ -89,19 +97,25 @@ private:
 };
 
 // Every ring has wrapped. The gaps are overwritten, as by a copy that was cut short, so that
-// falling back by even one record gives wrong data.
-Device used_device(Dice& dice) {
-    Device device(kSmall, Fill::Noise, dice);
-    with_power(device, dice, [](Board& board) {
+// falling back by even one record gives wrong data. If its lines are `alike`, no comparison of two
+// slots shows that a move has been made.
+Device used_device(Dice& dice, const Setup& setup = kSmall, bool alike = false) {
+    Device device(setup, Fill::Noise, dice);
+    with_power(device, dice, [&](Board& board) {
         board.boot();
         fill_window(board);
-        for (uint64_t region = 0; region < kSmall.regions(); ++region) {
-            const uint64_t ring = kSmall.ring_lines(region);
+        for (uint64_t region = 0; region < setup.regions(); ++region) {
+            const uint64_t ring = setup.ring_lines(region);
             const uint64_t moves = board.dice.between(ring + 1, 3 * ring);
             while (board.observer.record(region).moves < moves) {
                 if (board.log.cycle > 1'000'000) throw DesignFailure("hang: the gap does not move");
                 hammer(board, region);
             }
+        }
+        board.finish_bursts();
+        for (uint64_t line = 0; alike && line < setup.persistent_pages() * kPageLines; ++line) {
+            const std::vector<Beat> zeros(kLineWords, Beat{{}, kWholeWord});
+            board.submit(0, {kPersistBase + line * kMediaLineBytes, kLineWords, 0, zeros});
         }
         board.finish_writing();
     });
@@ -162,6 +176,13 @@ uint64_t tear_copy(Device& device, const Burst& record, uint64_t which, Copy sta
     return spared;
 }
 
+// Overwrites a line, and gives its address for the case's name.
+std::string lose(Device& device, uint64_t address, Flaw flaw, Dice& dice) {
+    device.nvm.fill(address, kMediaLineBytes, kFills[dice.below(std::size(kFills))], dice);
+    if (flaw != Flaw::None) device.nvm.flaws[address / kMediaLineBytes] = flaw;
+    return " " + hex(address);
+}
+
 }  // namespace
 
 void damage_bytes(const Options& options) {
@@ -182,16 +203,14 @@ void damage_lines(const Options& options) {
     const Device device = used_device(dice);
     const NvmFormat format = device.format().value();
 
-    const auto lose = [&dice](Device& damaged, uint64_t address) {
-        damaged.nvm.fill(address, kMediaLineBytes, kFills[dice.below(std::size(kFills))], dice);
+    const auto lose_somehow = [&dice](Device& damaged, uint64_t address) {
         const auto flaw = static_cast<Flaw>(dice.pick({0, 0, 2, 3}));  // none, unreadable or dead
-        if (flaw != Flaw::None) damaged.nvm.flaws[address / kMediaLineBytes] = flaw;
-        return " " + hex(address);
+        return lose(damaged, address, flaw, dice);
     };
 
     for (uint64_t at = 0; at < kHeadBytes; at += kMediaLineBytes) {
         Device damaged = device;
-        trials.judge(damaged, "line" + lose(damaged, at), true);
+        trials.judge(damaged, "line" + lose_somehow(damaged, at), true);
     }
     for (uint64_t region = 0; region < kSmall.regions(); ++region) {
         const uint64_t newest = format.records[region].moves, ring = kSmall.ring_lines(region);
@@ -202,11 +221,34 @@ void damage_lines(const Options& options) {
                 Device damaged = device;
                 std::string name = "lines";
                 for (const uint64_t age : std::set{first, second}) {
-                    name += lose(damaged, kSmall.record_address(region, newest - age));
+                    name += lose_somehow(damaged, kSmall.record_address(region, newest - age));
                     damaged.losses.causes += age == 0 || age == ring - 1 || !single;
                 }
                 trials.judge(damaged, name, single);
             }
+        }
+    }
+    trials.finish();
+}
+
+// Loses a region's two newest records at once, in each way. The two lines that they moved must be
+// right or poisoned.
+void damage_newest(const Options& options) {
+    Trials trials(options);
+    const Setup& setup = options.number("spares") ? kWithSpares : kSmall;
+    const Device device = used_device(trials.dice, setup, options.number("alike"));
+    const uint64_t region = trials.dice.below(setup.regions());
+    const uint64_t newest = device.format().value().records[region].moves;
+
+    constexpr Flaw kLosses[] = {Flaw::None, Flaw::Unreadable, Flaw::Dead};
+    for (const Flaw older : kLosses) {
+        for (const Flaw newer : kLosses) {
+            Device damaged = device;
+            damaged.losses.causes += 2;
+            std::string name = "lines";
+            name += lose(damaged, setup.record_address(region, newest - 1), older, trials.dice);
+            name += lose(damaged, setup.record_address(region, newest), newer, trials.dice);
+            trials.judge(damaged, name, setup.spares != 0 || damaged.nvm.flaws.size() < 2);
         }
     }
     trials.finish();

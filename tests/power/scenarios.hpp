@@ -17,6 +17,7 @@ void refuse_small(const Options& options);
 void wake_late(const Options& options);
 void damage_bytes(const Options& options);
 void damage_lines(const Options& options);
+void damage_newest(const Options& options);
 void damage_after_tear(const Options& options);
 void bad_line(const Options& options);
 void sweep_repair(const Options& options);

@@ -90,6 +90,13 @@ def test_any_one_lost_line_of_records_or_superblocks_is_survived(bench):
     assert counts["correct"] > counts["poisoned"] > 0
 
 
+@pytest.mark.parametrize("spares", [0, 1])
+@pytest.mark.parametrize("alike", [0, 1])
+def test_two_lost_records_give_no_older_data(bench, spares, alike):
+    counts = counts_of(bench, jobs("newest", [0], spares=spares, alike=alike))
+    assert counts["poisoned"] >= counts["correct"] >= 5
+
+
 @pytest.mark.parametrize(
     ("story", "device"), [(s, d) for s, devices in campaign.STORIES.items() for d in devices]
 )

@@ -34,7 +34,6 @@ module tandem_format
   // The leveler's moves, and their steps
   input  logic                       moving_i,
   input  logic                       stopped_i,
-  input  logic                       lost_i,  // the last one has poisoned its line
   input  transfer_t                  transfer_i,
   input  pass_t                      pass_i,
   output logic                       busy_o,
@@ -129,7 +128,7 @@ module tandem_format
   tandem_format_rings #(.Cfg(Cfg)) u_rings (
     .clk_i, .rst_i(rst_i || stopped_i), .geometry_i(geometry_o), .fill_i(fill),
     .search_i(search), .mend_i(mend), .idle_o(rings_idle), .damaged_o(rings_damaged),
-    .move_o(recovery_o.move), .doubt_o(recovery_o.doubt), .lost_i,
+    .move_o(recovery_o.move), .doubt_o(recovery_o.doubt),
     .region_o(ring_region), .clear_o(recovery_o.clear),
     .line_o(ring_line), .head_i(Cfg.LineAddrBits'(head_i)), .store_o(recovery_o.store),
     .transfer_o(rings_transfer), .ready_i(ready), .pass_o(rings_pass), .finding_i(finding),

@@ -7,7 +7,8 @@
 //
 // A flaw in the newest record's line, or in the one after it, is mended by a gap move, which writes
 // a sound record there. That happens in a second search, once nothing has been refused. If the line
-// after holds no record, it may have held the newest, and the move is told of that doubt.
+// after holds no record, it may have held the newest, and the move is told of that doubt. The same
+// then goes for the next line, which is read first, since the move may write its record there.
 module tandem_format_rings
   import tandem_pkg::*;
   import tandem_nvm_pkg::*;
@@ -36,7 +37,6 @@ module tandem_format_rings
   // Its gap move
   output logic                        move_o,
   output logic                        doubt_o,
-  input  logic                        lost_i,  // a line has been poisoned
 
   // The transfer unit and the codec
   output transfer_t                   transfer_o,
@@ -61,21 +61,21 @@ module tandem_format_rings
   logic [1:0]                stand_ins_q;                           // of the step
   logic                      any_sound_q;
   logic                      found_q, paired_q, opening_q;          // of the ring
-  logic                      searched_q, beyond_q, again_q, to_mend_q, mending_q;
+  logic                      searched_q, beyond_q, further_q, again_q, to_mend_q, mending_q;
   logic                      go, in_ring, newer, stand_in, flawed;
 
   assign go       = !busy_i && !error_i;
   assign in_ring  = line_q < {1'b0, line_t'(geometry_i.lines)};
   assign newer    = finding_i.sealed && (finding_i.lead_greater || !found_q);
   assign stand_in = stand_ins_q == 0 ? !taken_q || opening_q : !(sound_q || any_sound_q);
-  assign flawed   = geometry_i.leveled && (flawed_q || !paired_q);
+  assign flawed   = geometry_i.leveled && (flawed_q || further_q || !paired_q);
 
   assign idle_o         = state_q == Idle;
   assign clear_o        = fill_i;
   assign line_o         = line_t'(line_q);
   assign store_o        = state_q == Store;
   assign move_o         = state_q == Move && go;
-  assign doubt_o        = !sound_q;
+  assign doubt_o        = !sound_q || (further_q && !again_q);
   assign forget_error_o = state_q == Check && !busy_i;
 
   always_comb begin
@@ -107,7 +107,7 @@ module tandem_format_rings
 
     unique case (state_q)
       Idle: begin
-        {region_o, again_q, mending_q} <= {Cfg.RegionBits'(0), 1'b0, mend_i};
+        {region_o, mending_q} <= {Cfg.RegionBits'(0), mend_i};
         if (fill_i) state_q <= Emit;
         if (search_i && (to_mend_q || !mend_i)) {damaged_o, to_mend_q, state_q} <= {2'b00, Begin};
       end
@@ -127,6 +127,7 @@ module tandem_format_rings
         line_q                                        <= first;
         step_q                                        <= line_t'(1) << (Cfg.LineAddrBits - 1);
         {found_q, beyond_q, stand_ins_q, any_sound_q} <= '0;
+        {further_q, again_q}                          <= '0;
         {opening_q, state_q}                          <= {1'b1, Range};
       end
       Range: begin
@@ -154,6 +155,7 @@ module tandem_format_rings
         any_sound_q <= any_sound_q || sound_q;
         damaged_o   <= stand_in && stand_ins_q[1];
         state_q     <= beyond_q ? Store : !stand_in ? Step : stand_ins_q[1] ? Idle : Range;
+        if (beyond_q && !sound_q && !further_q) {further_q, state_q} <= {1'b1, Range};
       end
       Step: begin
         line_q                                <= onward;
@@ -167,11 +169,12 @@ module tandem_format_rings
         state_q <= flawed && mending_q ? Move : Next;
       end
       Move: if (go) state_q <= Moved;
-      // After a record that was lost, the next one may be torn.
-      Moved: if (go) {again_q, state_q} <= {1'b1, lost_i && !again_q ? Begin : Next};
+      Moved: if (go) begin
+        again_q <= 1'b1;
+        state_q <= further_q && flawed_q && !again_q ? Move : Next;
+      end
       default: if (go) begin
         region_o <= (region_o + 1'b1) & Cfg.RegionBits'(geometry_i.region_mask);
-        again_q  <= 1'b0;
         state_q  <= region_o == Cfg.RegionBits'(geometry_i.region_mask) ? Idle : Begin;
       end
     endcase

@@ -30,7 +30,6 @@ module tandem_level
   input  logic                      behind_i,   // too many are, so writes must wait
   output logic                      moving_o,
   output logic                      stopped_o,  // as no record can be written
-  output logic                      lost_o,     // the last move has poisoned its line
 
   // Software's query of a region's moves
   input  logic                      query_i,  // a pulse
@@ -112,7 +111,7 @@ module tandem_level
     tandem_level_move #(.LineAddrBits(Cfg.LineAddrBits), .RegionBits(Cfg.RegionBits)) u_move (
       .clk_i, .rst_i(rst_i || forget_i), .geometry_i,
       .start_i(start_q), .doubt_i(recovery_i.doubt && !mounted_i),
-      .region_i(region_q), .idle_o(idle), .stopped_o, .lost_o, .fetch_o(fetch), .advance_o(advance),
+      .region_i(region_q), .idle_o(idle), .stopped_o, .fetch_o(fetch), .advance_o(advance),
       .in_place_o(in_place), .settle_o(settle), .store_o(moved), .old_gap_i(old_gap),
       .record_i(record_o), .head_i(head), .locked_o(locked), .place_o(locked_place),
       .reading_o, .condemned_o, .poisoned_i, .transfer_o, .pass_o, .busy_i, .error_i,
@@ -126,7 +125,7 @@ module tandem_level
   end else begin : gen_no_move
     assign idle = 1'b1;
     assign {stopped_o, advance, settle, moved, locked, locked_place, transfer_o, pass_o} = '0;
-    assign {lost_o, fetch, in_place, reading_o, condemned_o, forget_error_o, ageing, life_o} = '0;
+    assign {fetch, in_place, reading_o, condemned_o, forget_error_o, ageing, life_o} = '0;
 
     logic unused_inputs;
     assign unused_inputs = ^{old_gap, busy_i, error_i, poisoned_i, percent_moves_i, forget_i};

@@ -30,7 +30,6 @@ module tandem_level_move
   input  logic [RegionBits-1:0]   region_i,  // from the next cycle until it is idle again
   output logic                    idle_o,
   output logic                    stopped_o,
-  output logic                    lost_o,    // the last one has poisoned its line
 
   // The ledger
   output logic                    fetch_o,
@@ -113,12 +112,11 @@ module tandem_level_move
     // The line leaves the slot that becomes the gap, and ends up just above it, or in slot 0.
     slot_q       <= line_t'(geometry_i.base) + ((at_gap ? old_gap_i : gap) | region);
     difference_q <= {1'b0, gap == size ? '0 : gap} - {1'b0, line_t'(record_i.start)};
-    if (poisoned_i) lost_o <= 1'b1;
 
     unique case (state_q)
       Idle: if (start_i) begin
-        {doubt_q, lost_o, failures_q} <= {doubt_i, 3'b0};
-        state_q                       <= Advance;
+        {doubt_q, failures_q} <= {doubt_i, 2'b0};
+        state_q               <= Advance;
       end
       Fetch:   state_q <= Advance;
       Advance: state_q <= Settle;
