@@ -105,12 +105,15 @@ def misses(lab: Lab) -> Data:
 
     def cost(mix: list[Path]) -> Data:
         none = Run(mix, CYCLES)
-        ideal = ["map.cache_entries=131072", "map.warm=true"]
-        usual = result(lab, none.but(policy="all-dram"))
-        best = result(lab, none.but(policy="all-dram", changes=ideal))
+        large = ["map.cache_entries=131072"]
+        usual, cold, best = (
+            result(lab, none.but(policy="all-dram", changes=changes))
+            for changes in ((), large, [*large, "map.warm=true"])
+        )
         return {
             "rate": usual["translation"]["miss_rate"],
             "speed": usual["speedup"] / best["speedup"],
+            "cold": cold["speedup"] / best["speedup"],
             "ideal_misses": best["translation"]["misses"],
         }
 
@@ -119,7 +122,8 @@ def misses(lab: Lab) -> Data:
 
 @misses.shows
 def _(data: Data) -> Text:
-    yield Table(data, {"mix": "{name}", "misses": "{rate:.2%}", "speed / ideal": "{speed:.3f}"})
+    columns = {"mix": "{name}", "misses": "{rate:.2%}", "speed / ideal": "{speed:.3f}"}
+    yield Table(data, columns | {"the same, with large caches that start empty": "{cold:.3f}"})
 
 
 @misses.checks
@@ -134,6 +138,9 @@ def counts(lab: Lab) -> Data:
     runs = {f"mix {m}": Run(mix, CYCLES).but(policy="adaptive") for m, mix in lab.mixes().items()}
     overload = Run(["zipf:size=256MiB,gap=0"] * CORES, EPOCH, policy="adaptive", warmup=4 * EPOCH)
     runs |= {f"overload, DRAM share {s:g}": replace(overload, dram_share=s) for s in (0.25, 1.0)}
+    runs["overload, DRAM share 0.25, after 16 epochs"] = replace(
+        overload, dram_share=0.25, warmup=16 * EPOCH
+    )
     return {name: run["counts"] for name, run in results(lab, runs).items()}
 
 
