@@ -1,5 +1,8 @@
 """Policies that go wrong as they run, for both CPUs."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 # The body of culprit(), on line 3; the kind of fault; and what the VexRiscv's message must say.
 FAULTS = {
     "trap": ('__asm__(".word 0");', "trap", "an illegal instruction"),
@@ -20,7 +23,8 @@ FAULTS = {
 }
 
 
-def faulty(policy, body, hook="epoch"):
+def faulty(policy: Callable[[str], Path], body: str, hook: str = "epoch") -> Path:
+    """The file of a policy that runs this body in that hook."""
     return policy(
         "#include <assert.h>\n"
         f"volatile int sink, one = 1; __attribute__((noinline)) void culprit(void) {{ {body} }}\n"
