@@ -68,7 +68,7 @@ def test_a_run_says_how_little_it_played_and_that_all_of_it_fits_dram(tandem):
     assert run["cores"][0]["played"] == 0.1
     assert run["touched_bytes"] == 103 * 4096  # a tenth of its 1,024 pages
     said = tandem("run", *options, *NONE).stdout
-    assert "played 10.0% of their traces, and touched 0.4 MiB" in said and "fits DRAM" in said
+    assert "played 10.0% of their traces, and touched 412 KiB" in said and "fits DRAM" in said
     assert "fits DRAM" not in tandem("run", "uniform:size=1MiB,requests=2000", *NONE).stdout
 
 

@@ -36,15 +36,19 @@ def cell(value: float | None, form: str, unit: str = "") -> str:
     return "-" if value is None else format(value, form) + unit
 
 
+def _size(size: int) -> str:
+    return f"{size / 2**20:.1f} MiB" if size >= 2**20 else f"{size / 2**10:.0f} KiB"
+
+
 def setting(result: Result) -> str:
     """The experiment in a line."""
     config = result["config"]
     window = config["persistent_bytes"]
-    persistent = f"{window / 2**20:.1f} MiB persistent, " if window else ""
-    tiers = f"{config['dram_bytes'] / 2**20:.1f} MiB of DRAM, {config['placement']} placement"
+    persistent = f"{_size(window)} persistent, " if window else ""
+    tiers = f"{_size(config['dram_bytes'])} of DRAM, {config['placement']} placement"
     return (
         f"{len(config['traces'])} core(s) on {config['device']}: "
-        f"{config['footprint_bytes'] / 2**20:.1f} MiB in use, "
+        f"{_size(config['footprint_bytes'])} in use, "
         f"{persistent}{tiers if _has_two_tiers(result) else 'all in DRAM'}"
     )
 
@@ -60,7 +64,7 @@ def extent(result: Result) -> list[str]:
     if (touched := baseline.get("touched_bytes")) is None:
         return []
     played = ", ".join(f"{core['played']:.1%}" for core in baseline["cores"])
-    said = [f"The cores played {played} of their traces, and touched {touched / 2**20:.1f} MiB."]
+    said = [f"The cores played {played} of their traces, and touched {_size(touched)}."]
     if _has_two_tiers(result) and 0 < touched <= config["dram_bytes"] < config["footprint_bytes"]:
         said.append("All of that fits DRAM: run longer, or give a smaller --dram-size.")
 
