@@ -59,6 +59,18 @@ def test_nor_on_the_hard_cases_of_the_manual(tmp_path):
     assert all(target.met for target in limits(found)), found
 
 
+@pytest.mark.slow
+def test_a_phase_that_briefly_uses_every_victim_loses_no_more_than_the_manual_says():
+    phases = [
+        Phase("hot and scan", 64, 30_000, first=1024, writes=0.1, stay=128),
+        Phase("hot and scan", 64, 8000, gap=100, writes=1, stay=128),
+        Phase("scan", 16, 30_000, writes=0.1),
+    ]
+    found = runs([trace(phases, seed) for seed in range(2)], cycles=1_000_000)
+    harm = harm_of(found["adaptive"].data, found["none"].data)
+    assert harm["speedup"] > 0.79 and harm["wear"] < 1, harm
+
+
 def test_it_demotes_when_a_flood_makes_dram_the_slower_tier():
     light, heavy = Phase("uniform", 128, 2500), Phase("uniform", 128, 40_000, gap=0, writes=1)
     adaptive = runs(trace([light, heavy]), device="cxl", dram_share=0.9)["adaptive"]
