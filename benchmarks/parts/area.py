@@ -20,7 +20,7 @@ COMMON = {"NumPorts": 2, "DataWidth": 128}
 SMALL = COMMON | {"AddrWidth": 32, "DramBytes": 16 * MIB, "NvmBytes": 48 * MIB}
 FEATURES = {
     "HasSwap": "the swap unit with its policies, `HasSwap`",
-    "HasWear": "the leveler, `HasWear`; the NVM's format stays without it",
+    "HasWear": "the leveler and the spares, `HasWear`; the NVM's format stays without them",
     "HasQos": "throttling, monitors and the scheduler, `HasQos`",
 }
 BUILDS = {
