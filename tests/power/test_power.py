@@ -18,8 +18,8 @@ def counts_of(bench, runs):
 
 
 def test_random_cuts_lose_nothing(bench):
-    counts = counts_of(bench, jobs("cuts", range(20), cuts=25))
-    assert counts["cuts"] == 500
+    counts = counts_of(bench, jobs("cuts", range(40), cuts=25))
+    assert counts["cuts"] == 1000
     moments = ["format", "ordered_format", "recovery", "recovery_again", "repair", "move", "swap"]
     tears = ["write", "record", "superblock", "note"]
     wanted = [

@@ -17,8 +17,8 @@ def run(tandem, *arguments, settings=()):
     return tandem.runs(*arguments, *options, "--policy", "none")["none"]
 
 
-def worn_out(tandem, spares):
-    load = "uniform:window=persistent,size=32KiB,writes=0.7"
+def worn_out(tandem, spares, traffic="writes=0.7"):
+    load = f"uniform:window=persistent,size=32KiB,{traffic}"
     settings = (*FRAIL, "wear.interval=4", f"wear.spares={spares}", "wear.until_worn=true")
     return run(tandem, load, "--device", "stt-mram", "--cycles", 10**7, settings=settings)
 
@@ -32,6 +32,12 @@ def test_spares_outlive_weak_lines_for_as_long_as_projected(tandem):
         assert wear["worn_out"] and each["data_errors"] == 0 and wear["warning"] is None
         projected = wear["lifetime_years"] * SECONDS_A_YEAR * 300e6
         assert projected == pytest.approx(each["cycles"], rel=0.1)
+
+
+def test_repairs_add_little_to_the_longest_wait_of_a_flood(tandem):
+    found = worn_out(tandem, "5%", "writes=1,gap=0")
+    waits = found["tenants"][0]["write_latency_cycles"]
+    assert found["wear"]["spares_used"] == 13 and waits["max"] < 3 * waits["p50"]
 
 
 def test_a_run_ends_with_a_warning_when_the_spares_are_gone(tandem):

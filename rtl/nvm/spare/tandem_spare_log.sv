@@ -6,7 +6,8 @@
 // checked. Once the medium has drained, the marked requests go to the repair, the oldest first.
 //
 // It relies on the back end to answer a failed write before any later request to that line
-// succeeds, and within 65,536 writes. A search takes two cycles for each tag.
+// succeeds, and within 65,536 writes. A search takes two cycles for each request that this alarm
+// has marked.
 module tandem_spare_log
   import tandem_pkg::*;
   import tandem_nvm_pkg::*;
@@ -17,7 +18,7 @@ module tandem_spare_log
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
-  output logic        open_o,  // it has been cleared, and there is no alarm
+  output logic        open_o,  // there is no alarm
 
   // The request in hand
   input  logic        take_i,
@@ -90,13 +91,13 @@ module tandem_spare_log
   endfunction
 
   typedef enum logic [3:0] {
-    Clear, Open, Drain, Fetch, Check, Mark, Release, Oldest, Repair, Unmark
+    Open, Drain, Fetch, Check, Mark, Release, Oldest, Repair, Unmark
   } state_e;
 
   state_e             state_q;
   entry_t             hand_q, entry, written;
   logic [LowBits-1:0] hand_low_q, entry_low_q;
-  index_t             index_q;
+  index_t             hand_index, index_q;
   writes_t            writes_q;
   logic               taken_q, error_q, first_q, doomed_q, any_q;
 
@@ -111,6 +112,7 @@ module tandem_spare_log
     line:     media_line_t'(hand_q.line),
     answered: hand_q.answered
   };
+  assign hand_index = index_of(job_o.req.tag, hand_q.write);
 
   // A search: an entry is read, compared with the one in hand, and acted on while the next is read.
   logic searching, comparing_q, acting_q, last_q, older_q, rival_q, ended, oldest, adopt;
@@ -139,10 +141,21 @@ module tandem_spare_log
   end
 
   tandem_ram #(.Width($bits(entry_t)), .AddrBits($bits(index_t))) u_entries (
-    .clk_i, .write_i(taken_q || defer_i || state_q inside {Clear, Mark, Unmark}),
-    .write_addr_i(state_q == Clear ? index_q : index_of(job_o.req.tag, hand_q.write)),
-    .write_data_i(written), .read_i(searching), .read_addr_i(index_q), .read_zero_i(1'b0),
-    .read_data_o(entry)
+    .clk_i, .write_i(taken_q || defer_i || state_q inside {Mark, Unmark}),
+    .write_addr_i(hand_index), .write_data_i(written), .read_i(searching), .read_addr_i(index_q),
+    .read_zero_i(1'b0), .read_data_o(entry)
+  );
+
+  // A search visits only the entries that this alarm has marked. Their list is read one ahead.
+  index_t marks_q, visits_q, next;
+  logic   lists, visits;
+
+  assign lists  = written.marked && !hand_q.marked;
+  assign visits = comparing_q || (state_q == Drain && drained_i);
+
+  tandem_ram #(.Width($bits(index_t)), .AddrBits($bits(index_t))) u_marks (
+    .clk_i, .write_i(lists), .write_addr_i(marks_q), .write_data_i(hand_index), .read_i(1'b1),
+    .read_addr_i(visits_q), .read_zero_i(1'b0), .read_data_o(next)
   );
 
   always_ff @(posedge clk_i) begin
@@ -169,15 +182,19 @@ module tandem_spare_log
 
     comparing_q <= searching && !comparing_q && !ended;
     acting_q    <= comparing_q;
-    if (comparing_q || state_q == Clear) begin
-      {last_q, index_q} <= {1'b0, index_q} + 1'b1;
-      entry_low_q       <= LowBits'(index_q);
-      older_q           <= age[$bits(writes_t)];
-      rival_q           <= entry.marked && entry.write && entry.slot == hand_q.slot;
+    if (comparing_q) begin
+      last_q      <= visits_q == marks_q;
+      entry_low_q <= LowBits'(index_q);
+      older_q     <= age[$bits(writes_t)];
+      rival_q     <= entry.marked && entry.write && entry.slot == hand_q.slot;
     end
 
+    if (lists) marks_q <= marks_q + 1'b1;
+    if (lower_o) marks_q <= '0;
+    if (visits) {index_q, visits_q} <= {next, visits_q + 1'b1};
+    else if (!searching) {index_q, visits_q} <= {index_of(offered, ack_valid_i), index_t'(0)};
+
     unique case (state_q)
-      Clear: if (&index_q) state_q <= Open;
       Open: begin
         overwritten_o <= 1'b0;
         if (alarm_i && settled_i) state_q <= Drain;
@@ -187,14 +204,10 @@ module tandem_spare_log
         of_ack_o          <= ack_valid_i;
         error_q           <= ack_valid_i ? ack_i.error : rsp_i.error;
         first_q           <= ack_valid_i || rsp_i.beat == 0;
-        index_q           <= drained_i ? '0 : index_of(offered, ack_valid_i);
         if (ack_valid_i || (rsp_valid_i && !ack_coming_i)) state_q <= Fetch;
-        if (drained_i) state_q <= Oldest;
+        if (drained_i) state_q <= marks_q != 0 ? Oldest : Repair;
       end
-      Fetch: if (ended) begin
-        index_q <= '0;
-        state_q <= first_q ? Check : Mark;
-      end
+      Fetch: if (ended) state_q <= first_q && !last_q ? Check : Mark;
       Check: if (acting_q) begin
         if (rival_q && older_q) doomed_q <= 1'b1;
         if (rival_q && hand_q.write && (older_q ? is_copy(hand_q) : is_copy(entry))) begin
@@ -211,8 +224,8 @@ module tandem_spare_log
     endcase
 
     if (rst_i) begin
-      state_q                                             <= Clear;
-      {taken_q, comparing_q, acting_q, index_q, writes_q} <= '0;
+      state_q                                             <= Open;
+      {taken_q, comparing_q, acting_q, marks_q, writes_q} <= '0;
     end
   end
 
