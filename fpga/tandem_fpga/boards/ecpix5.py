@@ -12,5 +12,5 @@ BOARD = Board(
     nvm_bytes=64 << 20,
     spi=["pmod0:0", "pmod0:1", "pmod0:2", "pmod0:3"],
     loader="ecpix5",
-    seed=2,
+    seed=5,
 )
