@@ -7,7 +7,7 @@
 
 #define MOST_COUNTERS 1024
 
-TANDEM_INTEGER(one_in, TUNED(1, 32), 1, 65536, "It samples one access in so many.");
+TANDEM_INTEGER(one_in, TUNED(1, 64), 1, 65536, "It samples one access in so many.");
 TANDEM_INTEGER(counters, TUNED(1024, 256), 1, MOST_COUNTERS, "The pages that it follows.");
 TANDEM_INTEGER(least, TUNED(16, 1), 1, 60000, "A page with a lower count is not promoted.");
 TANDEM_INTEGER(interval, 60000, 100, 1e9, "In cycles.");
