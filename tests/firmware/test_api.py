@@ -207,6 +207,15 @@ def test_a_policy_empties_pages_only_if_it_may(tandem, policy, enabled):
     assert result["data_errors"] == 0
 
 
+def test_a_page_that_a_policy_has_emptied_can_be_written_again(tandem, policy):
+    path = policy("""
+        static void start(void) { tandem_empty(0); }
+        static void finish(void) { tandem_log("%u", tandem_pages_in_use()); }
+        TANDEM_POLICY(.start = start, .finish = finish);""")
+    result = run(tandem, path, "zipf:size=16KiB,requests=500", "--set", "firmware.may_empty=true")
+    assert (result["firmware"]["log"][0]["text"], result["failure"]) == ("4", None)
+
+
 @pytest.mark.parametrize("enabled", [False, True])
 def test_a_policy_finds_poison_and_clears_it_only_if_enabled(tandem, policy, image, enabled):
     cells = bytearray(image.read_bytes())
