@@ -20,6 +20,7 @@ from tandem_fpga.guard import Guard
 from tandem_fpga.layout import Windows, in_words, within
 from tandem_fpga.wrapper import SPI_PINS, Tandem
 
+ORIGIN = 0x6000_0000
 SPI_BYTES = 512 << 10  # of the MR25H40 and the MB85RS4MT
 BIOS_TEST_BYTES = 2 << 20  # of main_ram, whatever its size
 _OWN_PARAMETERS = (
@@ -70,22 +71,53 @@ def _before(module: Any, method: str, step: Callable[[], None]) -> None:
     setattr(module, method, both)
 
 
-def _connect_bus(soc: Any, windows: range, tiers: range) -> None:
-    """The windows are Tandem's, and so are the tiers' addresses in main_ram, which it fails. That
-    keeps them out of the L2 cache too."""
+def _main_rams_port(soc: Any) -> Any:
+    driven = list_targets(_whole(soc.wishbone_bridge))
+    return next((port for port in soc.sdram.crossbar.masters if port.cmd.addr in driven), None)
+
+
+def _whole(module: Any) -> list[Any]:
+    """The combinational statements of a module and of those in it."""
+    inner = (statement for _, each in module._submodules for statement in _whole(each))
+    return [*module._fragment.comb, *inner]
+
+
+def _disconnect_main_ram(soc: Any) -> int:
+    """Take the bus's way to LiteDRAM out of the SoC. Returns the size of the L2 that was on it."""
+    crossbar = soc.sdram.crossbar
+    crossbar.masters.remove(_main_rams_port(soc))
+    del soc.bus.slaves["main_ram"]
+    gone = ("l2_cache", "wishbone_bridge")
+    soc._submodules[:] = [(name, module) for name, module in soc._submodules if name not in gone]
+
+    def check() -> None:
+        if "video_framebuffer" in soc.bus.regions:
+            raise TandemError(
+                "a frame buffer reads the DRAM past Tandem, and would not see main_ram's data"
+            )
+
+    _before(soc.bus, "do_finalize", check)
+    return int(soc.constants.get("CONFIG_L2_SIZE", 0))
+
+
+def _connect_bus(soc: Any, windows: range, tiers: range | None) -> None:
+    """The windows are Tandem's, and so are any addresses that the tiers have in main_ram, which it
+    fails. That keeps them out of the L2 cache too."""
     bus, tandem = soc.bus, soc.tandem
     memory, closed = tandem.memory, ~tandem.control.open
-    tandem.comb += tandem.forbidden.eq(within(memory.adr, in_words(tiers, 32)))
+    if tiers:
+        tandem.comb += tandem.forbidden.eq(within(memory.adr, in_words(tiers, 32)))
     soc.tandem_error.watch(memory.err, memory.adr << 2)
 
     def matches(word: Any) -> Any:
-        served, refused = (
-            within(word, in_words(each, bus.data_width)) for each in (windows, tiers)
-        )
-        return served | (refused & closed)
+        served = within(word, in_words(windows, bus.data_width))
+        if not tiers:
+            return served
+        return served | (within(word, in_words(tiers, bus.data_width)) & closed)
 
     def bypass() -> None:
-        layout.require_unclaimed(bus, tiers)
+        if tiers:
+            layout.require_unclaimed(bus, tiers)
         bus.submodules += Bypass(bus, "hybrid", matches, memory)
         if bus.timeout is not None:  # a register access waits out a restart
             bus.timeout = max(bus.timeout, 2 * RESET_CYCLES)
@@ -100,12 +132,13 @@ def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
 
     # The bus already keeps the tiers from main_ram's own port, where a guard would lengthen the
     # path from the PHY to the CPU. But an AXI bus decodes only where a burst begins.
-    bursts = soc.bus.standard == "axi"
-    of_main_ram = set() if bursts else list_targets(soc.wishbone_bridge._fragment.comb)
+    trusted = [*soc.tandem.dram_ports]
+    if soc.bus.standard != "axi":
+        trusted.append(_main_rams_port(soc))
 
     def guard_all() -> None:
         for n, port in enumerate(crossbar.masters):
-            if port not in soc.tandem.dram_ports and port.cmd.addr not in of_main_ram:
+            if port not in trusted:
                 guard = Guard(crossbar, port, words, soc.tandem.control.open)
                 crossbar.submodules += guard
                 crossbar.masters[n] = guard.guarded
@@ -147,15 +180,17 @@ def add_tandem(
     ports: int = 0,
     spi: Any = None,
     spi_bytes: int = SPI_BYTES,
-    origin: int = 0x6000_0000,
-    registers: int = 0x8000_0000,
+    main_ram: bool = False,
+    origin: int | None = None,
+    registers: int | None = None,
     seed: int | None = None,
     **parameters: int,
 ) -> Tandem:
     """Make the SoC's bus a tenant, with the windows from `origin`, beside `ports` AXI4 tenants.
 
     The DRAM tier and an emulated NVM come off the top of main_ram. With `spi`, the NVM is that part
-    instead. `seed` fixes the leveler's seed. Parameters of tandem_litedram can be given by name.
+    instead. With `main_ram`, the volatile window takes the place of what is left. `seed` fixes the
+    leveler's seed. Parameters of tandem_litedram can be given by name.
     """
     _check(soc, parameters)
     if seed is not None and not 0 <= seed < 1 << 64:
@@ -165,32 +200,39 @@ def add_tandem(
     parameters = {"EmulateNvm": emulated, "AutoFormat": 2 if emulated else 1, **parameters}
     if not parameters["EmulateNvm"] and nvm_bytes > spi_bytes:
         raise TandemError(f"nvm_bytes is {nvm_bytes:,}, but the SPI part's spi_bytes {spi_bytes:,}")
-    main_ram = soc.bus.regions["main_ram"]
+    dram = soc.bus.regions["main_ram"]
     taken = dram_bytes + nvm_bytes * parameters["EmulateNvm"]
-    if taken >= main_ram.size:
-        raise TandemError(f"Tandem would take {taken:,} of main_ram's {main_ram.size:,} bytes")
+    if taken > dram.size or (taken == dram.size and not main_ram):
+        raise TandemError(f"Tandem would take {taken:,} of main_ram's {dram.size:,} bytes")
+    if main_ram and origin not in (None, dram.origin):
+        raise TandemError(f"origin={origin:#x}, but main_ram=True puts it at {dram.origin:#x}")
+    origin = dram.origin if main_ram else ORIGIN if origin is None else origin
 
     windows = Windows.of(dram_bytes, nvm_bytes, parameters)
+    dram.linker = main_ram  # it is then only a name for the volatile window
     hybrid = layout.claim(soc.bus, "origin", origin, 1 << windows.address_bits, "rwx")
-    region = layout.claim(soc.bus, "registers", registers, layout.REGISTER_BYTES, "rw")
-    if origin <= registers < origin + hybrid.size:
-        raise TandemError(f"registers={registers:#x} is among the windows, from origin={origin:#x}")
-    if region.cached and soc.bus.io_regions_check:
-        raise TandemError(f"registers={registers:#x} is an address that the CPU caches")
-    region.cached = False
+    region = layout.claim_registers(soc, registers)
+    if origin <= region.origin < origin + hybrid.size:
+        raise TandemError(
+            f"registers={region.origin:#x} is among the windows, from origin={origin:#x}"
+        )
 
     parameters |= {"DramBytes": dram_bytes, "NvmBytes": nvm_bytes}
-    parameters |= {"DramBase": main_ram.size - taken, "PersistBase": windows.persistent_base}
+    parameters |= {"DramBase": dram.size - taken, "PersistBase": windows.persistent_base}
     parameters |= {"AddrWidth": windows.address_bits}
-    soc.tandem = tandem = Tandem(soc, ports, spi, seed, parameters)
+    tiers = range(dram.origin + dram.size - taken, dram.origin + dram.size)
+    l2_bytes = _disconnect_main_ram(soc) if main_ram else 0
+    dram.size = windows.volatile_bytes if main_ram else dram.size - taken
+    cached = windows.volatile_bytes + parameters.get("LoanBytes", 0)
+    soc.tandem = tandem = Tandem(soc, ports, spi, seed, parameters, l2_bytes, cached)
     soc.tandem_error = Errors()
-    main_ram.size -= taken
-    tiers = range(main_ram.origin + main_ram.size, main_ram.origin + main_ram.size + taken)
+    if l2_bytes:
+        soc.tandem_error.watch(tandem.l2.bridge.lost, origin + tandem.l2.bridge.written)
 
     soc.bus.add_slave("hybrid", tandem.memory, hybrid)
     soc.bus.add_slave("tandem_registers", tandem.registers, region)
-    _connect_bus(soc, range(origin, origin + hybrid.size), tiers)
-    _guard_ports(soc, main_ram.origin, tiers)
+    _connect_bus(soc, range(origin, origin + hybrid.size), None if main_ram else tiers)
+    _guard_ports(soc, dram.origin, tiers)
     _describe(soc, origin, windows)
     if soc.irq.enabled:
         soc.irq.add("tandem", use_loc_if_exists=True)

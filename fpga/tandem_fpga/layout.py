@@ -81,6 +81,20 @@ def claim(bus: Any, argument: str, origin: int, size: int, mode: str) -> Any:
     return region
 
 
+def claim_registers(soc: Any, origin: int | None) -> Any:
+    """A region for the registers that the CPU does not cache, at `origin` or the usual place."""
+    # LiteX believes that every VexRiscv does I/O from 0x80000000 on.
+    has_mmu = soc.cpu_type == "vexriscv" and soc.cpu_variant.startswith("linux")
+    if origin is None:
+        origin = 0xB000_0000 if has_mmu else 0x8000_0000
+    region = claim(soc.bus, "registers", origin, REGISTER_BYTES, "rw")
+    cached = origin >> 28 not in (0xB, 0xE, 0xF) if has_mmu else region.cached
+    if cached and soc.bus.io_regions_check:
+        raise TandemError(f"registers={origin:#x} is an address that the CPU caches")
+    region.cached = False
+    return region
+
+
 def require_unclaimed(bus: Any, tiers: range) -> None:
     """Refuse a region, such as a frame buffer, in the part of main_ram that Tandem has taken."""
     for name, region in bus.regions.items():

@@ -61,7 +61,7 @@ class _Phy(LiteXModule):  # type: ignore[misc]
 class Target(SoCCore):  # type: ignore[misc]
     """As those of litex-boards."""
 
-    def __init__(self, sys_clk_freq: float, dram: str, l2_size: int, **options: Any) -> None:
+    def __init__(self, sys_clk_freq: float, dram: str, l2_size: int, phy: Any = _Phy, **options: Any) -> None:
         platform = _Platform()
         self.cd_sys = ClockDomain()
         self.comb += self.cd_sys.clk.eq(platform.request("clk"))
@@ -69,7 +69,7 @@ class Target(SoCCore):  # type: ignore[misc]
         super().__init__(platform, sys_clk_freq, ident="simulation", **options)
         module, rate = DRAMS[dram]
         chip = module(sys_clk_freq, rate)
-        self.sdrphy = _Phy(chip, platform.request("dram_fault"))
+        self.sdrphy = phy(chip, platform.request("dram_fault"))
         self.add_sdram("sdram", phy=self.sdrphy, module=chip, l2_cache_size=l2_size)
         self.add_config("BIOS_NO_DELAYS")
         self.spi, self.boot_on_spi = platform.request("spi"), platform.request("boot_on_spi")

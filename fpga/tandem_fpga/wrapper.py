@@ -8,12 +8,14 @@ from typing import Any
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
-from litex.soc.interconnect.axi import AXIInterface, AXILiteInterface
+from litex.soc.interconnect.axi import AXIArbiter, AXIInterface, AXILiteInterface
 from litex.soc.interconnect.csr import CSR, CSRStatus, CSRStorage
 from migen import Cat, ClockSignal, If, ResetInserter, Signal
 
 from tandem_fpga.bridge import Bridge
 from tandem_fpga.control import Control
+from tandem_fpga.l2 import L2
+from tandem_fpga.layout import within
 from tandem_fpga.rtl import instance
 from tandem_fpga.seed import Sampler
 
@@ -51,10 +53,18 @@ def _pins(
 class Tandem(LiteXModule):  # type: ignore[misc]
     """tandem_litedram on a SoC's crossbar. `ports` are the AXI4 tenants, from tenant 0. The last
     tenant is `memory`, a Wishbone bus. Whatever drives a port must follow `resetting`.
-    With no `seed`, each build and each board gets its own."""
+    With no `seed`, each build and each board gets its own. An L2 of `l2_bytes` serves the first
+    `cached` bytes of `memory`."""
 
     def __init__(
-        self, soc: Any, ports: int, spi: Any, seed: int | None, parameters: Mapping[str, int]
+        self,
+        soc: Any,
+        ports: int,
+        spi: Any,
+        seed: int | None,
+        parameters: Mapping[str, int],
+        l2_bytes: int,
+        cached: int,
     ) -> None:
         self.restart = CSR(name="restart")
         self.restarting = CSRStatus(description="A write to restart is still resetting the core.")
@@ -95,7 +105,7 @@ class Tandem(LiteXModule):  # type: ignore[misc]
         ]
         self.ports = tenants[:-1]
         self.memory = wishbone.Interface(data_width=32, address_width=32, addressing="word")
-        self.bridge = ResetInserter()(Bridge(self.memory, tenants[-1], self.forbidden))
+        self._connect_memory(tenants[-1], l2_bytes, cached)
 
         # A register access waits out a restart.
         self.registers, registers = (
@@ -111,7 +121,6 @@ class Tandem(LiteXModule):  # type: ignore[misc]
         self.comb += [
             self.control.restart.eq(self.restart.re),
             self.restarting.status.eq(self.resetting),
-            self.bridge.reset.eq(self.resetting),
         ]
         self.sync += If(self.resetting, use_spi.eq(self.use_spi.storage))
         if seed is None:
@@ -144,6 +153,26 @@ class Tandem(LiteXModule):  # type: ignore[misc]
             **self._native("store", [crossbar.get_port()] if emulated else []),
         )
         self.dram_ports = crossbar.masters[first_port:]
+
+    def _connect_memory(self, tenant: Any, l2_bytes: int, cached: int) -> None:
+        bus, port = self.memory, tenant
+        if l2_bytes:
+            bus = wishbone.Interface.like(bus)
+            port, lines = (
+                AXIInterface(tenant.data_width, tenant.address_width, id_width=tenant.id_width)
+                for _ in range(2)
+            )
+            self.l2 = L2(l2_bytes, lines, self.resetting)
+            self.arbiter = ResetInserter()(AXIArbiter([lines, port], tenant))
+            in_l2 = Signal()
+            self.comb += [
+                self.arbiter.reset.eq(self.resetting),
+                in_l2.eq(within(self.memory.adr[: tenant.address_width - 2], range(cached // 4))),
+            ]
+            routes = [(lambda _: in_l2, self.l2.bus), (lambda _: ~in_l2, bus)]
+            self.decoder = wishbone.Decoder(self.memory, routes, register=True)
+        self.bridge = ResetInserter()(Bridge(bus, port, self.forbidden))
+        self.comb += self.bridge.reset.eq(self.resetting)
 
     def _native(self, prefix: str, ports: Sequence[Any]) -> dict[str, Any]:
         if not ports:

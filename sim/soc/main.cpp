@@ -5,27 +5,22 @@
 #include <iostream>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "Vsoc_sim.h"
+#include "plusargs.hpp"
 #include "serial_line.hpp"
 #include "spi_part.hpp"
 
 namespace {
 
-int number(VerilatedContext& context, const std::string& name) {
-    const std::string match = context.commandArgsPlusMatch((name + "=").c_str());
-    return std::stoi(match.substr(name.size() + 2));
-}
-
 [[noreturn]] void run(VerilatedContext& context) {
     constexpr int kResetCycles = 8;
-    SerialLine line(number(context, "serial"),
-                    static_cast<unsigned>(number(context, "bit_cycles")));
+    const Plusargs given(context);
+    SerialLine line(given.get<int>("serial"), given.get<unsigned>("bit_cycles"));
     std::optional<SpiPart> part;
-    if (number(context, "part") >= 0) {
-        part.emplace(number(context, "part"), number(context, "fram"),
-                     1e9 / number(context, "hertz"));
+    if (given.get<int>("part") >= 0) {
+        part.emplace(given.get<int>("part"), given.get<int>("fram"),
+                     1e9 / given.get<int>("hertz"));
     }
 
     context.randReset(2);  // as after power-on, nothing may lean on a register's first value
@@ -36,7 +31,7 @@ int number(VerilatedContext& context, const std::string& name) {
         soc->clk = 1;
         soc->eval();
     };
-    soc->boot_on_spi = number(context, "boot_on_spi") != 0;
+    soc->boot_on_spi = given.get<int>("boot_on_spi") != 0;
     soc->serial_rx = soc->spi_miso = soc->rst = 1;
     context.assertOn(false);
     for (int n = 0; n < kResetCycles; ++n) cycle();

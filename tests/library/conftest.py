@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tandem import build
-from tools import debian
+from tandem.build import debian
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 

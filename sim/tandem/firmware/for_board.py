@@ -1,7 +1,7 @@
 """Builds for the bring-up SoC: its ROM, the firmware that it can load, and programs."""
 
 import re
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 from tandem import build
@@ -17,6 +17,7 @@ MAP = {
         r"(?m)^#define BOARD_(\w+) (\w+)", (paths.BOARD / "memory_map.h").read_text()
     )
 }
+LITEX = Path(str(distribution("litex").locate_file("litex/soc")))
 DRAM = paths.BOARD / "dram.c"
 _PLATFORM = paths.BOARD / "platform.c"
 
@@ -28,16 +29,19 @@ def _console(*flags: str) -> dict[str, list[object]]:
     return jobs | {"start": ["-DBOARD", paths.FIRMWARE / "runtime" / "start.S"]}
 
 
+def litex_flags(headers: Path) -> list[str]:
+    """To compile with LiteX's headers, and those that it has generated for a SoC."""
+    parts = ("software", "software/include", "cores/cpu/vexriscv")
+    return [f"-isystem{folder}" for folder in (headers, *(LITEX / part for part in parts))]
+
+
 def rom(headers: Path, notify: build.Notify) -> bytes:
     """The console, with LiteX's DRAM initialisation for the SoC with these generated headers."""
-    spec = find_spec("litex")
-    litex = Path((spec and spec.origin) or "").parent / "soc"
-    folders = [headers, *(litex / part for part in ("software", "software/include"))]
-    flags = [f"-isystem{folder}" for folder in (*folders, litex / "cores" / "cpu" / "vexriscv")]
+    flags = litex_flags(headers)
     jobs = _console("-DBOARD_IN_ROM") | {"console-dram": [*flags, DRAM]}
     jobs["console-health"] = ["-Os", paths.FIRMWARE / "driver" / "health.c"]
     for name in ("sdram", "accessors"):
-        source = litex / "software" / "liblitedram" / f"{name}.c"
+        source = LITEX / "software" / "liblitedram" / f"{name}.c"
         jobs[f"console-litex-{name}"] = [*flags, "-Os", "-w", "-DSDRAM_TEST_DISABLE", source]
     script = ["-DBOARD_IN_ROM", paths.BOARD / "link.ld"]
     base = toolchain.prebuilt("rom", jobs, script, notify, sorted(headers.glob("generated/*")))

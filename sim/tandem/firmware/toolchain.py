@@ -110,12 +110,17 @@ def _compile_all(jobs: Jobs, cpu: Cpu, folder: Path) -> None:
             each.result()
 
 
-def _libc(cpu: Cpu, notify: build.Notify) -> Path:
-    jobs = {
+def libc_jobs(files: Mapping[str, str]) -> dict[str, list[object]]:
+    """To compile these files of picolibc, by its folders."""
+    return {
         f"z{name}": ["-Os", "-w", _NEWLIB / part / f"{name}.c"]  # the name puts them last
-        for part, names in _LIBC.items()
+        for part, names in files.items()
         for name in names.split()
     }
+
+
+def _libc(cpu: Cpu, notify: build.Notify) -> Path:
+    jobs = libc_jobs(_LIBC)
     inputs = [paths.FIRMWARE / "runtime" / "picolibc.h", Path(__file__)]
     recipe = [*cpu.flags, *_versions()]
     return build.cached("libc", recipe, inputs, notify, partial(_compile_all, jobs, cpu))

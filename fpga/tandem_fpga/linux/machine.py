@@ -1,0 +1,203 @@
+"""The Linux SoC in Verilator: its build, its power switch and its serial line."""
+
+import codecs
+import fcntl
+import os
+import re
+import shutil
+import struct
+import tempfile
+import tty
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from litedram.phy.dfi import Interface
+from litedram.phy.model import get_sdram_phy_settings
+from litex.gen import LiteXModule
+from migen import Cat, ClockSignal, Instance, ResetSignal
+
+from tandem import build
+from tandem.lib import paths, processes
+from tandem.lib.errors import TandemError
+from tandem_fpga import simulation, virtual_board
+from tandem_fpga.linux import soc
+from tandem_fpga.soc import Board
+
+BENCH = paths.ROOT / "sim" / "linux"
+CHIP_BYTES, DRAM_BYTES, NVM_BYTES, PERSISTENT_BYTES = 32 << 20, 2 << 20, 12 << 20, 5 << 20
+FLASH, FLASH_BYTES = 0x2000_0000, 4 << 20
+HALTED = "The system has halted."  # the SBI's last words
+PROMPT = "tandem# "
+
+
+class _Phy(LiteXModule):  # type: ignore[misc]
+    """sim/linux/chips.sv."""
+
+    def __init__(self, chip: Any, _fault: Any) -> None:
+        self.settings = settings = get_sdram_phy_settings("DDR3", 16, virtual_board.MHZ * 1e6)
+        shape = chip.geom_settings
+        self.dfi = Interface(shape.addressbits, shape.bankbits, 1, 32, settings.nphases)
+        phases = self.dfi.phases
+        self.specials += Instance(
+            "chips",
+            p_ReadLatency=Instance.PreformattedParam(settings.read_latency),
+            p_WriteLatency=Instance.PreformattedParam(settings.write_latency),
+            i_clk=ClockSignal(),
+            i_rst=ResetSignal(),
+            i_command=Cat(Cat(each.we_n, each.cas_n, each.ras_n, each.cs_n) for each in phases),
+            o_rddata=Cat(each.rddata for each in phases),
+            **{
+                f"i_{pin}": Cat(getattr(each, pin) for each in phases)
+                for pin in ("bank", "address", "wrdata", "wrdata_mask")
+            },
+        )
+
+
+class _Target(virtual_board.Target):
+    """It boots from a flash, as the serial line would take hours."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, phy=_Phy, **options)
+        self.add_rom("flash", FLASH, FLASH_BYTES, contents=[0])
+        self.add_constant("ROM_BOOT_ADDRESS", FLASH)
+        self.add_constant("MEMTEST_DATA_SIZE", 32 << 10)
+        self.add_constant("MEMTEST_ADDR_SIZE", 16 << 10)
+
+
+# The NVM's cells are a file, so unlike a board's they are not formatted at every start.
+BOARD = Board(
+    target=_Target,
+    mhz=virtual_board.MHZ,
+    dram_bytes=DRAM_BYTES,
+    nvm_bytes=NVM_BYTES,
+    spi=[],
+    loader="",
+    options={"dram": "ddr3"},
+    baud=virtual_board.MHZ * 10**6 // virtual_board.BIT_CYCLES,
+    parameters={"PersistBytes": PERSISTENT_BYTES, "AutoFormat": 1, "HasMirrors": 0, "HasLending": 0},
+)
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """A build of the SoC."""
+
+    program: Path
+    folder: Path  # with soc.dts, the generated headers, and the ROM's contents
+
+    @property
+    def headers(self) -> Path:
+        """For machine-mode programs."""
+        return self.folder / "software" / "include"
+
+
+def _generate(stock: bool, notify: build.Notify, folder: Path) -> None:
+    soc.generate(soc.stock(BOARD) if stock else soc.assemble(BOARD), folder, notify)
+
+
+def simulator(notify: build.Notify, stock: bool = False) -> Simulator:
+    """With `stock`, the same SoC has its main RAM straight on LiteDRAM."""
+    inputs = [*Path(__file__).parents[1].glob("**/*.py"), *paths.PACKAGE.glob("firmware/*.py")]
+    recipe = [str(stock), *map(version, ("litex", "litedram", "migen", "ziglang"))]
+    make = partial(_generate, stock, notify)
+    folder = build.cached("linux-soc", recipe, sorted(inputs), notify, make)
+    design = [
+        build.generated(name, (folder / "gateware" / name).read_text())
+        for name in ("soc.v", "VexRiscv_Linux.v")
+    ]
+    sources = [simulation.BENCH / "soc.vlt", paths.BENCH / "vexriscv.vlt"]
+    sources += [] if stock else paths.rtl_sources()
+    sources += [*design, BENCH / "chips.sv", BENCH / "linux_sim.sv", BENCH / "main.cpp"]
+    flags = ["--x-initial", "unique", "--no-assert", "-CFLAGS", f"-I{simulation.BENCH}"]
+    flags += ["-DSTOCK"] * stock
+    headers = sorted(simulation.BENCH.glob("*.hpp"))
+    program = build.verilate("linux-sim", "linux_sim", sources, flags, notify, headers=headers)
+    return Simulator(program, folder)
+
+
+class Console:
+    """The serial line of a running SoC. All that it says also goes to `show`."""
+
+    def __init__(self, line: BinaryIO, show: Callable[[str], object]) -> None:
+        self.line, self._show, self._unread = line, show, ""
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+
+    def receive(self) -> str:
+        """What has come, after waiting for some."""
+        try:
+            text = self._decoder.decode(self.line.read(4096))
+        except OSError:  # the simulator has ended
+            raise TandemError("the simulated SoC has fallen silent") from None
+        self._show(text)
+        return text
+
+    def expect(self, text: str) -> str:
+        """What comes before `text`."""
+        while text not in self._unread:
+            if last := re.search(f"Kernel panic.*\n|.*\n{HALTED}", self._unread):
+                raise TandemError(f"the simulated SoC has stopped: {' '.join(last[0].split())}")
+            self._unread += self.receive().replace("\r", "")
+        before, _, self._unread = self._unread.partition(text)
+        return before
+
+    def run(self, command: str) -> str:
+        """The output of a command, typed at the shell's prompt. It must succeed."""
+        self.line.write(f"{command}; echo $?\n".encode())
+        _echo, *output, status = self.expect(f"\n{PROMPT}").split("\n")
+        if status != "0":
+            raise TandemError(f"`{command}` has failed: {' '.join([*output, status][-3:])}")
+        return "\n".join(output)
+
+
+@contextmanager
+def _cells(path: Path) -> Iterator[BinaryIO]:
+    """A new NVM is blank."""
+    with path.open("a+b") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise TandemError(f"{path}: another simulation has this NVM") from None
+        if path.stat().st_size not in (0, NVM_BYTES):
+            raise TandemError(f"{path} is not an NVM's file, which has {NVM_BYTES:,} bytes")
+        file.truncate(NVM_BYTES)
+        yield file
+
+
+@contextmanager
+def powered(
+    built: Simulator,
+    image: bytes,
+    nvm: Path | None,
+    show: Callable[[str], object],
+    patience: int = 0,
+    faults: Sequence[str] = (),
+) -> Iterator[Console]:
+    """Run the SoC with `image` in its flash, and at the end cut its power. It counts as hung once
+    it has been silent for `patience` cycles. linux_sim.sv has the `faults`."""
+    if len(image) > FLASH_BYTES:
+        raise TandemError(f"the image has {len(image):,} bytes, and the flash {FLASH_BYTES:,}")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for contents in (built.folder / "gateware").glob("*.init"):
+            shutil.copy(contents, folder)
+        words = struct.iter_unpack("<I", image + bytes(-len(image) % 4))
+        (folder / "soc_flash.init").write_text("".join(f"{word:x}\n" for (word,) in words))
+
+        cells = stack.enter_context(_cells(nvm or folder / "nvm"))
+        ours, theirs = (stack.enter_context(os.fdopen(end, "r+b", 0)) for end in os.openpty())
+        tty.setraw(theirs)
+        os.set_blocking(theirs.fileno(), False)
+        values = {"serial": theirs.fileno(), "bit_cycles": virtual_board.BIT_CYCLES}
+        values |= {"chip_bytes": CHIP_BYTES, "nvm": cells.fileno(), "nvm_bytes": NVM_BYTES}
+        values |= {"patience": patience}
+        plusargs = ["verilator+seed+1", *faults, *(f"{k}={v}" for k, v in values.items())]
+        command = [built.program, *(f"+{each}" for each in plusargs)]
+        shared = (theirs.fileno(), cells.fileno())
+        stack.enter_context(processes.tethered(command, cwd=folder, pass_fds=shared))
+        theirs.close()
+        yield Console(ours, show)

@@ -1,0 +1,2 @@
+obj-y += core.o disk.o sysfs.o
+ccflags-y += -Werror
