@@ -12,7 +12,8 @@ WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 .DEFAULT_GOAL := help
 .PHONY: help setup run test test-all formal lint lint-rtl lint-python lint-c format synth bench lifetime \
         power sharing placement nyx regs traces lock clean features netlist bitstream load soc-sim \
-        soak coverage mutate fuzz reading test-docs test-install picture figures manual
+        soak coverage mutate fuzz reading test-docs test-install picture figures manual linux-sim \
+        test-linux
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
@@ -82,13 +83,14 @@ lint-python: setup
 C_SOURCES := $(filter-out tests/library/%.cpp,$(wildcard sim/*/*.[ch]pp tests/*/*.[ch]pp))
 CLIENTS   := $(wildcard sim/library/*/*.[ch] sim/library/*/*.cpp tests/library/*.cpp)
 FIRMWARE  := $(filter-out %/tandem_regs.h,$(wildcard firmware/*/*.[ch] tests/firmware/*.c benchmarks/*/*.c))
+LINUX     := $(wildcard linux/*/*.[ch])
 
 # Building the models lints their RTL, and yields the headers that the C++ needs. The library's
 # clients are compiled with the same warnings by their tests.
 lint-c: setup
-	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(CLIENTS) $(FIRMWARE)
-	for programs in sim/bench sim/library sim/reader sim/soc tests/library tests/pins tests/power \
-	    tests/soak tests/traces tests/sim firmware tests/firmware; do \
+	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(CLIENTS) $(FIRMWARE) $(LINUX)
+	for programs in sim/bench sim/library sim/linux sim/reader sim/soc tests/library tests/pins \
+	    tests/power tests/soak tests/traces tests/sim firmware tests/firmware linux; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
 	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I tests/pins \
@@ -101,7 +103,7 @@ lint-c: setup
 format: setup ## format the Python, C and C++
 	$(VENV)/ruff check --quiet --fix-only
 	$(VENV)/ruff format --quiet
-	$(VENV)/clang-format -i $(C_SOURCES) $(CLIENTS) $(FIRMWARE)
+	$(VENV)/clang-format -i $(C_SOURCES) $(CLIENTS) $(FIRMWARE) $(LINUX)
 
 figures: setup ## measure what is out of date, and write it into the manual (TRACES=DIR, PARTS="...")
 	$(FIGURES) $(PARTS) $(OPTIONS)
@@ -120,7 +122,7 @@ netlist: setup ## run the data-integrity test on the core's ECP5 netlist
 
 SOC = "$(BOARD)" $(VARIANT:%=--variant %)
 
-bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi or stock)
+bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi, linux or stock)
 	$(VENV)/python -m tandem_fpga.bitstream build $(SOC) $(if $(SEED),--seed $(SEED))
 
 load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=its name)
@@ -128,6 +130,12 @@ load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=
 
 soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
 	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
+
+linux-sim: setup ## build Linux, and boot it on the simulated SoC (needs Debian 12; OPTIONS=--help)
+	$(VENV)/python -m tandem_fpga.linux $(OPTIONS)
+
+test-linux: setup ## boot it, test its memory, write files, cut the power, and find them again
+	$(VENV)/python tests/linux/check.py $(OPTIONS)
 
 PERFORMANCE := data-path simulator speedups no-gain worst-case scaling area
 

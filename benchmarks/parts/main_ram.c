@@ -1,14 +1,11 @@
-// Times a CPU on its main RAM, where all of this program is. Each line that it prints has a kernel's
-// name, its cycles, its bytes and a checksum.
+// Times a CPU on its main RAM, where all of this program is. Each line that it prints has a
+// kernel's name, its cycles, its bytes and a checksum.
 #include <stdlib.h>
 #include <string.h>
 
 #include "machine.h"
 
-#ifndef KIB
-#define KIB 256  // of each array
-#endif
-#define WORDS (KIB * 256u)
+#define WORDS (KIB * 256u)  // of each array
 #define LINE_WORDS 8u
 
 static uint32_t a[WORDS], b[WORDS];

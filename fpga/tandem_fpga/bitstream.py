@@ -1,4 +1,4 @@
-"""`make bitstream` and `make load`: the bring-up SoC for a board."""
+"""`make bitstream` and `make load`: the bring-up SoC for a board, or the Linux SoC."""
 
 import argparse
 import shlex
@@ -6,14 +6,19 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from tandem.lib import paths
 from tandem.lib.errors import TandemError
 from tandem.lib.progress import Progress
 from tandem_fpga import boards, ecp5, soc, xilinx
+from tandem_fpga.linux import image, packages
+from tandem_fpga.linux import soc as linux
 
 BITSTREAM = "soc.bit"
+LINUX_BAUD = 1_000_000  # the image comes over the serial line
+VARIANTS = ("emulated", "spi", "linux", "stock")
 
 
 def _step(gateware: Path, tool: str) -> list[str]:
@@ -23,17 +28,26 @@ def _step(gateware: Path, tool: str) -> list[str]:
 
 
 def synthesize(board: soc.Board, name: str, folder: Path, variant: str) -> Path:
-    """Generate the SoC and run Yosys on it. The variant is the NVM at boot, or "stock"."""
+    """Generate the SoC and run Yosys on it. The variant is the NVM at boot, "linux" or "stock"."""
     say = Progress().say
     shutil.rmtree(folder, ignore_errors=True)  # no bitstream may outlive its sources
     rom: Callable[[Path], bytes]
     if variant == "stock":
         design, rom = soc.stock(board), soc.noise_rom
+    elif variant == "linux":
+        packages.fetched(say)
+        design = linux.assemble(replace(board, baud=LINUX_BAUD))
+        rom = linux.bios_rom(design, say)
     else:
         design, rom = soc.assemble(board, name, variant == "spi"), soc.console_rom(say)
-    if xilinx.suits(design.platform):
-        return soc.generate(design, folder, rom)
-    gateware = soc.generate(design, folder, rom, nowidelut=True, abc9=True)
+    for_ecp5 = not xilinx.suits(design.platform)
+    options = {"nowidelut": True, "abc9": True} if for_ecp5 else {}
+    gateware = soc.generate(design, folder, rom, **options)
+    if variant == "linux":
+        (folder / "linux.bin").write_bytes(image.for_soc(folder, say))
+        say(f"Wrote {folder / 'linux.bin'}")
+    if not for_ecp5:
+        return gateware
     script = gateware / "soc.ys"
     # Yosys names cells after their source's path, and the placement follows the names.
     script.write_text(script.read_text().replace(f"{gateware}/", ""))
@@ -94,7 +108,7 @@ def main() -> None:
     parser.add_argument("action", choices=("build", "load"))
     parser.add_argument("board")
     parser.add_argument("--seed", type=int, nargs="+", help="each must meet timing")
-    parser.add_argument("--variant", choices=("emulated", "spi", "stock"), default="emulated")
+    parser.add_argument("--variant", choices=VARIANTS, default="emulated")
     parser.add_argument("--loader", help="openFPGALoader's name for the board")
     parser.add_argument("--out", type=Path, default=paths.ROOT / "build" / "boards")
     arguments = parser.parse_args()

@@ -61,7 +61,9 @@ class _Phy(LiteXModule):  # type: ignore[misc]
 class Target(SoCCore):  # type: ignore[misc]
     """As those of litex-boards."""
 
-    def __init__(self, sys_clk_freq: float, dram: str, l2_size: int, phy: Any = _Phy, **options: Any) -> None:
+    def __init__(
+        self, sys_clk_freq: float, dram: str, l2_size: int, phy: Any = _Phy, **options: Any
+    ) -> None:
         platform = _Platform()
         self.cd_sys = ClockDomain()
         self.comb += self.cd_sys.clk.eq(platform.request("clk"))

@@ -19,8 +19,8 @@ static int tandem_probe(struct platform_device* platform) {
     tandem->buffer = devm_platform_ioremap_resource_byname(platform, "buffer");
     if (IS_ERR(tandem->core) || IS_ERR(tandem->aperture) || IS_ERR(tandem->buffer)) return -ENXIO;
 
-    if (READ(tandem, id) != TANDEM__ID__MAGIC_reset ||
-        FIELD(READ(tandem, version), VERSION__MAJOR) != TANDEM__VERSION__MAJOR_reset) {
+    if (REGISTER(tandem, id) != TANDEM__ID__MAGIC_reset ||
+        FIELD(REGISTER(tandem, version), VERSION__MAJOR) != TANDEM__VERSION__MAJOR_reset) {
         return dev_err_probe(device, -ENODEV, "these are not the registers that it knows\n");
     }
     return tandem_add_attributes(tandem) ?: tandem_add_disk(tandem);

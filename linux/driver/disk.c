@@ -60,7 +60,7 @@ static void tandem_submit_bio(struct bio* bio) {
 static const struct block_device_operations tandem_operations = {.submit_bio = tandem_submit_bio};
 
 int tandem_add_disk(struct tandem* tandem) {
-    const u32 page_bits = FIELD(READ(tandem, features), FEATURES__PAGE_BITS);
+    const u32 page_bits = FIELD(REGISTER(tandem, features), FEATURES__PAGE_BITS);
     struct gendisk* disk = blk_alloc_disk(NUMA_NO_NODE);
     int error;
 
@@ -68,7 +68,7 @@ int tandem_add_disk(struct tandem* tandem) {
     strscpy(disk->disk_name, "tandem", sizeof(disk->disk_name));
     disk->fops = &tandem_operations;
     disk->private_data = tandem;
-    set_capacity(disk, (sector_t)READ(tandem, size.persistent) << (page_bits - SECTOR_SHIFT));
+    set_capacity(disk, (sector_t)REGISTER(tandem, size.persistent) << (page_bits - SECTOR_SHIFT));
     blk_queue_flag_set(QUEUE_FLAG_NONROT, disk->queue);
     error = device_add_disk(tandem->device, disk, NULL);
     if (error) {
@@ -76,6 +76,6 @@ int tandem_add_disk(struct tandem* tandem) {
         return error;
     }
     dev_info(tandem->device, "%llu KiB persistent, %s\n", get_capacity(disk) / 2,
-             FIELD(READ(tandem, status), STATUS__FORMATTED) ? "newly formatted" : "recovered");
+             FIELD(REGISTER(tandem, status), STATUS__FORMATTED) ? "newly formatted" : "recovered");
     return 0;
 }

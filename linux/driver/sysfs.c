@@ -31,7 +31,7 @@ static int put(struct tandem* tandem, u32 offset, u32 mask, u32 value) {
 
 static void command(struct tandem* tandem, u32 bit, u32 busy) {
     writel(bit, tandem->core + AT(command));
-    while (READ(tandem, status) & busy) cpu_relax();
+    while (REGISTER(tandem, status) & busy) cpu_relax();
 }
 
 static u64 get_wide(struct tandem* tandem, u32 offset) {
@@ -48,7 +48,7 @@ static u64 counter(struct tandem* tandem, const struct field* field) {
 }
 
 static u64 gap_moves(struct tandem* tandem, const struct field* field) {
-    u32 region = READ(tandem, wear.regions);
+    u32 region = REGISTER(tandem, wear.regions);
     u64 sum = 0;
     while (region--) {
         writel(region, tandem->core + AT(wear.region));
@@ -62,7 +62,7 @@ static u64 poisoned_lines(struct tandem* tandem, const struct field* field) {
     u64 count;
     for (count = 0;; ++count) {
         command(tandem, TANDEM__COMMAND__NEXT_POISON_bm, TANDEM__STATUS__POISON_BUSY_bm);
-        if (!FIELD(READ(tandem, health.poison), HEALTH__POISON__FOUND)) return count;
+        if (!FIELD(REGISTER(tandem, health.poison), HEALTH__POISON__FOUND)) return count;
     }
 }
 
@@ -78,14 +78,15 @@ static int set_limit(struct tandem* tandem, const struct field* field, u32 value
     return error ?: put(tandem, control_of(field), field->enable, value != 0);
 }
 
-#define SHOW(reader)                                                                             \
-    static ssize_t show_##reader(struct device* device, struct device_attribute* file, char* text) { \
-        struct tandem* tandem = dev_get_drvdata(device);                                         \
-        u64 value;                                                                               \
-        mutex_lock(&tandem->core_lock);                                                          \
-        value = reader(tandem, field_of(file));                                                  \
-        mutex_unlock(&tandem->core_lock);                                                        \
-        return sysfs_emit(text, "%llu\n", value);                                                \
+#define SHOW(reader)                                                                   \
+    static ssize_t show_##reader(struct device* device, struct device_attribute* file, \
+                                 char* text) {                                         \
+        struct tandem* tandem = dev_get_drvdata(device);                               \
+        u64 value;                                                                     \
+        mutex_lock(&tandem->core_lock);                                                \
+        value = reader(tandem, field_of(file));                                        \
+        mutex_unlock(&tandem->core_lock);                                              \
+        return sysfs_emit(text, "%llu\n", value);                                      \
     }
 SHOW(plain)
 SHOW(counter)
@@ -110,7 +111,7 @@ static ssize_t store(struct device* device, struct device_attribute* file, const
 static const char* const policies[] = {"none", "top", "queue", "adaptive"};
 
 static ssize_t show_policy(struct device* device, struct device_attribute* file, char* text) {
-    const u32 policy = READ((struct tandem*)dev_get_drvdata(device), policy);
+    const u32 policy = REGISTER((struct tandem*)dev_get_drvdata(device), policy);
     const u32 kind = FIELD(policy, POLICY__KIND);
     return sysfs_emit(text, kind == 1 ? "%s:%u\n" : "%s\n", policies[kind],
                       (u32)FIELD(policy, POLICY__TOP));
@@ -206,7 +207,7 @@ static int add_folder(struct device* device, const char* name, const struct fiel
 
 int tandem_add_attributes(struct tandem* tandem) {
     struct device* device = tandem->device;
-    const u32 ports = FIELD(READ(tandem, features), FEATURES__PORTS);
+    const u32 ports = FIELD(REGISTER(tandem, features), FEATURES__PORTS);
     int error = add_folder(device, NULL, general, 0);
     u32 n;
 

@@ -19,7 +19,7 @@ struct tandem {
 };
 
 #define AT(name) offsetof(tandem_t, name)
-#define READ(tandem, name) readl((tandem)->core + AT(name))
+#define REGISTER(tandem, name) readl((tandem)->core + AT(name))
 #define FIELD(word, name) FIELD_GET(TANDEM__##name##_bm, word)
 
 int tandem_add_disk(struct tandem* tandem);

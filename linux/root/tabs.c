@@ -27,7 +27,8 @@ static uint32_t sum(const page_t page) {
 static void fill(page_t page, uint32_t number, bool with_text) {
     uint32_t state = (number + 1) * 2654435761u, total = 0;
     const uint32_t* passage = text + next(&state) % (TEXT_WORDS - PAGE_WORDS);
-    for (unsigned n = 1; n < PAGE_WORDS; ++n) total += page[n] = with_text ? passage[n] : next(&state);
+    for (unsigned n = 1; n < PAGE_WORDS; ++n)
+        total += page[n] = with_text ? passage[n] : next(&state);
     page[0] = number - total;
 }
 

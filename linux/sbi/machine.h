@@ -4,11 +4,11 @@
 #include <generated/csr.h>
 #include <stdint.h>
 
-#define READ_CSR(name)                                   \
-    __extension__({                                      \
-        uint32_t value_;                                 \
+#define READ_CSR(name)                                      \
+    __extension__({                                         \
+        uint32_t value_;                                    \
         __asm__ volatile("csrr %0, " #name : "=r"(value_)); \
-        value_;                                          \
+        value_;                                             \
     })
 #define WRITE_CSR(name, value) __asm__ volatile("csrw " #name ", %0" ::"r"(value))
 #define SET_CSR(name, bits) __asm__ volatile("csrs " #name ", %0" ::"r"(bits))

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <memory>
 #include <random>
@@ -37,6 +38,7 @@ void power_cells(size_t bytes, int nvm, size_t nvm_bytes) {
 void run(VerilatedContext& context) {
     constexpr int kResetCycles = 8;
     const Plusargs given(context);
+    std::filesystem::current_path(given.text("memories"));  // where the ROMs' contents are
     power_cells(given.get<size_t>("chip_bytes"), given.get<int>("nvm"),
                 given.get<size_t>("nvm_bytes"));
     SerialLine line(given.get<int>("serial"), given.get<unsigned>("bit_cycles"));

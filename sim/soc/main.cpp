@@ -19,8 +19,7 @@ namespace {
     SerialLine line(given.get<int>("serial"), given.get<unsigned>("bit_cycles"));
     std::optional<SpiPart> part;
     if (given.get<int>("part") >= 0) {
-        part.emplace(given.get<int>("part"), given.get<int>("fram"),
-                     1e9 / given.get<int>("hertz"));
+        part.emplace(given.get<int>("part"), given.get<int>("fram"), 1e9 / given.get<int>("hertz"));
     }
 
     context.randReset(2);  // as after power-on, nothing may lean on a register's first value

@@ -64,7 +64,7 @@ def synthesize(verilog, folder):
 
 @pytest.mark.slow
 def test_the_netlist_keeps_data_intact(tmp_path):
-    verilog, _ = export(PARAMETERS, "top", tmp_path, print)
+    verilog, *_ = export(PARAMETERS, "top", tmp_path, print)
     inputs = [verilog, Path(ecp5.__file__), ecp5.COMPARE]
     folder = build.cached("netlist", [SCRIPT, MODELS], inputs, print, partial(synthesize, verilog))
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]

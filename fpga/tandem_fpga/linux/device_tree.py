@@ -12,7 +12,9 @@ def describe(soc: Any) -> str:
     ram, registers, buffer = (
         soc.bus.regions[name] for name in ("main_ram", "tandem_registers", "aperture")
     )
-    control, uart, aperture = (soc.csr.regions[name].origin for name in ("ctrl", "uart", "aperture"))
+    control, uart, aperture = (
+        soc.csr.regions[name].origin for name in ("ctrl", "uart", "aperture")
+    )
     bank = soc.csr.paging
     return f"""/dts-v1/;
 

@@ -36,7 +36,9 @@ def _link(
     base = toolchain.prebuilt(name, jobs, script, notify, inputs)
     # Zig does not tell the linker where to look for what a script includes.
     included = r"(?m)^INCLUDE (\S+)"
-    text = re.sub(included, lambda at: (headers / at[1]).read_text(), (base / "link.ld").read_text())
+    text = re.sub(
+        included, lambda at: (headers / at[1]).read_text(), (base / "link.ld").read_text()
+    )
     with paths.draft_of(base / "program.elf") as elf:
         arguments = ["-T", build.generated("link.ld", text), "-Wl,--gc-sections", "-o", elf]
         toolchain.must([*arguments, *sorted(base.glob("*.o"))], base)
@@ -53,9 +55,16 @@ def bios(headers: Path, notify: build.Notify) -> bytes:
     return image + zlib.crc32(image).to_bytes(4, "little")
 
 
-def program(sources: Sequence[Path], region: str, headers: Path, notify: build.Notify) -> bytes:
+def program(
+    sources: Sequence[Path],
+    region: str,
+    headers: Path,
+    notify: build.Notify,
+    defines: Sequence[str] = (),
+) -> bytes:
     """One that starts wherever it is, and moves itself to `region` of the SoC to run."""
     flags = [*litex_flags(headers), "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
-    flags.append(f"-I{SBI}")
+    flags += [f"-I{SBI}", *defines]
     jobs = {each.stem: [*flags, each] for each in (SBI / "start.S", *sources)}
-    return _link("program", jobs, [f"-DREGION={region}", SBI / "link.ld"], headers, notify)
+    image = _link("program", jobs, [f"-DREGION={region}", SBI / "link.ld"], headers, notify)
+    return image + bytes(-len(image) % 4)

@@ -1,9 +1,9 @@
 """Builds linux.bin: the SBI, the kernel with Tandem's driver, the device tree and a BusyBox root."""
 
+import re
 import shutil
 import struct
 import subprocess
-from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -22,11 +22,16 @@ MAIN_RAM, PAGE_BYTES = 0x4000_0000, 4096
 _USER_CC = [str(ZIG), "cc", "-target", "riscv32-linux-musl", "-mcpu=generic_rv32+m+a"]
 _USER_CC.append("-fno-sanitize=all")
 _WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
-_TEXT = "Documentation/admin-guide/mm/*.rst"  # some English, for the experiments
 
 
 def _make(tools: Packages, tree: Path, folder: Path, *arguments: str) -> None:
-    command = ["make", f"-j{paths.cpu_count()}", "-C", tree, f"O={folder}", "ARCH=riscv"]
+    command = [
+        "sh",
+        "-c",
+        'yes "" | make "$@"',
+        "make",
+    ]  # a question about a setting gets its default
+    command += [f"-j{paths.cpu_count()}", "-C", tree, f"O={folder}", "ARCH=riscv"]
     tools.run([*command, f"CROSS_COMPILE={TRIPLE}-", *arguments], folder)
 
 
@@ -71,12 +76,19 @@ def _busybox(tools: Packages, folder: Path) -> None:
     config.write_text(wanted.read_text() + config.read_text())  # the first setting counts
     make("oldconfig")
     _require_in_effect(wanted, folder)
+    linker = tools.busybox / "scripts" / "trylink"  # Zig refuses its options for a link map
+    linker.write_text(re.sub("-Wl,--warn-common .* -Wl,--verbose", "", linker.read_text()))
     make("busybox")
 
 
+def text(tools: Packages) -> bytes:
+    """The root's file /text: 64 KiB of English to work on, from the kernel's manual."""
+    pages = sorted(tools.kernel.glob("Documentation/admin-guide/mm/*.rst"))
+    return b"".join(page.read_bytes() for page in pages)[: 64 << 10]
+
+
 def _root(tools: Packages, kernel: Path, busybox: Path, folder: Path) -> None:
-    text = b"".join(each.read_bytes() for each in sorted(tools.kernel.glob(_TEXT)))
-    (folder / "text").write_bytes(text[: 64 << 10])
+    (folder / "text").write_bytes(text(tools))
     entries = [f"dir /{name} 755 0 0" for name in ("bin", "dev", "mnt", "proc", "sys", "tmp")]
     entries += ["nod /dev/console 600 0 0 c 5 1", "slink /bin/sh busybox 777 0 0"]
     entries += [f"file /bin/busybox {busybox}/busybox 755 0 0", "file /text text 644 0 0"]
@@ -92,8 +104,8 @@ def _padded(data: bytes, length: int = 0) -> bytes:
     return data.ljust(-(-max(length, len(data)) // PAGE_BYTES) * PAGE_BYTES, b"\0")
 
 
-def for_soc(soc: Path, notify: build.Notify, arguments: Sequence[str] = ()) -> bytes:
-    """The image for the SoC that was generated in this folder, with the kernel's `arguments`."""
+def for_soc(soc: Path, notify: build.Notify) -> bytes:
+    """The image for the SoC that was generated in this folder."""
     tools, own = packages.fetched(notify), Path(__file__)
     inputs = [own, LINUX / "kernel.config", paths.DRIVER / "tandem_regs.h"]
     inputs += sorted(LINUX.glob("driver/*"))
@@ -101,21 +113,25 @@ def for_soc(soc: Path, notify: build.Notify, arguments: Sequence[str] = ()) -> b
     recipe, inputs = [version("ziglang")], [LINUX / "busybox.config"]
     busybox = build.cached("busybox", recipe, inputs, notify, partial(_busybox, tools))
     inputs = [own, busybox / "busybox", *sorted(LINUX.glob("root/*"))]
-    root = build.cached("linux-root", recipe, inputs, notify, partial(_root, tools, kernel, busybox))
+    root = build.cached(
+        "linux-root", recipe, inputs, notify, partial(_root, tools, kernel, busybox)
+    )
 
     image = (kernel / "Image").read_bytes()
     (with_bss,) = struct.unpack_from("<Q", image, 16)
     image, archive = _padded(image, with_bss), (root / "root.cpio").read_bytes()
     chosen = f"""/ {{ chosen {{
-        bootargs = "{" ".join(["earlycon", "console=liteuart", *arguments])}";
+        bootargs = "earlycon console=liteuart";
         linux,initrd-start = <{MAIN_RAM + len(image):#x}>;
         linux,initrd-end = <{MAIN_RAM + len(image) + len(archive):#x}>;
     }}; }};"""
-    source = ((soc / "soc.dts").read_text() + chosen).encode()
+    headers = soc / "software" / "include"
+    source = ((headers / "generated" / "soc.dts").read_text() + chosen).encode()
     tree = subprocess.run([kernel / "dtc"], input=source, stdout=subprocess.PIPE, check=True).stdout
     before_tree = image + _padded(archive)
     payload = before_tree + _padded(tree)
 
-    headers = soc / "software" / "include"
-    sbi = firmware.program([firmware.SBI / "sbi.c", firmware.SBI / "trap.S"], "sram", headers, notify)
+    sbi = firmware.program(
+        [firmware.SBI / "sbi.c", firmware.SBI / "trap.S"], "sram", headers, notify
+    )
     return sbi + struct.pack("<II", len(payload), len(before_tree)) + payload

@@ -26,13 +26,14 @@ from tandem.lib import paths, processes
 from tandem.lib.errors import TandemError
 from tandem_fpga import simulation, virtual_board
 from tandem_fpga.linux import soc
-from tandem_fpga.soc import Board
+from tandem_fpga.soc import Board, generate
 
 BENCH = paths.ROOT / "sim" / "linux"
 CHIP_BYTES, DRAM_BYTES, NVM_BYTES, PERSISTENT_BYTES = 32 << 20, 2 << 20, 12 << 20, 5 << 20
 FLASH, FLASH_BYTES = 0x2000_0000, 4 << 20
 HALTED = "The system has halted."  # the SBI's last words
 PROMPT = "tandem# "
+PATIENCE = 150_000_000  # cycles; a test's longest command is silent for half as many
 
 
 class _Phy(LiteXModule):  # type: ignore[misc]
@@ -79,7 +80,12 @@ BOARD = Board(
     loader="",
     options={"dram": "ddr3"},
     baud=virtual_board.MHZ * 10**6 // virtual_board.BIT_CYCLES,
-    parameters={"PersistBytes": PERSISTENT_BYTES, "AutoFormat": 1, "HasMirrors": 0, "HasLending": 0},
+    parameters={
+        "PersistBytes": PERSISTENT_BYTES,
+        "AutoFormat": 1,
+        "HasMirrors": 0,
+        "HasLending": 0,
+    },
 )
 
 
@@ -88,7 +94,7 @@ class Simulator:
     """A build of the SoC."""
 
     program: Path
-    folder: Path  # with soc.dts, the generated headers, and the ROM's contents
+    folder: Path  # as `generate` has filled it
 
     @property
     def headers(self) -> Path:
@@ -97,27 +103,47 @@ class Simulator:
 
 
 def _generate(stock: bool, notify: build.Notify, folder: Path) -> None:
-    soc.generate(soc.stock(BOARD) if stock else soc.assemble(BOARD), folder, notify)
+    design = soc.stock(BOARD) if stock else soc.assemble(BOARD)
+    generate(design, folder, soc.bios_rom(design, notify))
 
 
-def simulator(notify: build.Notify, stock: bool = False) -> Simulator:
-    """With `stock`, the same SoC has its main RAM straight on LiteDRAM."""
+def _plusargs(memories: Path, **values: int) -> list[str]:
+    values |= {"bit_cycles": virtual_board.BIT_CYCLES}
+    values |= {"chip_bytes": CHIP_BYTES, "nvm_bytes": NVM_BYTES}
+    named = (f"+{key}={value}" for key, value in values.items())
+    return ["+verilator+seed+1", f"+memories={memories}", *named]
+
+
+def simulator(notify: build.Notify, stock: bool = False, tuned: bool = True) -> Simulator:
+    """With `stock`, the same SoC has its main RAM straight on LiteDRAM. One that is `tuned`, on a
+    run of the BIOS, takes longer to build and less to run."""
     inputs = [*Path(__file__).parents[1].glob("**/*.py"), *paths.PACKAGE.glob("firmware/*.py")]
     recipe = [str(stock), *map(version, ("litex", "litedram", "migen", "ziglang"))]
     make = partial(_generate, stock, notify)
     folder = build.cached("linux-soc", recipe, sorted(inputs), notify, make)
-    design = [
+    *design, rom = (
         build.generated(name, (folder / "gateware" / name).read_text())
-        for name in ("soc.v", "VexRiscv_Linux.v")
-    ]
+        for name in ("soc.v", "VexRiscv_Linux.v", "soc_rom.init")
+    )
     sources = [simulation.BENCH / "soc.vlt", paths.BENCH / "vexriscv.vlt"]
     sources += [] if stock else paths.rtl_sources()
     sources += [*design, BENCH / "chips.sv", BENCH / "linux_sim.sv", BENCH / "main.cpp"]
     flags = ["--x-initial", "unique", "--no-assert", "-CFLAGS", f"-I{simulation.BENCH}"]
     flags += ["-DSTOCK"] * stock
     headers = sorted(simulation.BENCH.glob("*.hpp"))
-    program = build.verilate("linux-sim", "linux_sim", sources, flags, notify, headers=headers)
+    training = _plusargs(rom.parent, serial=-1, nvm=-1, patience=1_500_000) if tuned else []
+    program = build.verilate("linux-sim", "linux_sim", sources, flags, notify, training, headers)
     return Simulator(program, folder)
+
+
+def echo(text: str) -> None:
+    """Show a console's text at once."""
+    print(text, end="", flush=True)
+
+
+def named(output: str) -> dict[str, int]:
+    """The numbers that `grep -H` has found in files, by the files' last names."""
+    return {name: int(number) for name, number in re.findall(r"(?m)(\w+):(\d+)$", output)}
 
 
 class Console:
@@ -153,11 +179,19 @@ class Console:
             raise TandemError(f"`{command}` has failed: {' '.join([*output, status][-3:])}")
         return "\n".join(output)
 
+    def numbers(self, *files: str) -> dict[str, int]:
+        """What these files hold, by their last names."""
+        return named(self.run(f"grep -H . {' '.join(files)}"))
+
 
 @contextmanager
-def _cells(path: Path) -> Iterator[BinaryIO]:
-    """A new NVM is blank."""
-    with path.open("a+b") as file:
+def cells(path: Path) -> Iterator[BinaryIO]:
+    """Open an NVM's file. A new one is blank."""
+    try:
+        file = path.open("a+b")
+    except OSError as error:
+        raise TandemError(f"{path}: {error.strerror}") from None
+    with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -172,32 +206,43 @@ def _cells(path: Path) -> Iterator[BinaryIO]:
 def powered(
     built: Simulator,
     image: bytes,
-    nvm: Path | None,
+    nvm: BinaryIO | None,
     show: Callable[[str], object],
-    patience: int = 0,
     faults: Sequence[str] = (),
+    patience: int = PATIENCE,
 ) -> Iterator[Console]:
     """Run the SoC with `image` in its flash, and at the end cut its power. It counts as hung once
-    it has been silent for `patience` cycles. linux_sim.sv has the `faults`."""
+    it has been silent for `patience` cycles, unless that is 0. linux_sim.sv has the `faults`."""
     if len(image) > FLASH_BYTES:
         raise TandemError(f"the image has {len(image):,} bytes, and the flash {FLASH_BYTES:,}")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for contents in (built.folder / "gateware").glob("*.init"):
             shutil.copy(contents, folder)
-        words = struct.iter_unpack("<I", image + bytes(-len(image) % 4))
+        words = struct.iter_unpack("<I", image)
         (folder / "soc_flash.init").write_text("".join(f"{word:x}\n" for (word,) in words))
 
-        cells = stack.enter_context(_cells(nvm or folder / "nvm"))
+        nvm = nvm or stack.enter_context(cells(folder / "nvm"))
         ours, theirs = (stack.enter_context(os.fdopen(end, "r+b", 0)) for end in os.openpty())
         tty.setraw(theirs)
         os.set_blocking(theirs.fileno(), False)
-        values = {"serial": theirs.fileno(), "bit_cycles": virtual_board.BIT_CYCLES}
-        values |= {"chip_bytes": CHIP_BYTES, "nvm": cells.fileno(), "nvm_bytes": NVM_BYTES}
-        values |= {"patience": patience}
-        plusargs = ["verilator+seed+1", *faults, *(f"{k}={v}" for k, v in values.items())]
-        command = [built.program, *(f"+{each}" for each in plusargs)]
-        shared = (theirs.fileno(), cells.fileno())
-        stack.enter_context(processes.tethered(command, cwd=folder, pass_fds=shared))
+        shared = {"serial": theirs.fileno(), "nvm": nvm.fileno()}
+        command = [built.program, *_plusargs(folder, patience=patience, **shared)]
+        command += [f"+{fault}" for fault in faults]
+        stack.enter_context(processes.tethered(command, pass_fds=[*shared.values()]))
         theirs.close()
         yield Console(ours, show)
+
+
+@contextmanager
+def booted(
+    built: Simulator,
+    image: bytes,
+    nvm: BinaryIO | None,
+    show: Callable[[str], object],
+    faults: Sequence[str] = (),
+) -> Iterator[Console]:
+    """The same for an image of Linux, from its first prompt on."""
+    with powered(built, image, nvm, show, faults) as console:
+        console.expect(PROMPT)
+        yield console

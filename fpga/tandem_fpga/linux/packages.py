@@ -89,7 +89,10 @@ def _fetch(folder: Path) -> None:
     debian.fetch_source("busybox", folder)
     (folder / "usr" / "bin" / f"{TRIPLE}-gcc").symlink_to(f"{TRIPLE}-gcc-12")
     packages = Packages(folder)
-    for tree, pattern in ((packages.kernel, "usr/src/*.tar.xz"), (packages.busybox, "*.orig.tar.*z2")):
+    for tree, pattern in (
+        (packages.kernel, "usr/src/*.tar.xz"),
+        (packages.busybox, "*.orig.tar.*z2"),
+    ):
         (archive,) = folder.glob(pattern)
         tree.mkdir()
         packages.run(["tar", "-xf", archive, "-C", tree, "--strip-components=1"], folder)

@@ -1,6 +1,7 @@
 """The Linux SoC: a board's stock LiteX SoC with an MMU, on Tandem, and with LiteX's BIOS."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,16 @@ from litex.soc.integration import export
 from litex.soc.integration.soc import SoCRegion
 
 from tandem import build
-from tandem_fpga import soc as bring_up
 from tandem_fpga.aperture import SECTOR_BYTES, Aperture
 from tandem_fpga.core import add_tandem
 from tandem_fpga.linux import device_tree, firmware
+from tandem_fpga.soc import Board
 
 ROM_BYTES = 40 << 10
 APERTURE = 0xE000_0000  # which the CPU does not cache
 
 
-def stock(board: bring_up.Board) -> Any:
+def stock(board: Board) -> Any:
     """The SoC without Tandem."""
     logging.disable(logging.INFO)
     soc = board.target(
@@ -34,7 +35,7 @@ def stock(board: bring_up.Board) -> Any:
     return soc
 
 
-def assemble(board: bring_up.Board) -> Any:
+def assemble(board: Board) -> Any:
     """The block device is tenant 0, and the CPU tenant 1."""
     soc = stock(board)
     core = add_tandem(
@@ -47,16 +48,20 @@ def assemble(board: bring_up.Board) -> Any:
     return soc
 
 
-def generate(soc: Any, folder: Path, notify: build.Notify, **options: Any) -> Path:
-    """As the bring-up SoC's, with the BIOS in the ROM, and with soc.dts if it has Tandem."""
+def bios_rom(soc: Any, notify: build.Notify) -> Callable[[Path], bytes]:
+    """For `generate`: the BIOS. Among the generated headers it leaves the device tree too."""
 
     def rom(headers: Path) -> bytes:
-        # LiteX writes these only along with makefiles, for which it wants a GCC.
-        (headers / "generated/regions.ld").write_text(export.get_linker_regions(soc.mem_regions))
-        (headers / "generated/output_format.ld").write_text(export.get_linker_output_format(soc.cpu))
+        files = {
+            # LiteX writes these two only along with makefiles, for which it wants a GCC.
+            "regions.ld": export.get_linker_regions(soc.mem_regions),
+            "output_format.ld": export.get_linker_output_format(soc.cpu),
+            "git.h": '#define LITEX_GIT_SHA1 "unknown"\n',  # not that of the repository around it
+        }
+        if hasattr(soc, "tandem"):
+            files["soc.dts"] = device_tree.describe(soc)
+        for name, text in files.items():
+            (headers / "generated" / name).write_text(text)
         return firmware.bios(headers, notify)
 
-    gateware = bring_up.generate(soc, folder, rom, **options)
-    if hasattr(soc, "tandem"):
-        (folder / "soc.dts").write_text(device_tree.describe(soc))
-    return gateware
+    return rom

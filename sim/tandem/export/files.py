@@ -1,4 +1,5 @@
-"""The two files of `tandem export`: tandem_axi with a named bus for each tenant, and its header."""
+"""The files of `tandem export`: tandem_axi with a named bus for each tenant, flattened and as
+SystemVerilog, and its header."""
 
 import re
 from collections.abc import Sequence
@@ -75,7 +76,8 @@ def _interface(port: Port, buses: dict[str, str]) -> str:
     return f'  (* X_INTERFACE_INFO = "xilinx.com:{info}"{more} *)\n'
 
 
-def _top(name: str, flat: Flat) -> str:
+def _top(name: str, flat: Flat, core: str) -> str:
+    """It instantiates `core`, a module's name with any parameters."""
     tenants = [f"s{n}_axi" for n in range(flat.parameters["NumPorts"])]
     buses = dict.fromkeys(tenants, "AXI4") | _SHARED_BUSES
     joined = [port for port in flat.ports if port.name.startswith("s_axi_")]
@@ -88,8 +90,29 @@ def _top(name: str, flat: Flat) -> str:
         pins.append(f".{port.name}({{{parts}}})")
     declarations = ",\n".join(_declare(port, _interface(port, buses)) for port in ports)
     connections = ",\n".join(f"    {pin}" for pin in pins)
-    core = f"  {name}_flat core (\n{connections}\n  );\n"
-    return f"module {name} (\n{declarations}\n);\n{core}endmodule\n"
+    return f"module {name} (\n{declarations}\n);\n  {core} core (\n{connections}\n  );\nendmodule\n"
+
+
+def _system_verilog(name: str, flat: Flat) -> str:
+    """The sources that TOP needs. They take the export's name, so that two can be in one design."""
+    sources = {path.stem: path.read_text() for path in paths.rtl_sources()}
+    units = re.compile(rf"\b({'|'.join(sources)})\b")
+    needed = [TOP]
+    for unit in needed:  # which grows
+        needed += set(units.findall(re.sub("//.*", "", sources[unit]))).difference(needed)
+
+    def renamed(unit: str) -> str:
+        return name + (unit.removeprefix("tandem") or "_stages")
+
+    texts = (text for unit, text in sources.items() if unit in needed)
+    values = ",\n".join(f"    .{key}({_literal(value)})" for key, value in flat.parameters.items())
+    top = _top(name, flat, f"{renamed(TOP)} #(\n{values}\n  )")
+    body = units.sub(lambda found: renamed(found[0]), "\n".join(texts))
+    return f"// verilator lint_off DECLFILENAME\n\n{body}\n{top}"
+
+
+def _literal(value: int) -> str:
+    return f"64'h{value:x}" if value >> 31 else str(value)
 
 
 def _banner(flat: Flat) -> str:
@@ -114,18 +137,19 @@ def _header(name: str, flat: Flat) -> str:
 
 
 def export(values: dict[str, int], name: str, folder: Path, notify: build.Notify) -> list[Path]:
-    """Write NAME.v and NAME.h, each whole or not at all, and over nothing but an earlier export."""
+    """Write NAME.v, .sv and .h, each whole or not at all, and over nothing but an export."""
     if not re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII):
         raise TandemError(f"--name {name!r}: use up to 64 letters, digits and '_', from a letter")
     if next(SystemVerilogLexer().get_tokens(f"{name} x"))[0] not in Name:
         raise TandemError(f"--name {name!r}: that is a keyword of SystemVerilog")
-    targets = [folder / f"{name}.v", folder / f"{name}.h"]
+    targets = [folder / f"{name}.{suffix}" for suffix in ("v", "sv", "h")]
     for target in filter(Path.exists, targets):
         with target.open("rb") as stream:
             if stream.read(len(_MARK)) != _MARK.encode():
                 raise TandemError(f"{target} exists, and is not an earlier export")
     flat = flatten(TOP, values, f"{name}_flat", notify)
-    texts = [f"{_top(name, flat)}\n{flat.file.read_text()}", _header(name, flat)]
+    verilog = f"{_top(name, flat, f'{name}_flat')}\n{flat.file.read_text()}"
+    texts = [verilog, _system_verilog(name, flat), _header(name, flat)]
     for target, text in zip(targets, texts, strict=True):
         with paths.draft_of(target) as draft:
             draft.write_text(_banner(flat) + text)

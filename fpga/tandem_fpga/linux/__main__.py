@@ -1,0 +1,77 @@
+"""`make linux-sim`: boot Linux on the simulated SoC, with this terminal as its console."""
+
+import argparse
+import os
+import select
+import sys
+import termios
+import tty
+from pathlib import Path
+
+from tandem.lib import paths, processes
+from tandem.lib.errors import TandemError
+from tandem.lib.progress import Progress
+from tandem_fpga.linux import image, machine, packages
+
+POWER_SWITCH = b"\x1d"  # Ctrl-]
+
+
+def _relay(console: machine.Console) -> None:
+    """Until the system halts, or its power is cut."""
+    settings, said = termios.tcgetattr(sys.stdin), ""
+    tty.setraw(sys.stdin)
+    try:
+        while machine.HALTED not in said:
+            ready, _, _ = select.select([sys.stdin, console.line], [], [])
+            if console.line in ready:
+                said = said[-len(machine.HALTED) :] + console.receive()
+            if sys.stdin in ready:
+                typed = os.read(sys.stdin.fileno(), 64)
+                if not typed or POWER_SWITCH in typed:
+                    return
+                console.line.write(typed)
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, settings)
+
+
+def _session(arguments: argparse.Namespace) -> None:
+    say = Progress().say
+    with machine.cells(arguments.nvm) as nvm:
+        packages.fetched(say)
+        built = machine.simulator(say)
+        linux = image.for_soc(built.folder, say)
+        say("Booting, which takes some minutes. The NVM is " + str(arguments.nvm))
+        with machine.powered(built, linux, nvm, machine.echo, patience=0) as console:
+            console.expect(machine.PROMPT)
+            if not sys.stdin.isatty():
+                for command in filter(None, map(str.strip, sys.stdin)):
+                    console.run(command)
+                return
+            machine.echo(
+                f"\rCtrl-] cuts the power. An answer takes some seconds.\n{machine.PROMPT}"
+            )
+            _relay(console)
+
+
+def main() -> None:
+    """Exit with 1 and the reason if the build, the boot or a piped command fails."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--nvm",
+        type=Path,
+        default=paths.ROOT / "build" / "linux.nvm",
+        metavar="FILE",
+        help="the NVM's cells, which outlast the power; a new file is blank",
+    )
+    processes.unwind_on_termination()
+    try:
+        _session(parser.parse_args())
+        print()
+    except TandemError as error:
+        sys.exit(f"\nlinux-sim: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()
