@@ -93,7 +93,7 @@ lint-c: setup
 	    tests/power tests/soak tests/traces tests/sim firmware tests/firmware linux; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
-	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I tests/pins \
+	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I sim/soc -I tests/pins \
 	    -I sim/library/include $$programs || exit 1; \
 	done
 	$(VENV)/python tools/lint_firmware.py $(WARNINGS)

@@ -45,6 +45,14 @@ def bitstreams(lab: Lab) -> Data:
     return lab.each(lambda case: lab.step(case[1], built, out, case[0], case[2]), cases)
 
 
+@Part
+def linux_bitstream(lab: Lab) -> Data:
+    """The Linux SoC, placed and routed."""
+    out = str(lab.journal / "boards")
+    return {"ECPIX-5, for Linux": lab.step(WHOLE, built, out, "ecpix5", "linux")}
+
+
+@linux_bitstream.shows
 @bitstreams.shows
 def _(data: Data) -> Text:
     clock = {"needs": "{needs:g} MHz", "`SEED`": "{seed}", "Fmax, MHz": "{mhz:.1f}"}

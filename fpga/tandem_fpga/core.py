@@ -6,6 +6,7 @@ from typing import Any
 
 from litex.build.generic_platform import IOStandard, Misc, Pins, Subsignal
 from litex.build.tools import write_to_file
+from litex.soc.cores.video import VideoFrameBuffer
 from litex.soc.integration.soc import SoCRegion
 from migen.fhdl.tools import list_targets
 
@@ -91,7 +92,7 @@ def _disconnect_main_ram(soc: Any) -> int:
     soc._submodules[:] = [(name, module) for name, module in soc._submodules if name not in gone]
 
     def check() -> None:
-        if "video_framebuffer" in soc.bus.regions:
+        if any(isinstance(module, VideoFrameBuffer) for _, module in soc._submodules):
             raise TandemError(
                 "a frame buffer reads the DRAM past Tandem, and would not see main_ram's data"
             )

@@ -84,7 +84,7 @@ def claim(bus: Any, argument: str, origin: int, size: int, mode: str) -> Any:
 def claim_registers(soc: Any, origin: int | None) -> Any:
     """A region for the registers that the CPU does not cache, at `origin` or the usual place."""
     # LiteX believes that every VexRiscv does I/O from 0x80000000 on.
-    has_mmu = soc.cpu_type == "vexriscv" and soc.cpu_variant.startswith("linux")
+    has_mmu = soc.cpu_type == "vexriscv" and soc.cpu.variant.startswith("linux")
     if origin is None:
         origin = 0xB000_0000 if has_mmu else 0x8000_0000
     region = claim(soc.bus, "registers", origin, REGISTER_BYTES, "rw")

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from litedram.frontend.wishbone import LiteDRAMWishbone2Native
 from litex.build.generic_platform import Pins
+from litex.soc.cores.video import video_data_layout
 from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc import SoCRegion
-from litex.soc.interconnect import wishbone
+from litex.soc.interconnect import stream, wishbone
 from litex_boards.targets import lambdaconcept_ecpix5, radiona_ulx3s
 
 import harness
@@ -59,6 +60,7 @@ def generate_headers(soc, folder):
         ({"nvm_bytes": 31 * MIB}, "would take 33,554,432 of main_ram's 33,554,432"),
         ({"PersistBytes": MIB}, "PersistBytes is 1,048,576"),
         ({"seed": -1}, "up to 64 bits"),
+        ({"main_ram": True, "origin": 0x6000_0000}, "main_ram=True puts it at 0x40000000"),
     ],
 )
 def test_arguments_that_would_not_work_are_refused(options, message):
@@ -120,6 +122,33 @@ def test_the_headers_describe_windows_that_the_core_accepts(tmp_path, dram, nvm,
     )
     compiler = ["gcc", "-fsyntax-only", "-Wall", "-Werror", "-Isoftware/include", "use.c"]
     subprocess.run(compiler, cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("options", [{}, {"l2_size": 0}, {"bus_standard": "axi-lite"}])
+def test_as_main_ram_the_volatile_window_is_the_only_way_to_the_dram(tmp_path, options):
+    soc = ecpix5(**options)
+    tandem = add_tandem(soc, 128 * MIB, 384 * MIB, main_ram=True)  # all of the chips
+    defined = generate_headers(soc, tmp_path)
+    assert defined["MAIN_RAM_BASE"] == defined["TANDEM_VOLATILE_BASE"] == 0x4000_0000
+    assert defined["MAIN_RAM_SIZE"] == defined["TANDEM_VOLATILE_SIZE"] > 400 * MIB
+    assert soc.sdram.crossbar.masters == tandem.dram_ports
+    assert hasattr(tandem, "l2") == ("CONFIG_L2_SIZE" in defined) == ("l2_size" not in options)
+
+
+def test_a_frame_buffer_cannot_be_in_a_main_ram_that_tandem_maps():
+    soc = ecpix5()
+    add_tandem(soc, 32 * MIB, 64 * MIB, main_ram=True)
+    soc.add_video_framebuffer(phy=stream.Endpoint(video_data_layout))
+    with pytest.raises(TandemError, match="reads the DRAM past Tandem"):
+        soc.finalize()
+
+
+def test_the_registers_are_where_a_vexriscv_with_an_mmu_does_not_cache():
+    soc = ecpix5(cpu_variant="linux")
+    with pytest.raises(TandemError, match="an address that the CPU caches"):
+        add_tandem(soc, MIB, MIB, registers=0x8000_0000)
+    add_tandem(soc, MIB, MIB)
+    assert soc.bus.regions["tandem_registers"].origin == 0xB000_0000
 
 
 def test_each_build_has_its_own_seed_unless_one_is_given():

@@ -14,7 +14,7 @@ from tandem_fpga.core import add_tandem
 from tandem_fpga.linux import device_tree, firmware
 from tandem_fpga.soc import Board
 
-ROM_BYTES = 40 << 10
+ROM_BYTES = 44 << 10
 APERTURE = 0xE000_0000  # which the CPU does not cache
 
 
