@@ -92,7 +92,10 @@ def _load(arguments: argparse.Namespace, board: soc.Board, bitstream: Path) -> N
     if arguments.variant == "stock":
         raise TandemError("the stock SoC is only built to be measured: its ROM holds noise")
     if not bitstream.exists():
-        raise TandemError(f"there is no {bitstream}: run `make bitstream BOARD={name}` first")
+        variant = "" if arguments.variant == VARIANTS[0] else f" VARIANT={arguments.variant}"
+        raise TandemError(
+            f"there is no {bitstream}: run `make bitstream BOARD={name}{variant}` first"
+        )
     if not shutil.which("openFPGALoader"):
         raise TandemError("openFPGALoader is not installed: Debian's package is openfpgaloader")
     if subprocess.run(["openFPGALoader", "--board", loader, bitstream]).returncode:

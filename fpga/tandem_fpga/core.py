@@ -72,15 +72,17 @@ def _before(module: Any, method: str, step: Callable[[], None]) -> None:
     setattr(module, method, both)
 
 
+def _driven_by(module: Any) -> set[Any]:
+    """The combinational outputs of a module and of those in it, before it is finalized."""
+    states = getattr(module, "actions", {}).values()  # of an FSM
+    statements = [*module._fragment.comb, *(each for state in states for each in state)]
+    inner = (_driven_by(each) for _, each in module._submodules)
+    return set(list_targets(statements)).union(*inner)
+
+
 def _main_rams_port(soc: Any) -> Any:
-    driven = list_targets(_whole(soc.wishbone_bridge))
+    driven = _driven_by(soc.wishbone_bridge)
     return next((port for port in soc.sdram.crossbar.masters if port.cmd.addr in driven), None)
-
-
-def _whole(module: Any) -> list[Any]:
-    """The combinational statements of a module and of those in it."""
-    inner = (statement for _, each in module._submodules for statement in _whole(each))
-    return [*module._fragment.comb, *inner]
 
 
 def _disconnect_main_ram(soc: Any) -> int:
@@ -210,6 +212,8 @@ def add_tandem(
     origin = dram.origin if main_ram else ORIGIN if origin is None else origin
 
     windows = Windows.of(dram_bytes, nvm_bytes, parameters)
+    if main_ram and windows.volatile_bytes <= 0:
+        raise TandemError("these sizes leave no volatile window to be main_ram")
     dram.linker = main_ram  # it is then only a name for the volatile window
     hybrid = layout.claim(soc.bus, "origin", origin, 1 << windows.address_bits, "rwx")
     region = layout.claim_registers(soc, registers)

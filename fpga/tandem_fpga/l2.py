@@ -68,7 +68,7 @@ class L2(LiteXModule):  # type: ignore[misc]
     """A write-back cache of `size` bytes between the 32-bit Wishbone `bus` and `axi`. Its lines are
     at least the CPU's, so that the CPU's miss is one access to Tandem and not several.
 
-    An access whose fill fails gets ERR, and the line then stays as zeros. The core starts empty
+    An access whose fill fails gets ERR, and leaves nothing in the cache. The core starts empty
     after `resetting`, so the cache is emptied too.
     """
 
@@ -77,7 +77,8 @@ class L2(LiteXModule):  # type: ignore[misc]
         line_words = max(LINE_WORDS, len(axi.w.data) // 32)
         lines = max(size // 4 // line_words, 2)
         inside = len(axi.ar.addr) - 2  # bits of a word's address; one more makes a tag of no line
-        line_bits = inside + 1 - (line_words.bit_length() - 1)
+        offset_bits = line_words.bit_length() - 1
+        line_bits = inside + 1 - offset_bits
         words = wishbone.Interface(data_width=32, adr_width=inside + 1, addressing="word")
         cached, fetched = (
             wishbone.Interface(data_width=32 * line_words, adr_width=line_bits, addressing="word")
@@ -87,24 +88,29 @@ class L2(LiteXModule):  # type: ignore[misc]
         self.cache = FullMemoryWE()(cache)
         self.bridge = ResetInserter()(LineBridge(fetched, axi))
 
-        # LiteX's cache has no valid bits. Each line is replaced by one that no address can hit.
-        cleared, failed = Signal(max=lines + 1), Signal()
-        running = cleared[-1]
+        # LiteX's cache has no valid bits. A line is dropped by a read of one that no address has.
+        dropping, dropping_all = Signal(reset=1), Signal(reset=1)
+        line, failed = Signal(max=lines), Signal()
         self.sync += [
-            If(words.ack & ~running, cleared.eq(cleared + 1)),
-            If(resetting, cleared.eq(0)),
             failed.eq((failed | (fetched.ack & fetched.err)) & ~words.ack),
+            If(~dropping, line.eq(bus.adr[offset_bits:]), dropping_all.eq(0), dropping.eq(bus.err)),
+            If(
+                dropping & words.ack,
+                line.eq(line + 1),
+                dropping.eq(dropping_all & (line != lines - 1)),
+            ),
+            If(resetting, line.eq(0), dropping_all.eq(1), dropping.eq(1)),
         ]
         self.comb += [
             self.bridge.reset.eq(resetting),
             bus.connect(words, keep={"dat_w", "dat_r", "sel"}),
-            words.adr.eq(Mux(running, bus.adr[:inside], 1 << inside | cleared * line_words)),
+            words.adr.eq(Mux(dropping, 1 << inside | line << offset_bits, bus.adr[:inside])),
             words.cyc.eq(1),
-            words.stb.eq((bus.cyc & bus.stb) | ~running),
-            words.we.eq(bus.we & running),
-            bus.ack.eq(words.ack & running),
+            words.stb.eq((bus.cyc & bus.stb) | dropping),
+            words.we.eq(bus.we & ~dropping & ~failed),
+            bus.ack.eq(words.ack & ~dropping),
             bus.err.eq(bus.ack & failed),
             cached.connect(fetched, omit={"stb", "ack"}),
-            fetched.stb.eq(cached.stb & running),
-            cached.ack.eq(fetched.ack | ~running),
+            fetched.stb.eq(cached.stb & ~dropping),
+            cached.ack.eq(fetched.ack | dropping),
         ]

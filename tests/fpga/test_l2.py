@@ -74,6 +74,23 @@ def test_a_failed_fill_fails_its_access_and_a_failed_write_back_is_reported():
     assert bench.lost == [32]
 
 
+def test_a_failed_fill_leaves_no_zeros_to_be_read_or_written_back():
+    bench = Bench()
+    bench.memory.data[64:96] = b"\x11" * 32
+
+    def master():
+        yield from bench.access(96, 5)  # the next line, which must stay
+        bench.memory.bad = {64}
+        for word in (7, None, 7):
+            assert (yield from bench.access(68, word)) == "failed"
+        bench.memory.bad = set()
+        assert (yield from bench.access(68)) == 0x1111_1111
+        assert (yield from bench.access(96)) == 5
+
+    bench.run(master())
+    assert all(kind == "read" for kind, *_ in bench.memory.bursts)
+
+
 def test_a_reset_of_the_core_leaves_nothing_in_the_cache():
     bench = Bench()
 

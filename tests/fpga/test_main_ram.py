@@ -32,11 +32,12 @@ def test_it_is_within_a_tenth_of_the_stock_soc(on_tandem):
         assert on_tandem[name]["cycles"] < 1.1 * stock["cycles"], name
 
 
-def test_a_file_that_is_not_an_nvm_is_left_alone(tmp_path):
-    (tmp_path / "thesis").write_text("mine")
+@pytest.mark.parametrize("size", [4, machine.NVM_BYTES])
+def test_a_file_that_is_not_an_nvm_is_left_alone(tmp_path, size):
+    (tmp_path / "thesis").write_text("mine".rjust(size, "\0"))
     with pytest.raises(TandemError, match="not an NVM's file"), machine.cells(tmp_path / "thesis"):
         pass
-    assert (tmp_path / "thesis").read_text() == "mine"
+    assert (tmp_path / "thesis").read_text() == "mine".rjust(size, "\0")
 
 
 def test_two_simulations_cannot_share_an_nvm(tmp_path):

@@ -59,6 +59,7 @@ def generate_headers(soc, folder):
         ({"nvm_bytes": MIB + 1}, "nvm_bytes is 1,048,577"),
         ({"nvm_bytes": 31 * MIB}, "would take 33,554,432 of main_ram's 33,554,432"),
         ({"PersistBytes": MIB}, "PersistBytes is 1,048,576"),
+        ({"main_ram": True, "MirrorBytes": 2 * MIB}, "no volatile window"),
         ({"seed": -1}, "up to 64 bits"),
         ({"main_ram": True, "origin": 0x6000_0000}, "main_ram=True puts it at 0x40000000"),
     ],
@@ -133,6 +134,14 @@ def test_as_main_ram_the_volatile_window_is_the_only_way_to_the_dram(tmp_path, o
     assert defined["MAIN_RAM_SIZE"] == defined["TANDEM_VOLATILE_SIZE"] > 400 * MIB
     assert soc.sdram.crossbar.masters == tandem.dram_ports
     assert hasattr(tandem, "l2") == ("CONFIG_L2_SIZE" in defined) == ("l2_size" not in options)
+
+
+def test_main_ram_on_a_dram_port_that_is_narrower_than_the_l2(tmp_path):
+    soc = ulx3s()
+    soc.platform.has_tandem_sources = True
+    tandem = add_tandem(soc, 12 * MIB, 16 * MIB, main_ram=True)
+    assert generate_headers(soc, tmp_path)["MAIN_RAM_SIZE"] > 24 * MIB
+    assert soc.sdram.crossbar.masters == tandem.dram_ports
 
 
 def test_a_frame_buffer_cannot_be_in_a_main_ram_that_tandem_maps():

@@ -51,8 +51,15 @@ def work_the_memory(linux: Console, text: bytes) -> dict[str, int]:
 
 def limit_the_disk(linux: Console) -> None:
     """Bad settings are refused, and a limit slows the disk's writes alone."""
-    for value, file in (("best", "policy"), ("0", "tenant0/weight"), ("-1", "tenant0/budget")):
-        linux.run(f"! echo {value} > $T/{file}")
+    settings = {"schedule": (3, 4), "tenant1/weight": (5, 0), "tenant1/budget": (2**24 - 1, 2**24)}
+    for file, (good, bad) in (settings | {"policy": ("adaptive", "best")}).items():
+        said = linux.run(
+            f"F=$T/{file}; echo {good} > $F && ! echo {bad} > $F && read n < $F && echo $n"
+        )
+        require(
+            said.endswith(f"Invalid argument\n{good}"), f"{file} takes {good}, and refuses {bad}"
+        )
+    linux.run("echo 0 > $T/schedule; echo 0 > $T/tenant1/budget")
     linux.run("echo 2048 > $T/tenant0/write_budget")  # a write in 8,192 cycles
     linux.run("dd if=/text of=/dev/tandem bs=4096 count=2 conv=fsync")
     linux.run("echo 0 > $T/tenant0/write_budget")

@@ -13,6 +13,7 @@ from tandem.lib.errors import TandemError
 from tandem.lib.progress import Progress
 from tandem_fpga.linux import image, machine, packages
 
+USUAL_NVM = paths.ROOT / "build" / "linux.nvm"
 POWER_SWITCH = b"\x1d"  # Ctrl-]
 
 
@@ -36,6 +37,7 @@ def _relay(console: machine.Console) -> None:
 
 def _session(arguments: argparse.Namespace) -> None:
     say = Progress().say
+    USUAL_NVM.parent.mkdir(exist_ok=True)
     with machine.cells(arguments.nvm) as nvm:
         packages.fetched(say)
         built = machine.simulator(say)
@@ -59,7 +61,7 @@ def main() -> None:
     parser.add_argument(
         "--nvm",
         type=Path,
-        default=paths.ROOT / "build" / "linux.nvm",
+        default=USUAL_NVM,
         metavar="FILE",
         help="the NVM's cells, which outlast the power; a new file is blank",
     )

@@ -22,6 +22,7 @@ from litex.gen import LiteXModule
 from migen import Cat, ClockSignal, Instance, ResetSignal
 
 from tandem import build
+from tandem.config.nvm_format import MAGIC
 from tandem.lib import paths, processes
 from tandem.lib.errors import TandemError
 from tandem_fpga import simulation, virtual_board
@@ -33,6 +34,13 @@ CHIP_BYTES, DRAM_BYTES, NVM_BYTES, PERSISTENT_BYTES = 32 << 20, 2 << 20, 12 << 2
 FLASH, FLASH_BYTES = 0x2000_0000, 4 << 20
 HALTED = "The system has halted."  # the SBI's last words
 PROMPT = "tandem# "
+_DEAD_ENDS = {
+    "Memory initialization failed": "the BIOS finds no main RAM: if Tandem has refused the NVM, "
+    "deleting its file gives a blank one",
+    "Kernel panic.*\\n": "the kernel has panicked",
+    HALTED: "the system has halted",
+    "\\nmore> $": "the command is not complete in one line",
+}
 PATIENCE = 150_000_000  # cycles; a test's longest command is silent for half as many
 
 
@@ -80,12 +88,7 @@ BOARD = Board(
     loader="",
     options={"dram": "ddr3"},
     baud=virtual_board.MHZ * 10**6 // virtual_board.BIT_CYCLES,
-    parameters={
-        "PersistBytes": PERSISTENT_BYTES,
-        "AutoFormat": 1,
-        "HasMirrors": 0,
-        "HasLending": 0,
-    },
+    parameters={"PersistBytes": PERSISTENT_BYTES, "AutoFormat": 1},
 )
 
 
@@ -165,19 +168,25 @@ class Console:
     def expect(self, text: str) -> str:
         """What comes before `text`."""
         while text not in self._unread:
-            if last := re.search(f"Kernel panic.*\n|.*\n{HALTED}", self._unread):
-                raise TandemError(f"the simulated SoC has stopped: {' '.join(last[0].split())}")
+            for sign, meaning in _DEAD_ENDS.items():
+                if re.search(sign, self._unread):
+                    raise TandemError(meaning)
             self._unread += self.receive().replace("\r", "")
         before, _, self._unread = self._unread.partition(text)
         return before
 
+    def _enter(self, line: str) -> str:
+        self.line.write(f"{line}\n".encode())
+        return self.expect(PROMPT).partition("\n")[2].removesuffix("\n")  # without the echo
+
     def run(self, command: str) -> str:
         """The output of a command, typed at the shell's prompt. It must succeed."""
-        self.line.write(f"{command}; echo $?\n".encode())
-        _echo, *output, status = self.expect(f"\n{PROMPT}").split("\n")
-        if status != "0":
-            raise TandemError(f"`{command}` has failed: {' '.join([*output, status][-3:])}")
-        return "\n".join(output)
+        if len(command.encode()) >= soc.SERIAL_BYTES:
+            raise TandemError(f"the serial port takes lines of under {soc.SERIAL_BYTES} bytes")
+        output = self._enter(command)
+        if "0" not in self._enter("echo $?").split():
+            raise TandemError(f"`{command}` has failed")
+        return output
 
     def numbers(self, *files: str) -> dict[str, int]:
         """What these files hold, by their last names."""
@@ -196,8 +205,10 @@ def cells(path: Path) -> Iterator[BinaryIO]:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise TandemError(f"{path}: another simulation has this NVM") from None
-        if path.stat().st_size not in (0, NVM_BYTES):
-            raise TandemError(f"{path} is not an NVM's file, which has {NVM_BYTES:,} bytes")
+        file.seek(0)
+        held = file.read(NVM_BYTES + 1)  # an emulated NVM with no format would be overwritten
+        if held and (len(held) != NVM_BYTES or (any(held) and not held.startswith(MAGIC))):
+            raise TandemError(f"{path} is not an NVM's file: give a new name for a blank one")
         file.truncate(NVM_BYTES)
         yield file
 

@@ -18,7 +18,7 @@ _PACKAGES = [
     *("linux-source-6.1", f"gcc-12-{TRIPLE}", f"cpp-12-{TRIPLE}", f"binutils-{TRIPLE}"),
     *("libgcc-12-dev-riscv64-cross", "bc", "bison", "flex", "m4"),
 ]
-_PROGRAMS = ("apt-get", "dpkg", "gcc", "make", "perl", "tar", "xz", "bzip2")
+_PROGRAMS = ("gcc", "make", "perl", "tar", "xz", "bzip2")
 _DISK_GB = 3
 
 
@@ -67,10 +67,10 @@ class Packages:
 
 
 def _check() -> None:
-    system = platform.freedesktop_os_release()
+    system = platform.freedesktop_os_release() if debian.is_at_hand() else {"ID": ""}
     if (system["ID"], system.get("VERSION_ID")) != ("debian", "12"):
         raise TandemError(
-            f"Linux is built from Debian 12's packages, and this is {system['PRETTY_NAME']}: "
+            "Linux is built from Debian 12's packages, and this is another system: "
             "use a container such as debian:12"
         )
     if missing := [name for name in _PROGRAMS if not shutil.which(name)]:

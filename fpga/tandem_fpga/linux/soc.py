@@ -15,7 +15,9 @@ from tandem_fpga.linux import device_tree, firmware
 from tandem_fpga.soc import Board
 
 ROM_BYTES = 44 << 10
+SERIAL_BYTES = 256  # in the UART's queues, which Linux only polls
 APERTURE = 0xE000_0000  # which the CPU does not cache
+_CORE = {"HasMirrors": 0, "HasLending": 0, "Outstanding": 2}  # neither tenant asks for more at once
 
 
 def stock(board: Board) -> Any:
@@ -27,7 +29,7 @@ def stock(board: Board) -> Any:
         integrated_rom_size=ROM_BYTES,
         l2_size=8192,
         uart_baudrate=board.baud,
-        uart_fifo_depth=256,  # Linux only polls it
+        uart_fifo_depth=SERIAL_BYTES,
         ident_version=False,
         **board.options,
     )
@@ -37,9 +39,9 @@ def stock(board: Board) -> Any:
 
 def assemble(board: Board) -> Any:
     """The block device is tenant 0, and the CPU tenant 1."""
-    soc = stock(board)
+    soc, parameters = stock(board), {**_CORE, **board.parameters}
     core = add_tandem(
-        soc, board.dram_bytes, board.nvm_bytes, main_ram=True, ports=1, seed=1, **board.parameters
+        soc, board.dram_bytes, board.nvm_bytes, main_ram=True, ports=1, seed=1, **parameters
     )
     first = core.parameters["PersistBase"]
     window = range(first, first + soc.bus.regions["tandem_persistent"].size)
