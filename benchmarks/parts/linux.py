@@ -136,7 +136,8 @@ def _(data: Data) -> Text:
 
     yield (
         f"Without Zswap, the swap device gets {gain('text', 'swapped'):.2f} times the writes with "
-        f"text, and {gain('random', 'swapped'):.2f} times with random data. Oliveira measured 2.1 times."
+        f"text, and {gain('random', 'swapped'):.2f} times with random data. "
+        "Oliveira measured 2.1 times."
     )
 
 

@@ -79,6 +79,7 @@ def assemble(board: Board, name: str, boot_on_spi: bool = False) -> Any:
         board.nvm_bytes,
         ports=len(generators),
         spi=soc.spi if hasattr(soc, "spi") else spi_pads(soc.platform, board.spi),
+        main_ram=False,
         origin=MAP["VOLATILE"],
         registers=MAP["TANDEM"],
         seed=0,  # the console writes it, and the bitstream stays the same from build to build

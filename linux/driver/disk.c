@@ -13,7 +13,7 @@ enum { COMMAND = 0, STATUS = 4 };
 #define STATUS_BUSY BIT(0)
 #define STATUS_DONE BIT(1)
 
-static bool transfer(struct tandem* tandem, u32 command) {
+static bool transfer(const struct tandem* tandem, u32 command) {
     u32 status;
     writel(command, tandem->aperture + COMMAND);
     // The disk's tenant may be throttled for any length of time.
@@ -21,14 +21,14 @@ static bool transfer(struct tandem* tandem, u32 command) {
     return status & STATUS_DONE;
 }
 
-static bool move_sector(struct tandem* tandem, u32 sector, bool write, void* data) {
+static bool move_sector(const struct tandem* tandem, u32 sector, bool write, void* data) {
     if (write) __iowrite32_copy(tandem->buffer, data, SECTOR_SIZE / 4);
     if (!transfer(tandem, sector | (write ? COMMAND_WRITE : 0))) return false;
     if (!write) __ioread32_copy(data, tandem->buffer, SECTOR_SIZE / 4);
     return true;
 }
 
-static bool move_bio(struct tandem* tandem, struct bio* bio) {
+static bool move_bio(const struct tandem* tandem, struct bio* bio) {
     const bool write = op_is_write(bio_op(bio));
     struct bvec_iter at;
     struct bio_vec segment;

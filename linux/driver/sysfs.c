@@ -18,36 +18,36 @@ static const struct field* field_of(struct device_attribute* file) {
     return container_of(file, struct field, file);
 }
 
-static u32 get(struct tandem* tandem, u32 offset, u32 mask) {
+static u32 get(const struct tandem* tandem, u32 offset, u32 mask) {
     return (readl(tandem->core + offset) & mask) >> __ffs(mask);
 }
 
 // With core_lock held. The core refuses a value that is out of its range.
-static int put(struct tandem* tandem, u32 offset, u32 mask, u32 value) {
+static int put(const struct tandem* tandem, u32 offset, u32 mask, u32 value) {
     if (value > mask >> __ffs(mask)) return -EINVAL;
     writel((readl(tandem->core + offset) & ~mask) | value << __ffs(mask), tandem->core + offset);
     return get(tandem, offset, mask) == value ? 0 : -EINVAL;
 }
 
-static void command(struct tandem* tandem, u32 bit, u32 busy) {
+static void command(const struct tandem* tandem, u32 bit, u32 busy) {
     writel(bit, tandem->core + AT(command));
     while (REGISTER(tandem, status) & busy) cpu_relax();
 }
 
-static u64 get_wide(struct tandem* tandem, u32 offset) {
+static u64 get_wide(const struct tandem* tandem, u32 offset) {
     return readl(tandem->core + offset) | (u64)readl(tandem->core + offset + 4) << 32;
 }
 
-static u64 plain(struct tandem* tandem, const struct field* field) {
+static u64 plain(const struct tandem* tandem, const struct field* field) {
     return get(tandem, field->offset, field->mask);
 }
 
-static u64 counter(struct tandem* tandem, const struct field* field) {
+static u64 counter(const struct tandem* tandem, const struct field* field) {
     command(tandem, TANDEM__COMMAND__SNAPSHOT_bm, 0);
     return get_wide(tandem, field->offset);
 }
 
-static u64 gap_moves(struct tandem* tandem, const struct field* field) {
+static u64 gap_moves(const struct tandem* tandem, const struct field* field) {
     u32 region = REGISTER(tandem, wear.regions);
     u64 sum = 0;
     while (region--) {
@@ -58,7 +58,7 @@ static u64 gap_moves(struct tandem* tandem, const struct field* field) {
     return sum;
 }
 
-static u64 poisoned_lines(struct tandem* tandem, const struct field* field) {
+static u64 poisoned_lines(const struct tandem* tandem, const struct field* field) {
     u64 count;
     for (count = 0;; ++count) {
         command(tandem, TANDEM__COMMAND__NEXT_POISON_bm, TANDEM__STATUS__POISON_BUSY_bm);
@@ -69,11 +69,11 @@ static u64 poisoned_lines(struct tandem* tandem, const struct field* field) {
 static u32 control_of(const struct field* field) { return round_down(field->offset, TENANT_BYTES); }
 
 // 0 stands for no limit. A limit of nothing would stop the CPU for good.
-static u64 limit(struct tandem* tandem, const struct field* field) {
+static u64 limit(const struct tandem* tandem, const struct field* field) {
     return get(tandem, control_of(field), field->enable) ? plain(tandem, field) : 0;
 }
 
-static int set_limit(struct tandem* tandem, const struct field* field, u32 value) {
+static int set_limit(const struct tandem* tandem, const struct field* field, u32 value) {
     const int error = value ? put(tandem, field->offset, field->mask, value) : 0;
     return error ?: put(tandem, control_of(field), field->enable, value != 0);
 }

@@ -115,7 +115,6 @@ __attribute__((noreturn)) void start(const payload_t* payload) {
     WRITE_CSR(mie, BIT(MACHINE_EXTERNAL));
     WRITE_CSR(mstatus, MPP_SUPERVISOR);
     WRITE_CSR(mepc, MAIN_RAM_BASE);
-    register uint32_t hart __asm__("a0") = 0, tree __asm__("a1") = device_tree;
-    __asm__ volatile("mret" ::"r"(hart), "r"(tree));
+    __asm__ volatile("mv a1, %0; li a0, 0; mret" ::"r"(device_tree));  // a0 is the hart's number
     __builtin_unreachable();
 }

@@ -9,8 +9,8 @@ from migen import passive
 
 
 class AxiMemory:
-    """It stalls at random, and a write takes effect only with its late B, as AXI allows. Bursts that
-    touch an address in `bad` fail. `bursts` has the kind, the address and the bytes of each."""
+    """It stalls at random, and a write takes effect only with its late B, as AXI allows. Bursts
+    that touch an address in `bad` fail. `bursts` has each one's kind, address and bytes."""
 
     def __init__(self, axi: Any) -> None:
         self.axi, self._word = axi, len(axi.w.strb)
@@ -21,7 +21,7 @@ class AxiMemory:
 
     def processes(self) -> list[Iterator[Any]]:
         """For run_simulation."""
-        return [self._reads(), self._writes()]
+        return [passive(self._reads)(), passive(self._writes)()]
 
     def _stall(self, most: int = 3) -> Any:
         for _ in range(self._random.randrange(most)):
@@ -52,7 +52,6 @@ class AxiMemory:
     def _fails(self, at: int) -> bool:
         return not self.bad.isdisjoint(range(at, at + self._word))
 
-    @passive
     def _reads(self) -> Any:
         while True:
             for at in (beats := (yield from self._burst("read", self.axi.ar))):
@@ -62,7 +61,6 @@ class AxiMemory:
                 answer = {"resp": RESP_OKAY, "last": at == beats[-1], **answer}
                 yield from self._give(self.axi.r, **answer)
 
-    @passive
     def _writes(self) -> Any:
         while True:
             beats, written = (yield from self._burst("write", self.axi.aw)), b""

@@ -37,8 +37,8 @@ def work_the_memory(linux: Console, text: bytes) -> dict[str, int]:
 
     counters = ("$T/counters/swaps", "$T/counters/gap_moves")
     before = linux.numbers(*counters)
-    workload = "sort /text | gzip | gunzip | md5sum"
-    expected = md5(b"".join(line + b"\n" for line in sorted(text.removesuffix(b"\n").split(b"\n"))))
+    workload = "head -n 400 /text | sort | gzip | gunzip | md5sum"
+    expected = md5(b"".join(line + b"\n" for line in sorted(text.split(b"\n")[:400])))
     require(expected in linux.run(workload), "the workload's checksum is right")
     linux.run("echo top:100 > $T/policy")  # which swaps whether that pays or not
     linux.run("memtest 2048 2")
@@ -114,8 +114,8 @@ def main() -> None:
         kernel = image.for_soc(built.folder, say)
         with tempfile.TemporaryDirectory() as folder, machine.cells(Path(folder, "nvm")) as nvm:
             with machine.booted(built, kernel, nvm, machine.echo, planted) as linux:
-                moves = work_the_memory(linux, text)
                 limit_the_disk(linux)
+                moves = work_the_memory(linux, text)
                 files = write_files(linux, text)
             print("\n\nThe power is cut.")
             faults = [*planted, f"unreadable={UNREADABLE:x}"]

@@ -19,57 +19,57 @@ def describe(soc: Any) -> str:
     return f"""/dts-v1/;
 
 / {{
-	#address-cells = <1>;
-	#size-cells = <1>;
-	compatible = "litex,soc";
-	model = "LiteX SoC with Tandem";
+    #address-cells = <1>;
+    #size-cells = <1>;
+    compatible = "litex,soc";
+    model = "LiteX SoC with Tandem";
 
-	chosen {{
-		stdout-path = &uart;
-	}};
+    chosen {{
+        stdout-path = &uart;
+    }};
 
-	cpus {{
-		#address-cells = <1>;
-		#size-cells = <0>;
-		timebase-frequency = <{int(soc.sys_clk_freq)}>;
+    cpus {{
+        #address-cells = <1>;
+        #size-cells = <0>;
+        timebase-frequency = <{int(soc.sys_clk_freq)}>;
 
-		cpu@0 {{
-			device_type = "cpu";
-			compatible = "spinalhdl,vexriscv", "riscv";
-			reg = <0>;
-			riscv,isa = "rv32ima";
-			mmu-type = "riscv,sv32";
+        cpu@0 {{
+            device_type = "cpu";
+            compatible = "spinalhdl,vexriscv", "riscv";
+            reg = <0>;
+            riscv,isa = "rv32ima";
+            mmu-type = "riscv,sv32";
 
-			interrupt-controller {{
-				compatible = "riscv,cpu-intc";
-				interrupt-controller;
-				#address-cells = <0>;
-				#interrupt-cells = <1>;
-			}};
-		}};
-	}};
+            interrupt-controller {{
+                compatible = "riscv,cpu-intc";
+                interrupt-controller;
+                #address-cells = <0>;
+                #interrupt-cells = <1>;
+            }};
+        }};
+    }};
 
-	memory@{ram.origin:x} {{
-		device_type = "memory";
-		reg = <{ram.origin:#x} {ram.size // MEGAPAGE_BYTES * MEGAPAGE_BYTES:#x}>;
-	}};
+    memory@{ram.origin:x} {{
+        device_type = "memory";
+        reg = <{ram.origin:#x} {ram.size // MEGAPAGE_BYTES * MEGAPAGE_BYTES:#x}>;
+    }};
 
-	soc-controller@{control:x} {{
-		compatible = "litex,soc-controller";
-		reg = <{control:#x} {bank:#x}>;
-	}};
+    soc-controller@{control:x} {{
+        compatible = "litex,soc-controller";
+        reg = <{control:#x} {bank:#x}>;
+    }};
 
-	uart: serial@{uart:x} {{
-		compatible = "litex,liteuart";
-		reg = <{uart:#x} {bank:#x}>;
-	}};
+    uart: serial@{uart:x} {{
+        compatible = "litex,liteuart";
+        reg = <{uart:#x} {bank:#x}>;
+    }};
 
-	tandem@{registers.origin:x} {{
-		compatible = "tandem,memory-controller";
-		reg = <{registers.origin:#x} {registers.size:#x}>,
-		      <{aperture:#x} {bank:#x}>,
-		      <{buffer.origin:#x} {SECTOR_BYTES:#x}>;
-		reg-names = "core", "aperture", "buffer";
-	}};
+    tandem@{registers.origin:x} {{
+        compatible = "tandem,memory-controller";
+        reg = <{registers.origin:#x} {registers.size:#x}>,
+              <{aperture:#x} {bank:#x}>,
+              <{buffer.origin:#x} {SECTOR_BYTES:#x}>;
+        reg-names = "core", "aperture", "buffer";
+    }};
 }};
 """

@@ -1,4 +1,4 @@
-"""What runs in machine mode on the Linux SoC: LiteX's BIOS, the SBI, and programs with no kernel."""
+"""What runs in machine mode on the Linux SoC: LiteX's BIOS, the SBI, and bare programs."""
 
 import re
 import zlib

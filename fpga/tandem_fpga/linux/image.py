@@ -1,4 +1,4 @@
-"""Builds linux.bin: the SBI, the kernel with Tandem's driver, the device tree and a BusyBox root."""
+"""Builds linux.bin: the SBI, the kernel with its driver, the device tree and a BusyBox root."""
 
 import re
 import shutil
@@ -31,7 +31,7 @@ def _make(tools: Packages, tree: Path, folder: Path, *arguments: str) -> None:
         'yes "" | make "$@"',
         "make",
     ]  # a question about a setting gets its default
-    command += [f"-j{paths.cpu_count()}", "-C", tree, f"O={folder}", "ARCH=riscv"]
+    command += [f"-j{paths.cpu_count()}", "-C", str(tree), f"O={folder}", "ARCH=riscv"]
     tools.run([*command, f"CROSS_COMPILE={TRIPLE}-", *arguments], folder)
 
 

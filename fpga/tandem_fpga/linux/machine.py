@@ -70,8 +70,8 @@ class _Phy(LiteXModule):  # type: ignore[misc]
 class _Target(virtual_board.Target):
     """It boots from a flash, as the serial line would take hours."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, phy=_Phy, **options)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(phy=_Phy, **options)
         self.add_rom("flash", FLASH, FLASH_BYTES, contents=[0])
         self.add_constant("ROM_BOOT_ADDRESS", FLASH)
         self.add_constant("MEMTEST_DATA_SIZE", 32 << 10)
@@ -235,7 +235,7 @@ def powered(
 
         nvm = nvm or stack.enter_context(cells(folder / "nvm"))
         ours, theirs = (stack.enter_context(os.fdopen(end, "r+b", 0)) for end in os.openpty())
-        tty.setraw(theirs)
+        tty.setraw(theirs.fileno())
         os.set_blocking(theirs.fileno(), False)
         shared = {"serial": theirs.fileno(), "nvm": nvm.fileno()}
         command = [built.program, *_plusargs(folder, patience=patience, **shared)]
