@@ -21,7 +21,8 @@ static inline uint64_t now(void) {
 }
 
 static inline void send(char character) {
-    while (uart_txfull_read()) continue;
+    while (uart_txfull_read()) {
+    }
     uart_rxtx_write((uint8_t)character);
 }
 

@@ -58,7 +58,7 @@ static void serve_call(uint32_t* x) {
 static bool read_time(uint32_t instruction, uint32_t* x) {
     const uint32_t rdcycle = 0xC0002073, time = BIT(20), upper = BIT(27), target = 31u << 7;
     if ((instruction & ~(time | upper | target)) != rdcycle) return false;
-    x[(instruction & target) >> 7] = (uint32_t)(now() >> (instruction & upper ? 32 : 0));
+    x[(instruction & target) >> 7] = (uint32_t)(now() >> ((instruction & upper) ? 32 : 0));
     return true;
 }
 
@@ -69,7 +69,7 @@ static void pass_to_kernel(uint32_t cause) {
     WRITE_CSR(stval, READ_CSR(mtval));
     WRITE_CSR(sepc, READ_CSR(mepc));
     WRITE_CSR(mepc, READ_CSR(stvec));
-    const uint32_t earlier = (status & SIE ? SPIE : 0) | (status & MPP_SUPERVISOR ? SPP : 0);
+    const uint32_t earlier = ((status & SIE) ? SPIE : 0) | ((status & MPP_SUPERVISOR) ? SPP : 0);
     WRITE_CSR(mstatus, (status & ~(SIE | SPIE | SPP)) | earlier | MPP_SUPERVISOR);
 }
 
