@@ -1,6 +1,5 @@
 """Builds linux.bin: the SBI, the kernel with its driver, the device tree and a BusyBox root."""
 
-import re
 import shutil
 import struct
 import subprocess
@@ -22,6 +21,10 @@ MAIN_RAM, PAGE_BYTES = 0x4000_0000, 4096
 _USER_CC = [str(ZIG), "cc", "-target", "riscv32-linux-musl", "-mcpu=generic_rv32+m+a"]
 _USER_CC.append("-fno-sanitize=all")
 _WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
+_BUSYBOX_FOR_ZIG = {
+    "scripts/trylink": ("-Wl,--warn-common -Wl,-Map,$EXE.map -Wl,--verbose", ""),  # it refuses them
+    "include/libbb.h": ("*const ptr_to_globals", "*BB_GLOBAL_CONST ptr_to_globals"),
+}
 
 
 def _make(tools: Packages, tree: Path, folder: Path, *arguments: str) -> None:
@@ -76,8 +79,8 @@ def _busybox(tools: Packages, folder: Path) -> None:
     config.write_text(wanted.read_text() + config.read_text())  # the first setting counts
     make("oldconfig")
     _require_in_effect(wanted, folder)
-    linker = tools.busybox / "scripts" / "trylink"  # Zig refuses its options for a link map
-    linker.write_text(re.sub("-Wl,--warn-common .* -Wl,--verbose", "", linker.read_text()))
+    for name, (old, new) in _BUSYBOX_FOR_ZIG.items():
+        (tools.busybox / name).write_text((tools.busybox / name).read_text().replace(old, new))
     make("busybox")
 
 
@@ -110,7 +113,7 @@ def for_soc(soc: Path, notify: build.Notify) -> bytes:
     inputs = [own, LINUX / "kernel.config", paths.DRIVER / "tandem_regs.h"]
     inputs += sorted(LINUX.glob("driver/*"))
     kernel = build.cached("linux-kernel", [], inputs, notify, partial(_kernel, tools, notify))
-    recipe, inputs = [version("ziglang")], [LINUX / "busybox.config"]
+    recipe, inputs = [version("ziglang")], [own, LINUX / "busybox.config"]
     busybox = build.cached("busybox", recipe, inputs, notify, partial(_busybox, tools))
     inputs = [own, busybox / "busybox", *sorted(LINUX.glob("root/*"))]
     root = build.cached(
