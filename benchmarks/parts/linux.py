@@ -8,7 +8,7 @@ from benchmarks.text import Table
 from tandem.lib import paths
 from tandem.lib.progress import Progress
 from tandem_fpga.linux import firmware, image, machine
-from tandem_fpga.linux.machine import Console
+from tandem_fpga.linux.console import HALTED, Console, echo, named
 
 SOC = [*STOCK, *RTL, "sim/linux/*", "linux/sbi/*"]
 LINUX = [*SOC, "linux/**/*"]
@@ -27,7 +27,7 @@ def kernels(stock: bool, kib: int, tuned: bool = True) -> Data:
     )
     with machine.powered(built, program, None, lambda _: None) as console:
         console.expect("Memtest OK")
-        lines = [line.split("\t") for line in console.expect(machine.HALTED).splitlines()]
+        lines = [line.split("\t") for line in console.expect(HALTED).splitlines()]
     keys = ("cycles", "bytes", "checksum")
     return {
         name: {key: int(value, 16) for key, value in zip(keys, values, strict=True)}
@@ -82,14 +82,14 @@ def _measured(linux: Console, command: str) -> Data:
     files = " ".join([*(f"$T/counters/{name}" for name in names), "$T/tenant0/nvm_writes"])
     linux.run(f'F="{files}"')
     first, _, second = linux.run(f"grep . $F && {command} && echo = && grep . $F").partition("=")
-    return {name: n - machine.named(first)[name] for name, n in machine.named(second).items()}
+    return {name: n - named(first)[name] for name, n in named(second).items()}
 
 
 def under_linux(first: str, commands: dict[str, tuple[str, str]]) -> Data:
     """One boot. Each of `commands` is a setting, and what is then measured."""
     say = Progress().say
     built = machine.simulator(say)
-    with machine.booted(built, image.for_soc(built.folder, say), None, machine.echo) as linux:
+    with machine.booted(built, image.for_soc(built.folder, say), None, echo) as linux:
         linux.run(first)
         runs = {}
         for name, (setting, command) in commands.items():

@@ -11,7 +11,7 @@ from tandem.lib import processes
 from tandem.lib.errors import TandemError
 from tandem.lib.progress import Progress
 from tandem_fpga.linux import image, machine, packages
-from tandem_fpga.linux.machine import Console
+from tandem_fpga.linux.console import Console, echo
 
 LEAST_MOVES = 2000  # swaps, and gap moves, during the memory test and the workload
 UNREADABLE = 0x8BAD_CE11  # in the second boot, the NVM cannot read a line with this word
@@ -113,13 +113,13 @@ def main() -> None:
         built = machine.simulator(say)
         kernel = image.for_soc(built.folder, say)
         with tempfile.TemporaryDirectory() as folder, machine.cells(Path(folder, "nvm")) as nvm:
-            with machine.booted(built, kernel, nvm, machine.echo, planted) as linux:
+            with machine.booted(built, kernel, nvm, echo, planted) as linux:
                 limit_the_disk(linux)
                 moves = work_the_memory(linux, text)
                 files = write_files(linux, text)
             print("\n\nThe power is cut.")
             faults = [*planted, f"unreadable={UNREADABLE:x}"]
-            with machine.booted(built, kernel, nvm, machine.echo, faults) as linux:
+            with machine.booted(built, kernel, nvm, echo, faults) as linux:
                 find_files(linux, files)
                 lose_main_ram(linux)
     except TandemError as error:

@@ -12,20 +12,21 @@ from tandem.lib import paths, processes
 from tandem.lib.errors import TandemError
 from tandem.lib.progress import Progress
 from tandem_fpga.linux import image, machine, packages
+from tandem_fpga.linux.console import HALTED, PROMPT, Console, echo
 
 USUAL_NVM = paths.ROOT / "build" / "linux.nvm"
 POWER_SWITCH = b"\x1d"  # Ctrl-]
 
 
-def _relay(console: machine.Console) -> None:
+def _relay(console: Console) -> None:
     """Until the system halts, or its power is cut."""
     settings, said = termios.tcgetattr(sys.stdin), ""
     tty.setraw(sys.stdin)
     try:
-        while machine.HALTED not in said:
+        while HALTED not in said:
             ready, _, _ = select.select([sys.stdin, console.line], [], [])
             if console.line in ready:
-                said = said[-len(machine.HALTED) :] + console.receive()
+                said = said[-len(HALTED) :] + console.receive()
             if sys.stdin in ready:
                 typed = os.read(sys.stdin.fileno(), 64)
                 if not typed or POWER_SWITCH in typed:
@@ -43,15 +44,13 @@ def _session(arguments: argparse.Namespace) -> None:
         built = machine.simulator(say)
         linux = image.for_soc(built.folder, say)
         say("Booting, which takes some minutes. The NVM is " + str(arguments.nvm))
-        with machine.powered(built, linux, nvm, machine.echo, patience=0) as console:
-            console.expect(machine.PROMPT)
+        with machine.powered(built, linux, nvm, echo, patience=0) as console:
+            console.expect(PROMPT)
             if not sys.stdin.isatty():
                 for command in filter(None, map(str.strip, sys.stdin)):
                     console.run(command)
                 return
-            machine.echo(
-                f"\rCtrl-] cuts the power. An answer takes some seconds.\n{machine.PROMPT}"
-            )
+            echo(f"\rCtrl-] cuts the power. An answer takes some seconds.\n{PROMPT}")
             _relay(console)
 
 

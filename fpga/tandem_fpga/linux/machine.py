@@ -1,9 +1,7 @@
-"""The Linux SoC in Verilator: its build, its power switch and its serial line."""
+"""The Linux SoC in Verilator: its build, its NVM's file and its power switch."""
 
-import codecs
 import fcntl
 import os
-import re
 import shutil
 import struct
 import tempfile
@@ -27,21 +25,13 @@ from tandem.lib import paths, processes
 from tandem.lib.errors import TandemError
 from tandem_fpga import simulation, virtual_board
 from tandem_fpga.linux import soc
+from tandem_fpga.linux.console import PROMPT, Console
 from tandem_fpga.soc import Board, generate
 
 BENCH = paths.ROOT / "sim" / "linux"
 CHIP_BYTES, DRAM_BYTES, NVM_BYTES, PERSISTENT_BYTES = 32 << 20, 2 << 20, 12 << 20, 5 << 20
 FLASH, FLASH_BYTES = 0x2000_0000, 4 << 20
-HALTED = "The system has halted."  # the SBI's last words
-PROMPT = "tandem# "
-_DEAD_ENDS = {
-    "Memory initialization failed": "the BIOS finds no main RAM: if Tandem has refused the NVM, "
-    "deleting its file gives a blank one",
-    "Kernel panic.*\\n": "the kernel has panicked",
-    HALTED: "the system has halted",
-    "\\nmore> $": "the command is not complete in one line",
-}
-PATIENCE = 150_000_000  # cycles; a test's longest command is silent for half as many
+PATIENCE = 150_000_000  # cycles; no command of the tests is silent for so long
 
 
 class _Phy(LiteXModule):  # type: ignore[misc]
@@ -137,60 +127,6 @@ def simulator(notify: build.Notify, stock: bool = False, tuned: bool = True) -> 
     training = _plusargs(rom.parent, serial=-1, nvm=-1, patience=1_500_000) if tuned else []
     program = build.verilate("linux-sim", "linux_sim", sources, flags, notify, training, headers)
     return Simulator(program, folder)
-
-
-def echo(text: str) -> None:
-    """Show a console's text at once."""
-    print(text, end="", flush=True)
-
-
-def named(output: str) -> dict[str, int]:
-    """The numbers that `grep -H` has found in files, by the files' last names."""
-    return {name: int(number) for name, number in re.findall(r"(?m)(\w+):(\d+)$", output)}
-
-
-class Console:
-    """The serial line of a running SoC. All that it says also goes to `show`."""
-
-    def __init__(self, line: BinaryIO, show: Callable[[str], object]) -> None:
-        self.line, self._show, self._unread = line, show, ""
-        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-
-    def receive(self) -> str:
-        """What has come, after waiting for some."""
-        try:
-            text = self._decoder.decode(self.line.read(4096))
-        except OSError:  # the simulator has ended
-            raise TandemError("the simulated SoC has fallen silent") from None
-        self._show(text)
-        return text
-
-    def expect(self, text: str) -> str:
-        """What comes before `text`."""
-        while text not in self._unread:
-            for sign, meaning in _DEAD_ENDS.items():
-                if re.search(sign, self._unread):
-                    raise TandemError(meaning)
-            self._unread += self.receive().replace("\r", "")
-        before, _, self._unread = self._unread.partition(text)
-        return before
-
-    def _enter(self, line: str) -> str:
-        self.line.write(f"{line}\n".encode())
-        return self.expect(PROMPT).partition("\n")[2].removesuffix("\n")  # without the echo
-
-    def run(self, command: str) -> str:
-        """The output of a command, typed at the shell's prompt. It must succeed."""
-        if len(command.encode()) >= soc.SERIAL_BYTES:
-            raise TandemError(f"the serial port takes lines of under {soc.SERIAL_BYTES} bytes")
-        output = self._enter(command)
-        if "0" not in self._enter("echo $?").split():
-            raise TandemError(f"`{command}` has failed")
-        return output
-
-    def numbers(self, *files: str) -> dict[str, int]:
-        """What these files hold, by their last names."""
-        return named(self.run(f"grep -H . {' '.join(files)}"))
 
 
 @contextmanager
