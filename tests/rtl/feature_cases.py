@@ -59,8 +59,7 @@ async def a_core_that_cannot_lend_refuses_a_device_with_a_free_chunk(dut):
     for copy in (64, 1024 + 64):
         bench.nvm.cells[copy : copy + 64] = 2 * record(1, 0b10, 0)
     await bench.begin()
-    await bench.regs.until("fault")
-    assert (await bench.regs.fields("status"))["fault"] == 8
+    await bench.regs.until("fault", level=8)
 
 
 @cocotb.skipif(MIRRORS or not P["HasSwap"])
