@@ -144,7 +144,7 @@ def _(data: Data) -> Text:
 @Part
 def linux_policies(lab: Lab) -> Data:
     """`none` comes first, so both start from the placement that the boot has left."""
-    program = "gzip -c /bin/busybox > /dev/null"
+    program = "gzip -c /text > /dev/null"
     runs = {policy: (f"echo {policy} > $T/policy", program) for policy in ("none", "adaptive")}
     return dict(lab.step(LINUX, under_linux, "true", runs))
 

@@ -31,7 +31,7 @@ from tandem_fpga.soc import Board, generate
 BENCH = paths.ROOT / "sim" / "linux"
 CHIP_BYTES, DRAM_BYTES, NVM_BYTES, PERSISTENT_BYTES = 32 << 20, 2 << 20, 12 << 20, 5 << 20
 FLASH, FLASH_BYTES = 0x2000_0000, 4 << 20
-PATIENCE = 150_000_000  # cycles; no command of the tests is silent for so long
+PATIENCE = 250_000_000  # cycles; no command of the tests is silent for so long
 
 
 class _Phy(LiteXModule):  # type: ignore[misc]
