@@ -16,6 +16,7 @@ def describe(soc: Any) -> str:
         soc.csr.regions[name].origin for name in ("ctrl", "uart", "aperture")
     )
     bank = soc.csr.paging
+    seed = f"rng-seed = [{soc.rng_seed.hex()}];" if hasattr(soc, "rng_seed") else ""
     return f"""/dts-v1/;
 
 / {{
@@ -26,6 +27,7 @@ def describe(soc: Any) -> str:
 
     chosen {{
         stdout-path = &uart;
+        {seed}
     }};
 
     cpus {{

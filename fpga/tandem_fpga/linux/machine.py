@@ -60,6 +60,8 @@ class _Phy(LiteXModule):  # type: ignore[misc]
 class _Target(virtual_board.Target):
     """It boots from a flash, as the serial line would take hours."""
 
+    rng_seed = bytes(32)  # or the first read of /dev/urandom waits for 200 million cycles of jitter
+
     def __init__(self, **options: Any) -> None:
         super().__init__(phy=_Phy, **options)
         self.add_rom("flash", FLASH, FLASH_BYTES, contents=[0])
