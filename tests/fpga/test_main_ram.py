@@ -25,6 +25,15 @@ def test_the_bios_boots_a_program_that_computes_rightly(on_tandem):
     assert on_tandem["read"]["cycles"] < 9 * WORDS  # as on the stock SoC
 
 
+def test_a_soc_that_hangs_is_reported():
+    built, spin = machine.simulator(print, tuned=False), b"\x6f\0\0\0"
+    with (
+        machine.powered(built, spin, None, print, patience=20_000) as console,
+        pytest.raises(TandemError, match="fallen silent"),
+    ):
+        console.expect("never")
+
+
 @pytest.mark.slow
 def test_it_is_within_a_tenth_of_the_stock_soc(on_tandem):
     for name, stock in kernels(stock=True, kib=KIB, tuned=False).items():

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import select
 from collections.abc import Callable
 from typing import BinaryIO
 
@@ -32,16 +33,18 @@ def named(output: str) -> dict[str, int]:
 class Console:
     """The serial line of a running SoC. All that it says also goes to `show`."""
 
-    def __init__(self, line: BinaryIO, show: Callable[[str], object]) -> None:
-        self.line, self._show, self._unread = line, show, ""
+    def __init__(
+        self, line: BinaryIO, show: Callable[[str], object], runs: Callable[[], bool]
+    ) -> None:
+        self.line, self._show, self._runs, self._unread = line, show, runs, ""
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
 
     def receive(self) -> str:
         """What has come, after waiting for some."""
-        try:
-            text = self._decoder.decode(self.line.read(4096))
-        except OSError:  # the simulator has ended
-            raise TandemError("the simulated SoC has fallen silent") from None
+        while not select.select([self.line], [], [], 1)[0]:
+            if not self._runs():
+                raise TandemError("the simulated SoC has fallen silent")
+        text = self._decoder.decode(self.line.read(4096))
         self._show(text)
         return text
 

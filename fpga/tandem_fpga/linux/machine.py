@@ -175,12 +175,12 @@ def powered(
         ours, theirs = (stack.enter_context(os.fdopen(end, "r+b", 0)) for end in os.openpty())
         tty.setraw(theirs.fileno())
         os.set_blocking(theirs.fileno(), False)
-        shared = {"serial": theirs.fileno(), "nvm": nvm.fileno()}
+        files = {"serial": theirs, "nvm": nvm}
+        shared = {name: stack.enter_context(processes.for_child(files[name])) for name in files}
         command = [built.program, *_plusargs(folder, patience=patience, **shared)]
         command += [f"+{fault}" for fault in faults]
-        stack.enter_context(processes.tethered(command, pass_fds=[*shared.values()]))
-        theirs.close()
-        yield Console(ours, show)
+        child = stack.enter_context(processes.tethered(command, pass_fds=[*shared.values()]))
+        yield Console(ours, show, lambda: child.poll() is None)
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Child processes that never outlive their parent, however it ends, and how they ended."""
 
+import fcntl
 import os
 import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import IO, Any
 
 from tandem.lib.errors import TandemError, limits
 
@@ -40,6 +41,16 @@ def tethered(command: Sequence[object], **options: Any) -> Iterator["subprocess.
                     time.sleep(0.01)
             finally:
                 _signal(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def for_child(file: IO[bytes]) -> Iterator[int]:
+    """A descriptor of the file for a tethered command's `pass_fds`. The tether itself takes 9."""
+    descriptor = fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, 10)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def ending(status: int) -> str:
