@@ -13,7 +13,7 @@ from tandem_fpga.linux.console import HALTED, Console, echo, named
 SOC = [*STOCK, *RTL, "sim/linux/*", "linux/sbi/*"]
 LINUX = [*SOC, "linux/**/*"]
 PROGRAM = "benchmarks/parts/main_ram.c"
-HERTZ = 75e6
+HERTZ = machine.BOARD.mhz * 1e6
 TABS, SWITCHES = 80, 40  # the tabs take a quarter more than the memory that Linux has left
 ENDURANCE, LINE_BYTES, YEAR_S = 1e7, 256, 365.25 * 86400
 
@@ -131,12 +131,12 @@ def _(data: Data) -> Text:
     }
     yield Table(rows, columns)
 
-    def gain(kind: str, key: str) -> float:
-        return float(rows[f"{kind}, without"][key] / rows[f"{kind}, with"][key])
+    def gain(kind: str) -> float:
+        return float(rows[f"{kind}, without"]["swapped"] / rows[f"{kind}, with"]["swapped"])
 
     yield (
-        f"Without Zswap, the swap device gets {gain('text', 'swapped'):.2f} times the writes with "
-        f"text, and {gain('random', 'swapped'):.2f} times with random data. "
+        f"Without Zswap, the swap device gets {gain('text'):.2f} times the writes with "
+        f"text, and {gain('random'):.2f} times with random data. "
         "Oliveira measured 2.1 times."
     )
 

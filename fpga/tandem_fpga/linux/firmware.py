@@ -12,6 +12,7 @@ from tandem.firmware.image import Image
 from tandem.lib import paths
 
 SBI = paths.ROOT / "linux" / "sbi"
+WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
 _BIOS = {
     "cores/cpu/vexriscv": "crt0.S boot-helper.S",
     "software/bios": "main.c boot.c helpers.c complete.c readline.c",
@@ -63,8 +64,7 @@ def program(
     defines: Sequence[str] = (),
 ) -> bytes:
     """One that starts wherever it is, and moves itself to `region` of the SoC to run."""
-    flags = [*litex_flags(headers), "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
-    flags += [f"-I{SBI}", *defines]
+    flags = [*litex_flags(headers), *WARNINGS, f"-I{SBI}", *defines]
     jobs = {each.stem: [*flags, each] for each in (SBI / "start.S", *sources)}
     image = _link("program", jobs, [f"-DREGION={region}", SBI / "link.ld"], headers, notify)
     return image + bytes(-len(image) % 4)

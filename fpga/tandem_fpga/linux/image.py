@@ -20,7 +20,6 @@ LINUX = paths.ROOT / "linux"
 MAIN_RAM, PAGE_BYTES = 0x4000_0000, 4096
 _USER_CC = [str(ZIG), "cc", "-target", "riscv32-linux-musl", "-mcpu=generic_rv32+m+a"]
 _USER_CC.append("-fno-sanitize=all")
-_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
 _BUSYBOX_FOR_ZIG = {
     "scripts/trylink": ("-Wl,--warn-common -Wl,-Map,$EXE.map -Wl,--verbose", ""),  # it refuses them
     "include/libbb.h": ("*const ptr_to_globals", "*BB_GLOBAL_CONST ptr_to_globals"),
@@ -28,12 +27,8 @@ _BUSYBOX_FOR_ZIG = {
 
 
 def _make(tools: Packages, tree: Path, folder: Path, *arguments: str) -> None:
-    command = [
-        "sh",
-        "-c",
-        'yes "" | make "$@"',
-        "make",
-    ]  # a question about a setting gets its default
+    """A question about a setting gets its default."""
+    command = ["sh", "-c", 'yes "" | make "$@"', "make"]
     command += [f"-j{paths.cpu_count()}", "-C", str(tree), f"O={folder}", "ARCH=riscv"]
     tools.run([*command, f"CROSS_COMPILE={TRIPLE}-", *arguments], folder)
 
@@ -97,7 +92,7 @@ def _root(tools: Packages, kernel: Path, busybox: Path, folder: Path) -> None:
     entries += [f"file /bin/busybox {busybox}/busybox 755 0 0", "file /text text 644 0 0"]
     entries.append(f"file /init {LINUX}/root/init 755 0 0")
     for source in sorted(LINUX.glob("root/*.c")):
-        tools.run([*_USER_CC, *_WARNINGS, "-O2", "-s", source, "-o", source.stem], folder)
+        tools.run([*_USER_CC, *firmware.WARNINGS, "-O2", "-s", source, "-o", source.stem], folder)
         entries.append(f"file /bin/{source.stem} {source.stem} 755 0 0")
     (folder / "list").write_text("\n".join(entries) + "\n")
     tools.run(["sh", "-c", '"$0" -t 0 list > root.cpio', kernel / "gen_init_cpio"], folder)
