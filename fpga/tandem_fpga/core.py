@@ -1,14 +1,12 @@
 """Adds Tandem to a LiteX SoC that has LiteDRAM. docs/integration.md shows how."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from litex.build.generic_platform import IOStandard, Misc, Pins, Subsignal
 from litex.build.tools import write_to_file
-from litex.soc.cores.video import VideoFrameBuffer
 from litex.soc.integration.soc import SoCRegion
-from migen.fhdl.tools import list_targets
 
 from tandem.config.validation import suggestion
 from tandem.export.flatten import parameter_names
@@ -19,6 +17,7 @@ from tandem_fpga.bus import Bypass, Errors
 from tandem_fpga.control import RESET_CYCLES
 from tandem_fpga.guard import Guard
 from tandem_fpga.layout import Windows, in_words, within
+from tandem_fpga.rewiring import before, disconnect_main_ram, main_rams_port
 from tandem_fpga.wrapper import SPI_PINS, Tandem
 
 ORIGIN = 0x6000_0000
@@ -61,48 +60,6 @@ def _check(soc: Any, parameters: Mapping[str, int]) -> None:
             raise TandemError(f"{name}: unknown parameter{suggestion(name, known)}")
 
 
-def _before(module: Any, method: str, step: Callable[[], None]) -> None:
-    """LiteX has no hooks, and masters and ports may still be added after add_tandem."""
-    original = getattr(module, method)
-
-    def both(*arguments: Any, **options: Any) -> None:
-        step()
-        original(*arguments, **options)
-
-    setattr(module, method, both)
-
-
-def _driven_by(module: Any) -> set[Any]:
-    """The combinational outputs of a module and of those in it, before it is finalized."""
-    states = getattr(module, "actions", {}).values()  # of an FSM
-    statements = [*module._fragment.comb, *(each for state in states for each in state)]
-    inner = (_driven_by(each) for _, each in module._submodules)
-    return set(list_targets(statements)).union(*inner)
-
-
-def _main_rams_port(soc: Any) -> Any:
-    driven = _driven_by(soc.wishbone_bridge)
-    return next((port for port in soc.sdram.crossbar.masters if port.cmd.addr in driven), None)
-
-
-def _disconnect_main_ram(soc: Any) -> int:
-    """Take the bus's way to LiteDRAM out of the SoC. Returns the size of the L2 that was on it."""
-    crossbar = soc.sdram.crossbar
-    crossbar.masters.remove(_main_rams_port(soc))
-    del soc.bus.slaves["main_ram"]
-    gone = ("l2_cache", "wishbone_bridge")
-    soc._submodules[:] = [(name, module) for name, module in soc._submodules if name not in gone]
-
-    def check() -> None:
-        if any(isinstance(module, VideoFrameBuffer) for _, module in soc._submodules):
-            raise TandemError(
-                "a frame buffer reads the DRAM past Tandem, and would not see main_ram's data"
-            )
-
-    _before(soc.bus, "do_finalize", check)
-    return int(soc.constants.get("CONFIG_L2_SIZE", 0))
-
-
 def _connect_bus(soc: Any, windows: range, tiers: range | None) -> None:
     """The windows are Tandem's, and so are any addresses that the tiers have in main_ram, which it
     fails. That keeps them out of the L2 cache too."""
@@ -125,7 +82,7 @@ def _connect_bus(soc: Any, windows: range, tiers: range | None) -> None:
         if bus.timeout is not None:  # a register access waits out a restart
             bus.timeout = max(bus.timeout, 2 * RESET_CYCLES)
 
-    _before(bus, "do_finalize", bypass)
+    before(bus, "do_finalize", bypass)
 
 
 def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
@@ -137,7 +94,7 @@ def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
     # path from the PHY to the CPU. But an AXI bus decodes only where a burst begins.
     trusted = [*soc.tandem.dram_ports]
     if soc.bus.standard != "axi":
-        trusted.append(_main_rams_port(soc))
+        trusted.append(main_rams_port(soc))
 
     def guard_all() -> None:
         for n, port in enumerate(crossbar.masters):
@@ -147,7 +104,7 @@ def _guard_ports(soc: Any, origin: int, tiers: range) -> None:
                 crossbar.masters[n] = guard.guarded
                 soc.tandem_error.watch(guard.refused, origin + guard.address * (width // 8))
 
-    _before(crossbar, "do_finalize", guard_all)
+    before(crossbar, "do_finalize", guard_all)
 
 
 def _describe(soc: Any, origin: int, windows: Windows) -> None:
@@ -172,7 +129,7 @@ def _describe(soc: Any, origin: int, windows: Windows) -> None:
             header.parent.mkdir(parents=True, exist_ok=True)
             write_to_file(header, (paths.DRIVER / header.name).read_text())
 
-    _before(soc, "finalize", copy_header)
+    before(soc, "finalize", copy_header)
 
 
 def add_tandem(
@@ -226,7 +183,7 @@ def add_tandem(
     parameters |= {"DramBase": dram.size - taken, "PersistBase": windows.persistent_base}
     parameters |= {"AddrWidth": windows.address_bits}
     tiers = range(dram.origin + dram.size - taken, dram.origin + dram.size)
-    l2_bytes = _disconnect_main_ram(soc) if main_ram else 0
+    l2_bytes = disconnect_main_ram(soc) if main_ram else 0
     dram.size = windows.volatile_bytes if main_ram else dram.size - taken
     cached = windows.volatile_bytes + parameters.get("LoanBytes", 0)
     soc.tandem = tandem = Tandem(soc, ports, spi, seed, parameters, l2_bytes, cached)

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <iostream>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -15,6 +14,7 @@
 #include "Vlinux_sim__Dpi.h"
 #include "plusargs.hpp"
 #include "serial_line.hpp"
+#include "soc_program.hpp"
 
 namespace {
 
@@ -36,7 +36,6 @@ void power_cells(size_t bytes, int nvm, size_t nvm_bytes) {
 
 // It ends once the serial line has been silent for +patience cycles, unless that is 0.
 void run(VerilatedContext& context) {
-    constexpr int kResetCycles = 8;
     const Plusargs given(context);
     std::filesystem::current_path(given.text("memories"));  // where the ROMs' contents are
     power_cells(given.get<size_t>("chip_bytes"), given.get<int>("nvm"),
@@ -44,18 +43,9 @@ void run(VerilatedContext& context) {
     SerialLine line(given.get<int>("serial"), given.get<unsigned>("bit_cycles"));
     const auto patience = given.get<uint64_t>("patience");
 
-    context.randReset(2);  // as after power-on, nothing may lean on a register's first value
     const auto soc = std::make_unique<Vlinux_sim>(&context);
-    const auto cycle = [&] {
-        soc->clk = 0;
-        soc->eval();
-        soc->clk = 1;
-        soc->eval();
-    };
-    soc->serial_rx = soc->rst = 1;
-    for (int n = 0; n < kResetCycles; ++n) cycle();
-    soc->rst = 0;
-    for (uint64_t silent = 0; patience == 0 || silent < patience; cycle()) {
+    reset(*soc);
+    for (uint64_t silent = 0; patience == 0 || silent < patience; cycle(*soc)) {
         silent = soc->serial_tx ? silent + 1 : 0;
         soc->serial_rx = line.tick(soc->serial_tx);
     }
@@ -74,13 +64,4 @@ void cells_write(int burst, const svBitVecVal* data, int mask) {
     }
 }
 
-int main(int argc, char** argv) {
-    VerilatedContext context;
-    context.commandArgs(argc, argv);
-    try {
-        run(context);
-    } catch (const std::exception& error) {
-        std::cerr << "linux-sim: " << error.what() << '\n';
-        return 1;
-    }
-}
+int main(int argc, char** argv) { return run_soc("linux-sim", argc, argv, run); }

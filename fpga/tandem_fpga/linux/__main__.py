@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import select
 import sys
 import termios
 import tty
@@ -24,7 +23,7 @@ def _relay(console: Console) -> None:
     tty.setraw(sys.stdin)
     try:
         while HALTED not in said:
-            ready, _, _ = select.select([sys.stdin, console.line], [], [])
+            ready = console.readable(sys.stdin)
             if console.line in ready:
                 said = said[-len(HALTED) :] + console.receive()
             if sys.stdin in ready:

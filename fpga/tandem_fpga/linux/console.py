@@ -4,7 +4,7 @@ import codecs
 import re
 import select
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from tandem.lib.errors import TandemError
 from tandem_fpga.linux import soc
@@ -39,11 +39,16 @@ class Console:
         self.line, self._show, self._runs, self._unread = line, show, runs, ""
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
 
-    def receive(self) -> str:
-        """What has come, after waiting for some."""
-        while not select.select([self.line], [], [], 1)[0]:
+    def readable(self, *others: IO[Any]) -> list[IO[Any]]:
+        """Those of the line and the others that have something, after waiting for one."""
+        while not (ready := select.select([self.line, *others], [], [], 1)[0]):
             if not self._runs():
                 raise TandemError("the simulated SoC has fallen silent")
+        return ready
+
+    def receive(self) -> str:
+        """What has come, after waiting for some."""
+        self.readable()
         text = self._decoder.decode(self.line.read(4096))
         self._show(text)
         return text
