@@ -115,10 +115,11 @@ def simulator(chosen: Settings, waves: bool, notify: Notify) -> Path:
         flags += ["-CFLAGS", f"-I{model.parent}", "-LDFLAGS", str(model)]
     if waves:
         flags += ["--trace-fst", "--trace-structs", "-GWaves=1'b1", "-MAKEFLAGS", "OPT_FAST=-O1"]
-    else:
+    asserts = waves or chosen.check.assertions
+    if not asserts:
         flags += ["--no-assert"]  # every read is checked anyway, and they take a twentieth
     training, usual = {}, settings.usual()
-    if not waves and (parameters, chosen.dram) == (usual.build_parameters(), usual.dram):
+    if not asserts and (parameters, chosen.dram) == (usual.build_parameters(), usual.dram):
         training = system_arguments(usual, policies.ADAPTIVE, 20_000, pages=2304, dram_pages=1536)
         training |= _TRAINING | {"stream.tenants": TENANTS}
     return _with_litedram("simulator", "tandem_sim", chosen.dram, sources, flags, notify, training)

@@ -162,6 +162,9 @@ class Waves(Model):
 class Check(Model):
     """The testbench's own checks."""
 
+    assertions: bool = Field(
+        False, description="Also check the RTL's own assertions. It is a build of its own."
+    )
     watchdog_cycles: int = Field(
         1_000_000, ge=1000, le=10**8, description="A request that takes longer is a hang."
     )
