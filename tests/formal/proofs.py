@@ -72,6 +72,11 @@ PROOFS = [
         reach=True,
     ),
     Proof("twins", ("fabric_twins", "push_q || in_dram_q != '0", "in_dram_q != '0")),
+    Proof(
+        "geometry",
+        ("format_geometry", "coarse | line_t'(region_mask_q) | (", "coarse & ("),
+        bound=48,
+    ),
     Proof("scramble", ("level_scramble", "first_q & granule", "first_q"), induction=6),
     Proof("rotate", ("level_rotate", "turned >= gap_q", "turned > gap_q"), induction=5),
     Proof("level", ("level_path", "&& !stale", ""), "Regions=1", induction=8),
