@@ -16,7 +16,15 @@ from tandem.build.arguments import Arguments
 from tandem.lib.errors import DesignError
 
 PINS = [*RTL, "tests/pins/*", "sim/bench/*.hpp", "sim/tandem/build/tools.py"]
-SUITES = [*SIMULATOR, *READER, *PINS, "tests/rtl/*", "tests/sim/*", "tests/soak/*"]
+SUITES = [
+    *SIMULATOR,
+    *READER,
+    *PINS,
+    "tests/rtl/**/*.py",
+    "tests/rtl/*/*.sv",
+    "tests/sim/*",
+    "tests/soak/*",
+]
 SCENARIOS = {
     "cuts": "at random, on random devices, half of which get bad lines, under traffic, swaps, "
     "mirrors, loans and every scheduler; also in recovery and formatting",

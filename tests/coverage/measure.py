@@ -21,10 +21,8 @@ FOLDER = paths.ROOT / "build" / "coverage"
 GENERATED = ("tandem_regblock", "tandem_regrules")
 TARGET = 0.98
 # Not tests/power: each of its thousands of chips would leave 20 MB of counts.
-SUITES = [
-    *("tests/rtl/test_blocks.py", "tests/rtl/test_core.py", "tests/rtl/test_model.py"),
-    *("tests/soak", "tests/sim/test_timing.py"),
-]
+SUITES = ["tests/rtl", "tests/soak", "tests/sim/test_timing.py"]
+SUITES += [f"--ignore=tests/rtl/top/test_{each}.py" for each in ("four_state", "netlist")]
 
 
 class Point(NamedTuple):

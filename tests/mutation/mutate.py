@@ -35,41 +35,52 @@ SWITCH = r"""package tandem_mutant_pkg;
 endpackage
 """
 
-# Each suite, and the files for which it is tried early. Those of the core are tried for all files.
-CORE, BLOCKS = "tests/rtl/test_core.py::test_", "tests/rtl/test_blocks.py::test_"
+
+def _of(stage: str, test: str) -> str:
+    return f"tests/rtl/{stage}/test_{stage}.py::test_{test}"
+
+
+# Each suite, and the files that it is aimed at. The quicker ones come first.
 SOAK = "tests/soak/test_soak.py::test_"
-DATA_PATH = "^tandem|host|commit|translate|mover|fabric|nvm|backend|lib/"
+DATA_PATH = "^tandem|host|commit|translate|mover|fabric|nvm|media_(axi|emulator|banks|pace)|lib/"
 CORE_SUITES = {
-    f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": DATA_PATH,  # the quickest
-    f"{CORE}throttling": "qos|commit",
-    f"{CORE}scheduling": "schedule",
-    f"{CORE}control": "regs|^tandem",
-    f"{CORE}policies_in_software": "policy|regs_placement|heat",
-    f"{CORE}empty_pages": "mover|translate_update|commit",
-    f"{CORE}the_page_table": "translate|commit",
-    f"{CORE}counting_under_overload": "heat",
-    "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
+    f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": "",
+    _of("qos", "throttling"): "qos|commit",
+    _of("nvm", "scheduling"): "schedule",
+    _of("regs", "control"): "regs|^tandem",
+    _of("policy", "policies_in_software"): "policy|regs_placement|heat",
+    _of("mover", "empty_pages"): "mover(.sv|_pkg|_zero|_swap)|translate_update|commit",
+    _of("translate", "the_page_table"): "translate|commit|ecc",
+    _of("heat", "counting_under_overload"): "heat|lfu",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
-    f"{CORE}axi": "host|commit",
-    f"{CORE}swapping": "mover|policy|heat",
-    f"{CORE}wear": "level|format|regs.sv",
-    f"{CORE}formatting": "format",
-    f"{CORE}data": "host",
-    "tests/power": "level|format",
+    _of("mover", "mirrors"): "mover(.sv|_pkg|_mirror)|commit|twins|lend|regs_loans",
+    _of("mover", "loans"): "mover(.sv|_pkg|_loan)|marks|regs_loans|layout",
+    _of("host", "axi"): "host|commit|fabric|media_axi",
+    "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
+    "tests/sim/test_data_path.py": "host|commit|translate|fabric|litedram",
+    _of("policy", "swapping"): "mover(.sv|_copy|_swap)|policy|heat|counter",
+    "tests/power": "level|format|spare|nvm.sv",
+    _of("nvm", "wear"): "level|format|regs.sv|nvm.sv",
+    _of("nvm", "formatting"): "format",
+    "tests/sim/test_spares.py": "spare|life",
+    _of("top", "data"): "host",
     "tests/sim/test_sharing.py": "qos|schedule",
     "tests/sim/test_adaptive.py": "policy(.sv|_adaptive|_threshold|_accounts)|heat_(cold|records)",
+    "tests/sim/test_borrowing.py": "lend|commit_split|policy_adaptive",
+    "tests/firmware/test_api.py": "regs|heat_(events|written|query)|qos_(latency|counters)|meter",
 }
 BLOCK_SUITES = {
-    f"{BLOCKS}native_ports": "media_litedram",
-    f"{BLOCKS}back_ends": "tandem_litedram",
-    f"{BLOCKS}spi": "media_spi",
-    f"{BLOCKS}adaptive": "policy_(adaptive|threshold|accounts|balance)",
-    f"{BLOCKS}counters": "heat_records",
-    f"{BLOCKS}quota": "qos_quota",
-    f"{BLOCKS}traffic": "traffic",
-    "tests/rtl/test_model.py": "model|multiply",
+    _of("backend", "native_ports"): "media_litedram",
+    _of("backend", "back_ends"): "tandem_litedram",
+    _of("backend", "spi"): "media_spi",
+    _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)",
+    _of("heat", "counters"): "heat_(records|pkg)",
+    _of("qos", "quota"): "qos_quota",
+    _of("traffic", "traffic"): "traffic",
+    _of("interleave", "interleaver"): "interleave",
+    "tests/rtl/policy/test_model.py": "model|multiply",
 }
-OUTSIDE_THE_CORE = "media_spi|traffic|tandem_litedram"
+OUTSIDE_THE_CORE = "media_spi|traffic|tandem_litedram|interleave"
 
 
 def suites_for(mutant: Mutant, only_likely: bool) -> list[str]:

@@ -1,4 +1,7 @@
-"""Builds RTL for cocotb, through the same cache as the simulator, and runs cocotb modules on it."""
+"""Builds RTL for cocotb, through the same cache as the simulator, and runs cocotb modules on it.
+
+SEED in the environment changes their random choices.
+"""
 
 import json
 import os
@@ -107,7 +110,7 @@ def run_on_core(module, parameters, folder):
 
 
 def run_on_block(module, block, parameters, folder):
-    """Run a module's cocotb tests on one block, or on a bench of that name in this folder."""
+    """Run a module's cocotb tests on one block, or on a bench of that name beside its tests."""
     overrides = [f"-G{name}={value}" for name, value in parameters.items()]
-    sources = [*paths.rtl_sources(), *Path(__file__).parent.glob(f"{block}.sv")]
+    sources = [*paths.rtl_sources(), *Path(__file__).parent.glob(f"*/{block}.sv")]
     run(module, block, sources, [build.BLOCK_WAIVER, *overrides], parameters, folder)

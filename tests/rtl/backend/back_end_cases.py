@@ -10,10 +10,10 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 from cocotbext.axi import AxiResp
 
+from backend.spi_part import Part
 from manager import Burst, Manager
 from nvm_format import OFF, Format
 from registers import Registers
-from spi_part import Part
 
 P = json.loads(os.environ["PARAMETERS"])
 WORD, PAGE = P["DataWidth"] // 8, P["PageBytes"]

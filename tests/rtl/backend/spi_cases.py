@@ -8,7 +8,7 @@ import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
 
-from spi_part import SIZE, Part
+from backend.spi_part import SIZE, Part
 from streams import offer
 
 P = json.loads(os.environ["PARAMETERS"])

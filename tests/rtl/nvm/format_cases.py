@@ -5,8 +5,7 @@ import random
 import cocotb
 
 from bench import PAGE, Bench, P, case
-from nvm_format import SUPERBLOCKS
-from wear import (
+from nvm.wear import (
     BLANK,
     FOREIGN,
     MEDIUM,
@@ -18,6 +17,7 @@ from wear import (
     read_persistent,
     tiny,
 )
+from nvm_format import SUPERBLOCKS
 
 TINY_BYTES = TINY["size.nvm"] * PAGE
 

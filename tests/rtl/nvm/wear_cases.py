@@ -7,8 +7,7 @@ from cocotbext.axi import AxiResp
 
 from bench import MEDIA_LINE, Bench, P, case, together
 from manager import Burst
-from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS
-from wear import (
+from nvm.wear import (
     DAMAGED,
     MEDIUM,
     MISMATCH,
@@ -22,6 +21,7 @@ from wear import (
     read_persistent,
     tiny,
 )
+from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS
 
 # These are long, so the build that `make test` runs has one of them, and the narrow build all.
 GAP_CASES = [(RANDOMIZED, 3)]

@@ -5,7 +5,7 @@ import random
 import cocotb
 
 from bench import ADAPTIVE, NONE, PAGE, TOP, Bench, P, case, together
-from swap_cases import in_dram, settle, touch
+from policy.swap_cases import in_dram, settle, touch
 
 QUEUE = EVENTS = 512
 COUNTING = 40  # cycles until an access has been counted, with a fetch from DRAM

@@ -3,10 +3,10 @@
 import pytest
 from cocotb_tools.runner import get_runner
 
+from builds import BASE
 from harness import run_cases
 from tandem.export.files import export
 from tandem.lib import paths
-from test_core import BASE
 
 SHAPES = [
     {"NumPorts": 1, "DataWidth": 32, "PageBytes": 1024},
@@ -22,4 +22,4 @@ def test_no_x_reaches_a_pin_of_the_exported_core(shape, tmp_path, monkeypatch):
     icarus.build(
         sources=[verilog], hdl_toplevel="top", build_dir=tmp_path, timescale=("1ns", "1ps")
     )
-    run_cases(icarus, "four_state_cases", "top", BASE | shape, tmp_path)
+    run_cases(icarus, "top.four_state_cases", "top", BASE | shape, tmp_path)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from builds import BASE
 from harness import run
 from tandem import build
 from tandem.export.files import export
 from tandem.lib import paths
 from tandem_fpga import ecp5
-from test_core import BASE
 
 PARAMETERS = BASE | {"NumPorts": 2, "DataWidth": 128}
 LIBRARY = paths.TOOLS / "share" / "yosys" / "lattice"
@@ -71,4 +71,4 @@ def test_the_netlist_keeps_data_intact(tmp_path):
     assert cells["LUT4"] > 10_000 and cells["DP16KD"] > 0
     sources = [Path(__file__).with_name("block_ram.sv")]
     sources += [build.generated("dp16kd.sv", dp16kd()), folder / "netlist.v"]
-    run("data_cases", "top", sources, WAIVED, PARAMETERS, tmp_path)
+    run("top.data_cases", "top", sources, WAIVED, PARAMETERS, tmp_path)

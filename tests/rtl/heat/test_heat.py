@@ -1,0 +1,16 @@
+"""Runs the cocotb suites of rtl/heat."""
+
+import pytest
+
+from builds import BUILDS
+from harness import run_on_block, run_on_core
+
+
+def test_counting_under_overload(tmp_path):
+    run_on_core("heat.heat_cases", BUILDS["4x128"], tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stamp_bits", [3, 16])
+def test_counters(tmp_path, stamp_bits):
+    run_on_block("heat.counter_cases", "counter_bench", {"StampBits": stamp_bits}, tmp_path)

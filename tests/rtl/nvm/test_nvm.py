@@ -1,0 +1,23 @@
+"""Runs the cocotb suites of rtl/nvm."""
+
+import pytest
+
+from builds import BUILDS, on
+from harness import run_on_core
+
+
+@pytest.mark.slow
+@on("4x32", "4x128")
+def test_wear(build, tmp_path):
+    run_on_core("nvm.wear_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.slow
+@on("4x32", "4x128")
+def test_formatting(build, tmp_path):
+    run_on_core("nvm.format_cases", BUILDS[build], tmp_path)
+
+
+@on("4x32", "4x128", "4x512")
+def test_scheduling(build, tmp_path):
+    run_on_core("nvm.schedule_cases", BUILDS[build], tmp_path)

@@ -1,0 +1,9 @@
+"""Runs the cocotb suites of rtl/regs."""
+
+from builds import BUILDS, on
+from harness import run_on_core
+
+
+@on("1x128", "4x128")
+def test_control(build, tmp_path):
+    run_on_core("regs.control_cases", BUILDS[build], tmp_path)

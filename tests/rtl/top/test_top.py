@@ -1,0 +1,34 @@
+"""The whole core: data under stalls and swaps, which also covers `commit` and `fabric`."""
+
+import pytest
+
+from builds import BASE, BUILDS, on
+from harness import run_on_core
+
+
+@on(*BUILDS)
+def test_data(build, tmp_path):
+    run_on_core("top.data_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.variant
+@pytest.mark.parametrize(
+    "absent",
+    [
+        "HasSwap",
+        "HasWear Spares",
+        "HasQos",
+        "HasSwap HasWear Spares HasQos",
+        "HasMirrors HasLending",
+    ],
+)
+def test_a_build_without_features(absent, tmp_path):
+    parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
+    for cases in ("top.feature_cases", "mover.empty_cases"):
+        run_on_core(cases, parameters | dict.fromkeys(absent.split(), 0), tmp_path)
+
+
+@pytest.mark.variant
+def test_a_build_that_always_formats(tmp_path):
+    features = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "AutoFormat": 2}
+    run_on_core("top.feature_cases", BASE | {"NumPorts": 2, "DataWidth": 64} | features, tmp_path)
