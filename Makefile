@@ -15,8 +15,24 @@ WARNINGS      := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
         soak coverage mutate fuzz reading test-docs test-install picture figures manual linux-sim \
         test-linux
 
-help: ## list these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 11
+help:
+	@sed -n 's/^##@ \(.*\)/\n\1/p; s/^\([a-z-]*\):.*## /  \1\t/p' Makefile | expand -t 16 | tail -n +2
+
+##@ Every day
+
+run: setup ## replay a demo trace through the RTL under several policies
+	$(VENV)/tandem run $(DEMO_TRACES) $(DEMO_POLICIES:%=--policy %) --cycles 3000000
+
+test: setup ## run the quick tests and proofs
+	$(PYTEST) -m "not slow and not variant"
+
+lint: lint-rtl lint-python lint-c ## lint all code, and check that generated files are current
+	$(TOOLS)/actionlint .github/workflows/*.yml
+
+format: setup ## format the Python, C and C++
+	$(VENV)/ruff check --quiet --fix-only
+	$(VENV)/ruff format --quiet
+	$(VENV)/clang-format -i $(C_SOURCES) $(CLIENTS) $(FIRMWARE) $(LINUX)
 
 setup: .tools/installed ## install the tandem command in .venv and the EDA tools in .tools
 
@@ -31,13 +47,34 @@ setup: .tools/installed ## install the tandem command in .venv and the EDA tools
 	TANDEM_TOOLS= $(VENV)/python tools/install_eda.py
 	@touch $@
 
-run: setup ## replay a demo trace through the RTL under several policies
-	$(VENV)/tandem run $(DEMO_TRACES) $(DEMO_POLICIES:%=--policy %) --cycles 3000000
+clean: ## remove builds; the tools stay
+	rm -rf build
 
-test: setup ## run the tests and proofs, but for the slowest
-	$(PYTEST) -m "not slow and not variant"
+##@ FPGAs and Linux
 
-test-all: setup ## run them all, with the core in six configurations
+soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
+	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
+
+SOC = "$(BOARD)" $(VARIANT:%=--variant %)
+
+bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi, linux or stock)
+	$(VENV)/python -m tandem_fpga.bitstream build $(SOC) $(if $(SEED),--seed $(SEED))
+
+load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=its name)
+	$(VENV)/python -m tandem_fpga.bitstream load $(SOC) $(LOADER:%=--loader %)
+
+linux-sim: setup ## build Linux, and boot it on the simulated SoC (needs Debian 12; OPTIONS=--help)
+	$(VENV)/python -m tandem_fpga.linux $(OPTIONS)
+
+synth: setup ## area and Fmax on an ECP5-85F (SEED=N picks the placer's seed)
+	$(FIGURES) --print synth $(SEED:%=--seed %)
+
+features: setup ## the area of each optional feature
+	$(FIGURES) --print features
+
+##@ Longer checks
+
+test-all: setup ## run all tests and proofs, with the core in six configurations
 	$(PYTEST)
 
 test-docs: setup ## run every command in the README and the manual
@@ -46,10 +83,74 @@ test-docs: setup ## run every command in the README and the manual
 test-install: setup ## install from a wheel and from git, each in a new environment, and run there
 	$(VENV)/pytest tests/workbench/test_install.py
 
+test-linux: setup ## boot Linux, test its memory, write files, cut the power, and find them again
+	$(VENV)/python tests/linux/check.py $(OPTIONS)
+
 formal: setup ## run the proofs alone
 	$(PYTEST) tests/formal
 
-lint: lint-rtl lint-python lint-c ## lint all code, and check that generated files are current
+soak: setup ## 100 million random requests, with mishaps, on 20 random builds (OPTIONS=--help)
+	PYTHONPATH=tests/pins $(VENV)/python tests/soak/soak.py $(OPTIONS)
+
+power: setup ## cut the power 100,000 times and at every cycle of a move or repair; plant bad lines
+	PYTHONPATH=tests/pins $(VENV)/python tests/power/campaign.py
+
+netlist: setup ## run the data-integrity test on the core's ECP5 netlist
+	$(VENV)/pytest tests/rtl/top/test_netlist.py
+
+coverage: setup ## line, toggle and functional coverage of the RTL
+	$(VENV)/python tests/coverage/measure.py $(OPTIONS)
+
+mutate: setup ## run the tests and proofs on 200 mutants of the RTL (OPTIONS=--help)
+	PYTHONPATH=tests/formal $(VENV)/python tests/mutation/mutate.py $(OPTIONS)
+
+fuzz: setup ## fuzz the trace readers for ten minutes (needs clang++; OPTIONS=--help)
+	$(VENV)/python tests/traces/fuzz.py $(OPTIONS)
+
+##@ Measuring
+
+figures: setup ## measure what is out of date, and write it into the manual (TRACES=DIR, PARTS="...")
+	$(FIGURES) $(PARTS) $(OPTIONS)
+
+manual: setup ## write the manual's figures from benchmarks/figures.json, without measuring
+	$(FIGURES) --write
+
+PERFORMANCE := data-path simulator speedups no-gain worst-case scaling area
+
+bench: setup ## measure the data path; with TRACES=DIR the policies, scale and area too, or only PARTS="..."
+	$(FIGURES) --print $(or $(PARTS),$(if $(TRACES),$(PERFORMANCE),data-path))
+
+lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR also on the mixes
+	$(FIGURES) --print lifetime
+
+placement: setup ## measure queue-c, rapp and kevlar on the mixes in TRACES=DIR
+	$(FIGURES) --print in-c kevlar
+
+sharing: setup ## measure the tenants' limits and the scheduler
+	$(FIGURES) --print sharing
+
+nyx: setup ## measure the sharing policies
+	$(FIGURES) --print nyx
+
+reading: setup ## measure the time and memory of reading each format; with TRACES=DIR also the mixes
+	$(FIGURES) --print reading
+
+##@ Generated files
+
+regs: setup ## regenerate the register block, C header and manual from rtl/regs/tandem.rdl
+	$(VENV)/python tools/generate_registers.py
+
+traces: setup ## capture the demo traces again (needs valgrind)
+	$(VENV)/python tools/capture_traces.py
+
+picture: setup ## take the README's picture of a report again (needs Chromium)
+	PYTHONPATH=tests/workbench $(VENV)/python tools/picture.py
+
+lock: ## update requirements.lock from pyproject.toml (needs uv)
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --generate-hashes \
+	  --no-header --no-annotate pyproject.toml -o requirements.lock
+
+# The parts of `make lint`.
 
 lint-rtl: setup
 	$(VENV)/python tools/generate_registers.py --check
@@ -64,7 +165,7 @@ lint-rtl: setup
 	  --top-module tandem_interleaver
 	$(TOOLS)/verilator --quiet --lint-only -Wall --assert -F rtl/tandem.f tests/coverage/bins.sv \
 	  --top-module tandem_axi
-	for model in tests/formal/stand_ins/*.sv tests/rtl/block_ram.sv; do \
+	for model in tests/formal/stand_ins/*.sv tests/rtl/top/block_ram.sv; do \
 	  $(TOOLS)/verilator --quiet --lint-only -Wall $$model || exit 1; \
 	done
 	for proof in tests/formal/*_proof.sv; do \
@@ -99,91 +200,3 @@ lint-c: setup
 	$(VENV)/python tools/lint_firmware.py $(WARNINGS)
 	includes=$$($(VENV)/python tools/model_includes.py) && \
 	  g++ -std=c++17 -fsyntax-only $(WARNINGS) $$includes $(filter %.cpp,$(C_SOURCES))
-
-format: setup ## format the Python, C and C++
-	$(VENV)/ruff check --quiet --fix-only
-	$(VENV)/ruff format --quiet
-	$(VENV)/clang-format -i $(C_SOURCES) $(CLIENTS) $(FIRMWARE) $(LINUX)
-
-figures: setup ## measure what is out of date, and write it into the manual (TRACES=DIR, PARTS="...")
-	$(FIGURES) $(PARTS) $(OPTIONS)
-
-manual: setup ## write the manual's figures from benchmarks/figures.json, without measuring
-	$(FIGURES) --write
-
-synth: setup ## area and Fmax on an ECP5-85F (SEED=N picks the placer's seed)
-	$(FIGURES) --print synth $(SEED:%=--seed %)
-
-features: setup ## the area of each optional feature
-	$(FIGURES) --print features
-
-netlist: setup ## run the data-integrity test on the core's ECP5 netlist
-	$(VENV)/pytest tests/rtl/test_netlist.py
-
-SOC = "$(BOARD)" $(VARIANT:%=--variant %)
-
-bitstream: setup ## build the SoC for BOARD=ecpix5, ulx3s or arty (SEED="1 2", VARIANT=spi, linux or stock)
-	$(VENV)/python -m tandem_fpga.bitstream build $(SOC) $(if $(SEED),--seed $(SEED))
-
-load: setup ## load that bitstream into the board (needs openFPGALoader; LOADER=its name)
-	$(VENV)/python -m tandem_fpga.bitstream load $(SOC) $(LOADER:%=--loader %)
-
-soc-sim: setup ## boot the SoC in Verilator, on a pseudo-terminal (OPTIONS=--help)
-	$(VENV)/python -m tandem_fpga.simulation $(OPTIONS)
-
-linux-sim: setup ## build Linux, and boot it on the simulated SoC (needs Debian 12; OPTIONS=--help)
-	$(VENV)/python -m tandem_fpga.linux $(OPTIONS)
-
-test-linux: setup ## boot it, test its memory, write files, cut the power, and find them again
-	$(VENV)/python tests/linux/check.py $(OPTIONS)
-
-PERFORMANCE := data-path simulator speedups no-gain worst-case scaling area
-
-bench: setup ## measure the data path; with TRACES=DIR all of docs/performance.md, or only PARTS="..."
-	$(FIGURES) --print $(or $(PARTS),$(if $(TRACES),$(PERFORMANCE),data-path))
-
-lifetime: setup ## measure wear leveling, with runs to wear-out; with TRACES=DIR also on the mixes
-	$(FIGURES) --print lifetime
-
-power: setup ## cut the power 100,000 times and at every cycle of a move or repair; plant bad lines
-	PYTHONPATH=tests/pins $(VENV)/python tests/power/campaign.py
-
-soak: setup ## 100 million random requests, with mishaps, on 20 random builds (OPTIONS=--help)
-	PYTHONPATH=tests/pins $(VENV)/python tests/soak/soak.py $(OPTIONS)
-
-coverage: setup ## line, toggle and functional coverage of the RTL
-	$(VENV)/python tests/coverage/measure.py $(OPTIONS)
-
-mutate: setup ## run the tests and proofs on 200 mutants of the RTL (OPTIONS=--help)
-	PYTHONPATH=tests/formal $(VENV)/python tests/mutation/mutate.py $(OPTIONS)
-
-fuzz: setup ## fuzz the trace readers for ten minutes (needs clang++; OPTIONS=--help)
-	$(VENV)/python tests/traces/fuzz.py $(OPTIONS)
-
-reading: setup ## measure the time and memory of reading each format; with TRACES=DIR also the mixes
-	$(FIGURES) --print reading
-
-sharing: setup ## measure the tenants' limits and the scheduler
-	$(FIGURES) --print sharing
-
-placement: setup ## measure queue-c, rapp and kevlar on the mixes in TRACES=DIR
-	$(FIGURES) --print in-c kevlar
-
-nyx: setup ## measure the sharing policies
-	$(FIGURES) --print nyx
-
-regs: setup ## regenerate the register block, C header and manual from rtl/regs/tandem.rdl
-	$(VENV)/python tools/generate_registers.py
-
-traces: setup ## capture the demo traces again (needs valgrind)
-	$(VENV)/python tools/capture_traces.py
-
-picture: setup ## take the README's picture of a report again (needs Chromium)
-	PYTHONPATH=tests/workbench $(VENV)/python tools/picture.py
-
-lock: ## update requirements.lock from pyproject.toml (needs uv)
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --generate-hashes \
-	  --no-header --no-annotate pyproject.toml -o requirements.lock
-
-clean: ## remove builds; the tools stay
-	rm -rf build

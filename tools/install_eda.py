@@ -11,8 +11,9 @@ from tandem.build import tools
 from tandem.lib import paths
 from tandem.lib.errors import TandemError
 
-FOR_TESTS = ["cppcheck=2", "iverilog"]
+FOR_TESTS = ["actionlint", "cppcheck=2", "iverilog"]
 CONDA_TOOLS = [
+    "actionlint",
     "cppcheck",
     "iverilog",
     "vvp",
