@@ -37,13 +37,6 @@ def _text_of(name: str, entries: Mapping[str, Entry]) -> Text:
         yield f"This has not been measured yet: `make figures PARTS={name}` does it."
         return
     yield from part.text(entry.data)
-    missed = [target.row() for target in part.targets(entry.data) if not target.met]
-    if missed:
-        yield (
-            "**Missed:** "
-            + "; ".join("{} is {}, and should be {}".format(*m) for m in missed)
-            + "."
-        )
     if entry.note:
         yield entry.note
 

@@ -1,6 +1,6 @@
 // The Tandem core: AXI4 ports for the tenants, AXI4-Lite registers, and one media interface for
 // each tier. It only wires the stages together; docs/architecture.md follows a request through
-// them, and docs/integration.md explains the parameters and the ports.
+// them, and docs/interface.md explains the parameters and the ports.
 module tandem
   import tandem_pkg::*;
   import tandem_fabric_pkg::*;

@@ -1,4 +1,4 @@
-// Tandem with AXI4 on every side, in one clock domain. docs/integration.md explains the parameters.
+// Tandem with AXI4 on every side, in one clock domain. docs/interface.md explains the parameters.
 //
 // The tenants' signals are concatenated, with port 0 in the low bits. LOCK, CACHE, PROT and QOS are
 // accepted and ignored, so an exclusive access is answered OKAY.

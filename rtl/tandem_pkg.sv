@@ -51,7 +51,7 @@ package tandem_pkg;
   // The configuration
 
   typedef struct packed {
-    // The parameters of `tandem`, which docs/integration.md explains.
+    // The parameters of `tandem`, which docs/interface.md explains.
     int          NumPorts, DataWidth, AddrWidth, IdWidth, PageBytes, MediaLineBytes;
     logic [63:0] DramBytes, NvmBytes, PersistBytes, VolatileBase, PersistBase;
     int          EpochCycles, AutoStart, AutoFormat, NewNvm, HasSwap, HasWear, HasQos;

@@ -56,9 +56,15 @@ def _(data: Data) -> Text:
     }
     ticks = {span: math.log2(mib) for span, mib in SPANS_MIB.items()}
     yield Plot("scale", "Lines a cycle against the memory in use", ticks, panels)
-    rows = {f"{load}, {span}": row for load, spans in data.items() for span, row in spans.items()}
-    rates = {name: f"{{{key}:.3f}}" for key, name in CURVES.items()}
-    yield Table(rows, {"lines a cycle": "{name}", **rates, "misses, fresh table": "{misses:.0%}"})
+    rows = {
+        load: {
+            span: f"{row['fresh'] / row['ceiling']:.0%} ({row['misses']:.0%})"
+            for span, row in spans.items()
+        }
+        for load, spans in data.items()
+    }
+    spans = {span: f"{{{span}}}" for span in SPANS_MIB}
+    yield Table(rows, {"a fresh table's share of `dram-only` (its misses)": "{name}", **spans})
 
 
 @scale.checks

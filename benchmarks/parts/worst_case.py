@@ -94,7 +94,7 @@ def worst_case(lab: Lab) -> Data:
 @worst_case.shows
 def _(data: Data) -> Text:
     yield Table(data["worst"], {"the worst cases": "{name}", **COLUMNS})
-    yield f"Of {data['tried']} cases, {data['harmed']} broke a limit."
+    yield f"Of {data['tried']} cases, {data['harmed']} were harmed."
 
 
 @worst_case.checks

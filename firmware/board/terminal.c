@@ -1,5 +1,5 @@
 // The serial line. A person gets a prompt and an echo. `tandem board` sends "!CRC TAG COMMAND", and
-// gets STX, the output, ETX, a status and a CRC that goes on from its own; docs/board.md has more.
+// gets STX, the output, ETX, a status and a CRC that goes on from its own; see docs/console.md.
 #include "terminal.h"
 
 #include <stdarg.h>

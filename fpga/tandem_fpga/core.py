@@ -1,4 +1,4 @@
-"""Adds Tandem to a LiteX SoC that has LiteDRAM. docs/integration.md shows how."""
+"""Adds Tandem to a LiteX SoC that has LiteDRAM. docs/litex.md shows how."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

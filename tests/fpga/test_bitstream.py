@@ -61,7 +61,7 @@ def test_a_design_with_no_timed_clock_is_not_taken_for_met(tmp_path):
 
 @pytest.mark.slow
 def test_the_manuals_litex_example_elaborates(tmp_path):
-    manual = (paths.ROOT / "docs" / "integration.md").read_text()
+    manual = (paths.ROOT / "docs" / "litex.md").read_text()
     (example,) = re.findall(r"(?s)```python\n(.*?)```", manual)
     subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True, capture_output=True)
     (gateware,) = tmp_path.glob("build/*/gateware")

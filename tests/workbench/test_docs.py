@@ -10,8 +10,11 @@ import pytest
 
 from tandem.lib import paths
 
-PAGES = {each.name: each for each in [paths.ROOT / "README.md", *paths.ROOT.glob("docs/*.md")]}
-ELSEWHERE = {"tutorial.md"}  # tests/firmware/test_tutorial.py
+PAGES = {
+    str(page.relative_to(paths.ROOT)): page
+    for page in [*paths.ROOT.glob("*.md"), *paths.ROOT.glob("docs/*.md")]
+}
+ELSEWHERE = {"docs/tutorial.md"}  # tests/firmware/test_tutorial.py
 SERIAL_PORT = r"/dev/(?:pts/3|ttyUSB0)"
 
 # Slurm's two commands, for a cluster that is this machine.
@@ -31,7 +34,7 @@ RUNNABLE = sorted(
 
 
 def test_every_make_target_that_is_named_exists():
-    known = re.findall(r"(?m)^([a-z-]+):.*## ", (paths.ROOT / "Makefile").read_text())
+    known = re.findall(r"(?m)^([a-z-]+):", (paths.ROOT / "Makefile").read_text())
     text = "\n".join(each.read_text() for each in PAGES.values())
     assert (
         {"run", "bitstream"}

@@ -45,7 +45,7 @@ def test_a_part_is_measured_once_into_the_manual_and_resumes(figures, tmp_path):
     assert "MISSED" in trial()
     first, made = data.read_text(), runs()
     lines = json.loads(first)["parts"]["saturation"]["data"]["none"]["lines"]
-    assert f"| `none` | {lines:.3f} |" in page.read_text() and "**Missed:**" in page.read_text()
+    assert f"| `none` | {lines:.3f} |" in page.read_text()
     assert len(made) == 5  # the baseline only once
     assert "saturation: up to date" in trial()
     assert "out of date" in figures("saturation", "--list")  # at its full length
@@ -69,13 +69,13 @@ def test_the_check_finds_an_edited_figure_an_edited_plot_and_new_data(figures, t
     store(0.2)
     figures("--write")
     figures("--check")
-    assert "| zipf, reads, 1 GiB | 0.200 |" in page.read_text()
+    assert "| zipf, reads | 67% (50%) |" in page.read_text()
     assert "not been measured yet: `make figures PARTS=soak`" in page.read_text()
     assert len(ElementTree.parse(plot).findall(".//{*}circle")) == 4 * 5 * 4  # loads, spans, curves
 
     for file in (page, plot):
         kept = file.read_text()
-        file.write_text(kept.replace("0.2", "0.9"))
+        file.write_text(kept.replace("0.2", "0.9").replace("67%", "97%"))
         assert figures("--check", status=(1,)).startswith(f"{file} does not match")
         file.write_text(kept)
     store(0.25)

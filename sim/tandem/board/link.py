@@ -1,4 +1,4 @@
-"""The serial line to the console, with a CRC on every command and reply. docs/board.md has the
+"""The serial line to the console, with a CRC on every command and reply. docs/console.md has the
 protocol, and firmware/board/terminal.c is its other side."""
 
 import errno
