@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr uint64_t kPatience = 1'000'000;
+constexpr uint64_t kPatience = 1'000'000 + kNvmBytes / 256;  // a format grows with the NVM
 constexpr uint64_t kQuietCycles = 200;
 constexpr uint64_t kPollCycles = 32;
 
@@ -16,14 +16,12 @@ Board::Board(Chip& on, Device& with, uint64_t seed)
       device(with),
       dice(seed),
       observer(with),
-      dram_store(with.setup.dram_pages * kPageBytes),
-      dram("DRAM", AXI_PINS(on.pins().m_axi_dram_, 0), on.pins().m_axi_dram_awcache, kDramBase,
-           dram_store, log, dice.roll()),
+      dram(on.pins(), with.setup.dram_pages * kPageBytes, log, dice.roll()),
       nvm("NVM", AXI_PINS(on.pins().m_axi_nvm_, 0), on.pins().m_axi_nvm_awcache, kNvmBase, with.nvm,
           log, dice.roll()),
       registers(on.pins(), log, dice.roll()) {
     nvm.lies = device.lies;
-    dram_store.fill(0, dram_store.cells.size(), Fill::Noise, dice);
+    dram.power_on(dice);
     reset();
     for (unsigned port = 0; port < kPorts; ++port) {
         const AxiPins pins = AXI_PINS(on.pins().s_axi_, port);
@@ -80,7 +78,8 @@ unsigned Board::try_boot(bool order_format) {
         return fault();
     }
     if (device.format_ordered) throw DesignFailure("the ordered format never took the magic away");
-    if (formats && !device.is_wiped()) throw DesignFailure("a format left earlier bytes");
+    if (formats && !kLarge && !device.is_wiped())
+        throw DesignFailure("a format left earlier bytes");
     device.foreign = false;
     observer.see_ready();
     serving_ = true;
@@ -102,12 +101,10 @@ void Board::tick() {
     for (Tenant& tenant : tenants) tenant.drive();
     chip.clock(false);
 
-    dram.sample();
     observer.see(nvm.sample());
-    for (Medium* medium : {&dram, &nvm}) {
-        device.chance_errors += medium->chance_errors;
-        device.losses.causes += std::exchange(medium->chance_errors, 0);
-    }
+    const uint64_t errors = dram.sample() + std::exchange(nvm.chance_errors, 0);
+    device.chance_errors += errors;
+    device.losses.causes += errors;
     device.follow_format();
     registers.sample();
     for (Tenant& tenant : tenants) tenant.sample();

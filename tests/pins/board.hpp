@@ -8,6 +8,7 @@
 #include "chip.hpp"
 #include "chunks.hpp"
 #include "device.hpp"
+#include "dram.hpp"
 #include "log.hpp"
 #include "medium.hpp"
 #include "observer.hpp"
@@ -41,8 +42,8 @@ public:
     Dice dice;
     Log log;
     Observer observer;
-    Store dram_store;
-    Medium dram, nvm;
+    Dram dram;
+    Medium nvm;
     Registers registers;
     Chunks chunks{*this};
     std::vector<Tenant> tenants;

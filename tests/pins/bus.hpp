@@ -14,6 +14,10 @@ constexpr unsigned kWordSize = __builtin_ctz(kWordBytes);  // as AxSIZE
 constexpr uint64_t kLineWords = kMediaLineBytes / kWordBytes;
 constexpr uint64_t kPageLines = kPageBytes / kMediaLineBytes;
 
+// Gigabytes take too long to wipe or to read. So such an NVM starts as zeros, under NewNvm, and
+// tenants use a sample of the pages.
+constexpr bool kLarge = kNvmBytes >= 1 << 30;
+
 using axi::kDecerr, axi::kOkay, axi::kSlverr, axi::Mask;
 using AxiPins = axi::Pins<kWordBytes>;
 using Word = axi::Word<kWordBytes>;

@@ -18,7 +18,7 @@ constexpr size_t kMostBadLines = 14;  // what the shorter list of poison holds
 struct Device {
     Device(const Setup& with, Fill fill, Dice& dice)
         : setup(with), nvm(with.nvm_pages * kPageBytes), foreign(fill == Fill::Noise) {
-        nvm.fill(0, nvm.cells.size(), fill, dice);
+        if (fill != Fill::Zeros) nvm.fill(0, nvm.cells.size(), fill, dice);
     }
 
     Line block(uint64_t address) const {

@@ -1,5 +1,6 @@
 """Builds programs on the C++ bench that drives tandem_axi's pins, and sums up their runs."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from tandem import build
 from tandem.build.arguments import Arguments
+from tandem.config import dram
 from tandem.lib import paths
 from tandem.run.testbench import Launcher
 
@@ -36,6 +38,8 @@ DEFAULTS = {
     "Spares": 64,
     "CacheEntries": 16,
     "MaxSwaps": 16,
+    "Lanes": 0,  # the DRAM is on AXI; or else on so many of LiteDRAM's ports
+    "WriteBatch": 0,
 }
 RAMS_IN_REACH = '`verilator_config\npublic_flat_rw -module "tandem_ram" -var "words_q"\n'
 
@@ -48,15 +52,35 @@ def header(parameters: Mapping[str, int]) -> Path:
     )
 
 
+def _on_litedram(parameters: Mapping[str, int], generated: Path) -> list[Path]:
+    """The RTL, with on_litedram.sv for the DRAM's AXI port, and its DFI among the top's pins."""
+    top = paths.RTL / "tandem_axi.sv"
+    tier = "on_litedram #({Lanes}, {WriteBatch}) u_dram (.*);".format_map(parameters)
+    pins = re.findall(r"(?m)^  (?:in|out)put .* dfi_\w+", (HERE / "on_litedram.sv").read_text())
+    pins = [pin.replace("DfiPhases", "litedram_pkg::DfiPhases") for pin in pins]
+    text = re.sub(r"tandem_media_axi #[^;]* u_dram [^;]*;", tier, top.read_text())
+    text = text.replace("\n) (\n", "\n) (\n" + "".join(f"{pin},\n" for pin in pins))
+    sources = [paths.BENCH / "litedram.vlt", generated / "litedram_pkg.sv"]
+    sources += [each for each in paths.rtl_sources() if each != top]
+    sources += [generated / "litedram.v", HERE / "on_litedram.sv"]
+    return [*sources, build.generated(top.name, text)]
+
+
 def program(
     folder: Path, parameters: Mapping[str, int], notify: build.Notify, training: Sequence[str] = ()
 ) -> Path:
     """The bench with the C++ in `folder`, around a core with these parameters."""
-    constants = header(parameters)
-    sized = {name for name in parameters if name.endswith("Base")}
-    flags = [f"-G{k}=64'd{v}" if k in sized else f"-G{k}={v}" for k, v in parameters.items()]
-    flags += ["--x-initial", "unique", "--vpi", "-CFLAGS", f"-I{HERE} -I{constants.parent}"]
-    sources = [build.generated("rams.vlt", RAMS_IN_REACH), *paths.rtl_sources()]
+    constants, litedram = header(parameters), build.litedram(dram.default(), notify)
+    own = {k: v for k, v in parameters.items() if k not in ("Lanes", "WriteBatch")}
+    flags = [f"-G{k}=64'd{v}" if v >> 31 else f"-G{k}={v}" for k, v in own.items()]
+    flags += ["--x-initial", "unique", "--vpi"]
+    flags += ["-CFLAGS", f"-I{HERE} -I{constants.parent} -I{litedram}"]
+    sources = [build.generated("rams.vlt", RAMS_IN_REACH)]
+    if parameters["Lanes"]:
+        sources += _on_litedram(parameters, litedram)
+        flags += ["-Wno-UNDRIVEN", "-Wno-UNUSEDSIGNAL"]  # of the port that is left over
+    else:
+        sources += paths.rtl_sources()
     sources += sorted([*HERE.glob("*.cpp"), *folder.glob("*.cpp")])
     headers = sorted([*HERE.glob("*.hpp"), *folder.glob("*.hpp")])
     return build.verilate(folder.name, "tandem_axi", sources, flags, notify, training, headers)

@@ -13,6 +13,7 @@ constexpr uint64_t kHeadBytes = 2048;
 constexpr uint64_t kProbeByte = 960;
 constexpr uint64_t kEndBytes = 128 << 10;
 constexpr uint64_t kBlockBytes = 64;  // a superblock, or both copies of a record
+constexpr uint64_t kSample = 2048;    // pages; more than any small device has
 
 constexpr bool is_superblock(uint64_t address) {
     return address == kSuperblocks[0] || address == kSuperblocks[1];
@@ -48,9 +49,10 @@ struct Setup {
     uint64_t notes_end() const { return NvmFormat::notes_bytes(spares) / kMediaLineBytes; }
     uint64_t base() const { return (notes_end() + spares + regions() - 1) / regions() * regions(); }
 
-    // 0 if the device is too small. Up to 16,384 lines, P / 512 never decides the granule.
+    // 0 if the device is too small.
     uint64_t data_lines() const {
-        const uint64_t granule = std::max<uint64_t>(regions(), 32);
+        uint64_t granule = std::max<uint64_t>(regions(), 32);
+        while (512 * granule <= lines()) granule *= 2;
         const uint64_t kept = base() + 3 * regions() + lines() / (interval + 1);
         return (lines() - std::min(kept, lines())) / granule * granule;
     }
@@ -77,13 +79,21 @@ struct Setup {
 
     // cppcheck-suppress functionStatic
     uint64_t frames() const { return data_lines() / kPageLines; }
-    uint64_t persistent_pages() const { return (frames() * persistent_percent + 99) / 100; }
+    uint64_t persistent_pages() const {
+        return std::min((frames() * persistent_percent + 99) / 100, kSample / 2);
+    }
     uint64_t table_pages() const {
         return ((2 * dram_pages + frames() + loan_pages) * 16 - 1) / kPageBytes + 1;
     }
     uint64_t table_frame() const { return dram_pages - table_pages(); }
     uint64_t dram_frames() const { return table_frame() - mirror_frames; }
     uint64_t volatile_pages() const { return dram_frames() + frames() - persistent_pages(); }
+
+    // The volatile pages that tenants use are this far apart. Those on loan are all used.
+    uint64_t stride() const { return volatile_pages() / kSample | 1; }
+    uint64_t in_sample(uint64_t page) const {
+        return page < volatile_pages() ? page - page % stride() : page;
+    }
 
     // cppcheck-suppress functionStatic
     uint64_t chunk_pages() const {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -23,6 +24,17 @@ constexpr Fill kFills[] = {Fill::Zeros, Fill::Ones, Fill::Noise};
 // What can be wrong with a media line, for good. A blotted one is unreadable until it is written.
 enum class Flaw { None, Worn, Unreadable, Dead, Blotted };
 constexpr Flaw kFlaws[] = {Flaw::Worn, Flaw::Unreadable, Flaw::Dead, Flaw::Blotted};
+
+// Gives zeros without touching them, so that a large store costs only the pages that are used.
+template <typename T>
+struct Untouched {
+    using value_type = T;
+    static T* allocate(size_t count) { return static_cast<T*>(std::calloc(count, sizeof(T))); }
+    static void deallocate(T* cells, size_t) { std::free(cells); }
+    static void construct(T*) {}
+    bool operator==(const Untouched&) const { return true; }
+    bool operator!=(const Untouched&) const { return false; }
+};
 
 struct Store {
     // Its beats are those that have arrived so far.
@@ -94,7 +106,7 @@ struct Store {
         return torn;
     }
 
-    std::vector<uint8_t> cells;
+    std::vector<uint8_t, Untouched<uint8_t>> cells;
     std::deque<Write> buffered;
     std::map<uint64_t, Flaw> flaws;  // by media line
     Flaw everywhere = Flaw::None;    // else

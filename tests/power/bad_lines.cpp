@@ -255,10 +255,10 @@ public:
             fill_volatile(board);
             for (const Flaw flaw : {Flaw::Unreadable, Flaw::Worn}) {
                 const uint64_t frame = flaw == Flaw::Worn, lost = frame ? page + 1 : 0;
-                board.dram_store.flaws = {{frame * kPageLines + 3, flaw}};
+                board.dram.store.flaws = {{frame * kPageLines + 3, flaw}};
                 ++device_.losses.causes;
                 require(swap(board, frame, page + frame), "the swap was refused");
-                board.dram_store.flaws.clear();
+                board.dram.store.flaws.clear();
                 require(unreadable_lines(board) == kPageLines, "not just one page is lost");
                 expect_poisoned(board, lost);
             }

@@ -25,6 +25,7 @@ Setup random_setup(Dice& dice) {
         setup.dram_pages = dice.between(2, most_dram / dice.pick({1, 1, 2, 4}));
         setup.interval = dice.pick({1, 3, 20, 20, 100, 100, 100, 1000});
         setup.region_lines = dice.pick({32, 200, 1024, 1024, 50'000});
+        if (kLarge) setup.interval = dice.pick({300, 1000}), setup.region_lines = kRegionLines;
         setup.spares = kHasWear ? dice.pick({0, 3, 20, kSpares}) : 0;
         setup.persistent_percent = dice.pick({0, 10, 10, 30, 60, 100});
         setup.mirror_frames = kHasMirrors ? dice.pick({0, 0, 1, 4}) : 0;
@@ -46,7 +47,8 @@ public:
     void run() {
         while (total_.answers < requests_) {
             const Setup setup = random_setup(dice_);
-            Device device(setup, kFills[dice_.below(std::size(kFills))], dice_);
+            Device device(setup, kFills[kLarge ? 0 : dice_.below(std::size(kFills))], dice_);
+            if (kLarge) power_cycle(device, [](Board& board) { board.boot(); });
             for (uint64_t cuts = dice_.between(1, 6); cuts != 0 && total_.answers < requests_;
                  --cuts) {
                 power_cycle(device, [this](Board& board) { serve(board); });
@@ -123,13 +125,14 @@ private:
         if (dice.percent(10)) cut_within(board, 5000);
         if (dice.percent(mishaps_)) board.nvm.shuffle(dice.pick({20, 300}));
         const bool sound = !board.device.is_unmarked() && board.device.spoiled_groups.empty();
-        if (!start(board, board.device.foreign || (sound && dice.percent(3)))) return;
+        if (!start(board, board.device.foreign || (sound && !kLarge && dice.percent(3)))) return;
         board.nvm.shuffle();
         if (dice.percent(30)) read_back(board, false);
 
         Software software(board, software_);
         const uint64_t swaps = swaps_, misses = misses_, corrected = corrected_;
-        for (uint64_t left = dice.between(1, 30); left != 0 && !board.log.stopped; --left) {
+        const uint64_t phases = dice.between(1, kLarge ? 300 : 30);  // start-up takes long there
+        for (uint64_t left = phases; left != 0 && !board.log.stopped; --left) {
             if (total_.answers + board.log.answers >= requests_) left = 1;
             if (left == 1) cut_within(board, 3000);
             run_phase(board, software);
@@ -156,9 +159,9 @@ private:
     // stuck burst, swap or gap move is noticed.
     void run_phase(Board& board, Software& software) const {
         Dice& dice = board.dice;
-        for (Medium* medium : {&board.dram, &board.nvm}) {
-            medium->shuffle(dice.percent(mishaps_) ? dice.pick({100, 3000}) : 0);
-        }
+        const auto rarity = [&] { return dice.percent(mishaps_) ? dice.pick({100, 3000}) : 0; };
+        board.dram.shuffle(rarity());
+        board.nvm.shuffle(rarity());
         software.begin_phase();
         Traffic traffic(board, software.ranges);
 
@@ -199,9 +202,9 @@ private:
                     dice);
         }
         const uint64_t records = setup.frames() + 2 * setup.dram_frames();
-        const uint64_t record = setup.table_frame() * kPageBytes + 16 * dice.below(records);
+        const uint64_t record = setup.in_sample(dice.below(records));
         const auto flip = [&](uint64_t bit) {
-            board.dram_store.cells[record + bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
+            board.dram.flip(8 * (setup.table_frame() * kPageBytes + 16 * record) + bit);
         };
         flip(dice.below(dice.pick({16, 16, 128})));  // the entry is in the low bits
         if (dice.percent(25)) {

@@ -17,10 +17,19 @@ HERE = Path(__file__).resolve().parent
 CONFIGURATIONS = 20
 REQUESTS = 100_000_000
 RUN_REQUESTS = 250_000  # a failure replays from the start of its run
+LARGE_RUN_REQUESTS = 1_000_000  # of a large memory, whose format takes as long as 250,000
+
+EVERY_FEATURE = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "HasMirrors": 1, "HasLending": 1}
+WIDE = EVERY_FEATURE | {"DataWidth": 512, "MediaLineBytes": 256, "PageBytes": 4096, "Spares": 64}
+WIDE |= {"AddrWidth": 40, "VolatileBase": 0, "PersistBase": 1 << 39, "DramBase": 0}
+LARGE = WIDE | {"DramBytes": 1 << 30, "NvmBytes": 6 << 30, "RegionLines": 1 << 20, "NewNvm": 1}
 
 
 def configuration(number: int) -> dict[str, int]:
-    """The parameters of one build. The same number always gives the same ones."""
+    """The parameters of one build. The same number always gives the same ones.
+
+    Those that end in 7 are on LiteDRAM, those in 8 have a large memory, and those in 9 both.
+    """
     choose = random.Random(f"configuration {number}").choice
     line = choose([64, 64, 128, 256, 256, 512, 1024])
     page = max(line, choose([512, 1024, 1024, 4096, 4096, 16384]))
@@ -52,12 +61,15 @@ def configuration(number: int) -> dict[str, int]:
         "StampBits": choose([3, 8, 16, 16]),
         "MediaPending": choose([2, 8, 8, 32]),
         "HeatEntries": choose([8, 8, 16, 64, 2048]),
+        "NvmBanks": choose([16, 16, 32, 64]),
     }
-    return chosen | {
+    chosen |= {
         "Spares": 64 * chosen["HasWear"],
         "HasMirrors": chosen["HasSwap"] * choose([0, *[1] * 5]),
         "HasLending": chosen["HasSwap"] * chosen["HasWear"] * choose([0, *[1] * 5]),
     }
+    litedram = WIDE | {"Lanes": choose([1, 2, 4, 8]), "WriteBatch": choose([0, 4, 16])}
+    return chosen | {7: litedram, 8: LARGE, 9: litedram | LARGE}.get(number % 10, {})
 
 
 def bench(parameters: dict[str, int], notify: build.Notify) -> Path:
@@ -68,8 +80,9 @@ def bench(parameters: dict[str, int], notify: build.Notify) -> Path:
 def soak(number: int, seed: int, requests: int) -> pin_bench.Result:
     """Soak one configuration. Its first run is repeated from another initial state."""
     began = time.monotonic()
-    program = bench(configuration(number), lambda _: None)
-    runs = -(-requests // RUN_REQUESTS)
+    parameters = configuration(number)
+    program = bench(parameters, lambda _: None)
+    runs = -(-requests // (LARGE_RUN_REQUESTS if "NewNvm" in parameters else RUN_REQUESTS))
     first = (seed << 40) + (number << 20)
     jobs = [{"seed": first + run, "requests": -(-requests // runs)} for run in range(runs)]
     result = pin_bench.run(program, jobs[:1])

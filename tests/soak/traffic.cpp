@@ -60,7 +60,8 @@ void Traffic::step() {
 uint64_t Traffic::volatile_page() {
     const uint64_t pages = board_.chunks.volatile_pages();
     const uint64_t used = (pages_[dice_.below(pages_.size())] - kVolatileBase) / kPageBytes;
-    return used < pages && dice_.percent(60) ? used : dice_.below(pages + 1);
+    if (used < pages && dice_.percent(60)) return used;
+    return board_.device.setup.in_sample(dice_.below(pages + 1));
 }
 
 uint64_t Traffic::persistent_page() {
@@ -78,8 +79,8 @@ uint64_t Traffic::random_page() {
         return kPersistBase + dice_.below(setup.persistent_pages()) * kPageBytes;
     }
     const uint64_t pages = board_.chunks.volatile_pages(), lent = pages - setup.volatile_pages();
-    return kVolatileBase +
-           (pages - 1 - dice_.below(lent != 0 && dice_.percent(30) ? lent : pages)) * kPageBytes;
+    const uint64_t page = pages - 1 - dice_.below(lent != 0 && dice_.percent(30) ? lent : pages);
+    return kVolatileBase + setup.in_sample(page) * kPageBytes;
 }
 
 Burst Traffic::random_burst(Habit& habit) {
@@ -133,9 +134,12 @@ void read_back(Board& board, bool persistent_only) {
     const uint64_t sizes[] = {persistent_only ? 0 : board.chunks.volatile_pages(),
                               setup.persistent_pages()};
     for (const unsigned window : {0u, 1u}) {
-        for (uint64_t line = 0; line < sizes[window] * kPageLines; ++line) {
-            board.submit(line % kPorts,
-                         {kBases[window] + line * kMediaLineBytes, kLineWords, 0, {}});
+        for (uint64_t page = 0; page < sizes[window]; ++page) {
+            if (window == 0 && setup.in_sample(page) != page) continue;
+            for (uint64_t line = page * kPageLines; line < (page + 1) * kPageLines; ++line) {
+                board.submit(line % kPorts,
+                             {kBases[window] + line * kMediaLineBytes, kLineWords, 0, {}});
+            }
         }
     }
     board.finish_bursts();
