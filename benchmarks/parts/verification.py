@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import campaign
 import measure as counting
@@ -10,7 +11,7 @@ import pin_bench
 import soak as soaking
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
-from benchmarks.runs import FIRMWARE, READER, RTL, SIMULATOR, silently
+from benchmarks.runs import CYCLES, FIRMWARE, READER, RTL, SIMULATOR, Run, results, silently
 from benchmarks.text import Table
 from tandem.build.arguments import Arguments
 from tandem.lib.errors import DesignError
@@ -102,6 +103,29 @@ def _(data: Data) -> Text:
     yield (
         "{builds} builds ran {million_requests:.0f} million requests in all, with no wrong byte "
         "and no hang."
+    ).format_map(data)
+
+
+@Part
+def assertions(lab: Lab) -> Data:
+    """A failed assertion ends its run. They must not change a run's course either."""
+    usual = {
+        f"{name}, {policy}": Run(mix, CYCLES).but(policy=policy)
+        for name, mix in lab.mixes().items()
+        for policy in ("queue", "adaptive")
+    }
+    checked = {name: replace(run, changes=["check.assertions=true"]) for name, run in usual.items()}
+    without, found = results(lab, usual), results(lab, checked)
+    if any(found[name]["cycles"] != run["cycles"] for name, run in without.items()):
+        raise DesignError("a run takes other cycles with the assertions on")
+    return {"runs": len(found), "million_cycles": sum(r["cycles"] for r in found.values()) / 1e6}
+
+
+@assertions.shows
+def _(data: Data) -> Text:
+    yield (
+        "In {runs} runs under `queue` and `adaptive`, of {million_cycles:.0f} million cycles in "
+        "all, none failed, and each run took the same cycles as without them."
     ).format_map(data)
 
 
