@@ -191,7 +191,7 @@ LINUX     := $(wildcard linux/*/*.[ch])
 lint-c: setup
 	$(VENV)/clang-format --dry-run --Werror $(C_SOURCES) $(CLIENTS) $(FIRMWARE) $(LINUX)
 	for programs in sim/bench sim/library sim/linux sim/reader sim/soc tests/library tests/pins \
-	    tests/power tests/soak tests/traces tests/sim firmware tests/firmware linux; do \
+	    tests/formal tests/power tests/soak tests/traces tests/sim firmware tests/firmware linux; do \
 	  $(TOOLS)/cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability \
 	    --inline-suppr --suppress=useStlAlgorithm --suppress=normalCheckLevelMaxBranches \
 	    $(addprefix -I ,$(wildcard firmware/*/)) -I sim/bench -I sim/reader -I sim/soc -I tests/pins \

@@ -2,15 +2,17 @@
 // script is simulated first: it starts the core, writes to page 0 and to the watched line, and sets
 // off a swap of the two pages or a gap move of the line. After Prefix cycles the tenant may make
 // one read and one write, each in any cycle and of any of four lines. The RTL's own assertions are
-// checked too.
+// checked too, and the swap or the move must be over within Bound cycles.
 //
-// With more requests, stalling media or free undefined values, each further cycle takes up to three
-// times as long, and no bound that can be reached has room for a write and the read after it.
+// explore.cpp visits every state. It cannot do without the bound, as the core's timers and noise
+// generators never let a state come round again. Each further request multiplies the states by some
+// hundreds, and stalling media would double them in every cycle.
 module core_proof
   import tandem_pkg::*;
 #(
   parameter bit Swap   = 1'b1,
   parameter int Prefix = 3600,
+  parameter int Bound  = 240,
   parameter bit Reach  = 1'b0  // fail on reaching the cover, which is too deep for an SMT solver
 ) (
   input logic       clk_i,
@@ -110,11 +112,13 @@ module core_proof
     .MaxSwaps(2), .CopyWindow(1), .ScheduleWindow(4), .NewNvm(1), .Spares(0)
   ) dut (
     .clk(clk_i), .rst, .media_ready(1'b1), .seed('0), .ready,
-    .s_axi_awid(awaddr == Watched), .s_axi_awaddr(awaddr), .s_axi_awlen('0), .s_axi_awsize(3'd6),
+    .s_axi_awid(awvalid && awaddr == Watched), .s_axi_awaddr(awvalid ? awaddr : '0),
+    .s_axi_awlen('0), .s_axi_awsize(3'd6),
     .s_axi_awburst(BurstIncr), .s_axi_awvalid(awvalid), .s_axi_awready(awready),
     .s_axi_wdata(512'(data_q)), .s_axi_wstrb('1), .s_axi_wvalid(sending_q), .s_axi_wready(wready),
     .s_axi_bid(bid), .s_axi_bresp(bresp), .s_axi_bvalid(bvalid), .s_axi_bready(1'b1),
-    .s_axi_arid(araddr == Watched), .s_axi_araddr(araddr), .s_axi_arlen('0), .s_axi_arsize(3'd6),
+    .s_axi_arid(arvalid && araddr == Watched), .s_axi_araddr(arvalid ? araddr : '0),
+    .s_axi_arlen('0), .s_axi_arsize(3'd6),
     .s_axi_arburst(BurstIncr), .s_axi_arvalid(arvalid), .s_axi_arready(arready), .s_axi_rid(rid),
     .s_axi_rdata(rdata), .s_axi_rresp(rresp), .s_axi_rvalid(rvalid), .s_axi_rready(1'b1),
     .s_axil_awaddr(setting ? Script[step_q][47:32] : '0), .s_axil_awprot('0),
@@ -142,6 +146,7 @@ module core_proof
   always_ff @(posedge clk_i) begin
     if (free_q && moved) moved_q <= 1'b1;
     if (free_q && !moved && !moved_q && writing_q && renewed_q) early_q <= 1'b1;
+    if (int'(cycle_q) == Prefix + Bound - 1) assert (moved_q && !dut.swap.active);
     if (free_q && Reach) assert (!(early_q && moved_q && rvalid && rid));
   end
 

@@ -16,7 +16,7 @@ class Proof:
     induction: int = 0  # closed without bound by induction over this many cycles
     kissat: bool = False  # its step is too hard for Yices, which alone shows why one fails
     bound: int = 0  # only checked for this many cycles
-    prefix: int = 0  # cycles that are simulated first
+    prefix: int = 0  # cycles that are simulated first; explore.cpp then checks it
     reach: bool = False  # its cover is an assertion, under the parameter Reach
 
     def __str__(self) -> str:
@@ -112,11 +112,11 @@ PROOFS = [
         "core",
         ("commit_check", "media_line < swap_i.moved", "1'b0"),
         "Swap=1",
-        bound=36,
+        bound=240,
         prefix=3232,
         reach=True,
     ),
-    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=36, prefix=3318, reach=True),
+    Proof("core", ("level_path", "&& !held", ""), "Swap=0", bound=160, prefix=3318, reach=True),
 ]
 
 # What `make test` proves: each takes seconds.

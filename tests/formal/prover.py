@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofs import Bug, Proof
+from tandem import build
 from tandem.lib import paths
 
 HERE = Path(__file__).parent
@@ -57,7 +58,7 @@ def _sby(
     top = f"{proof.name}_proof"
     options = [f"-G {parameter}" for parameter in proof.parameters.split()]
     options += [f"-D {name}" for name in proof.defines.split()]
-    options += [f"-G Prefix={proof.prefix}"] if proof.prefix else []
+    options += [f"-G Prefix={proof.prefix} -G Bound={proof.bound}"] if proof.prefix else []
     prefix = PREFIX.format(proof.prefix) if proof.prefix else ""
     options.append(f"-I {lemmas}")
     files = " ".join(map(str, sources(proof, bug, folder)))
@@ -95,8 +96,29 @@ def _step_holds(cycles: int, folder: Path) -> bool:
     return b"Result: Unsatisfiable" in done.stdout
 
 
+def _explore(cycles: int, folder: Path) -> str:
+    """Visit every state of the model that a bounded check has left.
+
+    Its one assumption, which is about the clock's level, follows its assertions and is dropped.
+    """
+    source, tools = HERE / "explore.cpp", paths.tool_environment()
+    recipe = ["c++", "-std=c++17", "-O2", "-march=native", str(source), "-o", "explore"]
+    program = build.cached("explore", recipe, [source], print) / "explore"
+    asserted = int((folder / "model" / "design_aiger.aig").read_bytes().split(maxsplit=7)[6])
+    script = f"read model/design_aiger.aig; constr -r; zeropo -N {asserted}; orpos; scleanup; "
+    script += "write_aiger small.aig"
+    with (folder / "logfile.txt").open("a") as log:
+        subprocess.run(["yosys-abc", "-c", script], cwd=folder, env=tools, stdout=log, check=True)
+        with (folder / "small.aig").open() as model:
+            subprocess.run([program, str(cycles)], stdin=model, stdout=log, check=True)
+    return (folder / "logfile.txt").read_text().split()[-1]
+
+
 def prove(proof: Proof, folder: Path, bug: Bug | None = None) -> str:
     """PASS, FAIL, or why there is no answer. The log and any trace are in `folder`/proof."""
+    if proof.prefix:
+        first = _sby(proof, "bmc", 1, "abc bmc3", folder, bug, LEMMAS)
+        return _explore(proof.bound, folder / "proof") if first == "PASS" else first
     if proof.bound:
         return _sby(proof, "bmc", proof.bound, BMC, folder, bug, LEMMAS)
     if proof.kissat:
