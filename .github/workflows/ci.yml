@@ -17,5 +17,7 @@ jobs:
           apt-get update && apt-get install --yes --no-install-recommends
           build-essential ca-certificates chromium git pkg-config python3-dev python3-venv valgrind
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # tests/released takes its sources from the history
       - run: git config --global --add safe.directory '*' # the tests clone the checkout
       - run: .ci/run

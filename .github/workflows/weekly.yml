@@ -24,5 +24,7 @@ jobs:
           build-essential ca-certificates chromium clang git libclang-rt-dev pkg-config
           python3-dev python3-venv valgrind
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # tests/released takes its sources from the history
       - run: git config --global --add safe.directory '*' # the tests clone the checkout
       - run: make ${{ matrix.target }}
