@@ -207,8 +207,8 @@ def _(data: Data) -> Text:
     yield Table(rows, {"": "{name}", **columns})
     if data["worst"]["own"] < data["worst"]["its"]:
         yield (
-            "It does not win every mix: on {mix} ({condition}) it gives {own:.3f}, and {rival} "
-            "{its:.3f}."
+            "`adaptive` is furthest behind on mix {mix}, with {condition}: it gives {own:.3f}, "
+            "and {rival} {its:.3f}."
         ).format_map(data["worst"])
 
 
