@@ -68,6 +68,7 @@ def test_kevlar_promotes_volatile_pages_to_meet_its_budget(tandem):
     assert metrics["policy.promoted"] > 0 and metrics["policy.cap_per_s"] == 0
 
 
+@pytest.mark.slow
 def test_kevlar_throttles_a_persistent_hammer(tandem):
     used, run = kevlar(tandem, "hammer:window=persistent,size=4KiB,requests=9000", 4)
     assert 0.6 < used < 1 and run["swaps"] == 0

@@ -33,7 +33,7 @@ struct Circuit {
         (file >> bad).ignore();
         const auto number = [&file] {
             uint32_t value = 0;
-            for (int shift = 0, byte = 0x80; byte > 0x7f; shift += 7) {
+            for (int shift = 0, byte = 0x80; byte > 0x7f && shift < 32; shift += 7) {
                 value |= static_cast<uint32_t>((byte = file.get()) & 0x7f) << shift;
             }
             return value;

@@ -36,6 +36,7 @@ def test_the_selftest_names_the_stage_with_a_fault(power_on, stage):
     assert f"in the {stage} stage" in result.stderr
 
 
+@pytest.mark.slow
 def test_settings_outlast_a_restart_and_bad_ones_are_refused(soc):
     commands = ("policy top:7", "set emulator.open 99", "restart", "policy", "set emulator.open")
     assert soc.console(*commands).stdout == "top:7\nemulator.open 99\n"
@@ -52,6 +53,7 @@ def test_settings_outlast_a_restart_and_bad_ones_are_refused(soc):
         assert reason in soc.console(command, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_tiers_are_out_of_reach_before_and_after_a_selftest(soc):
     for command in ("info", "selftest"):
         soc.console(command, f"poke {VOLATILE:#x} 0x1234", f"peek {TIERS - 4:#x}")
@@ -70,6 +72,7 @@ def test_health_gives_the_spares_and_zero_clears_one_media_line(soc):
     assert "has no spares" in soc.console("set wear.spares 0", "restart", "health").stdout
 
 
+@pytest.mark.slow
 def test_a_page_is_mirrored_and_dropped(soc):
     soc.console("policy none", f"poke {PERSISTENT:#x} 7", f"mirror {PERSISTENT:#x} 3")
     printed = soc.console("stats", f"peek {PERSISTENT:#x}").stdout
@@ -83,6 +86,7 @@ def test_a_page_is_mirrored_and_dropped(soc):
     assert "of_them_mirrored 0\n" in soc.console(f"drop {PERSISTENT:#x}", "stats").stdout
 
 
+@pytest.mark.slow
 def test_a_chunk_is_lent_and_comes_back_once_its_pages_are_empty(soc):
     def window():
         return int(re.search(r"volatile_bytes (\d+)", soc.console("stats").stdout)[1])
@@ -97,6 +101,7 @@ def test_a_chunk_is_lent_and_comes_back_once_its_pages_are_empty(soc):
     assert (printed, VOLATILE + window()) == ("0x00000000\n", end)
 
 
+@pytest.mark.slow
 def test_each_board_has_its_own_seed_until_one_is_set(power_on):
     boards = [power_on("--seed", n) for n in (1, 2)]
     peek = f"peek {SEED:#x}"
@@ -171,6 +176,7 @@ def test_format_erase_overwrites_all_of_a_part_whatever_size_is_set(power_on, tm
     assert "smaller than size.nvm" in soc.console("defaults", "format erase", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_part_with_foreign_data_is_named_and_left_untouched(power_on, tmp_path):
     cells, foreign = tmp_path / "cells", random.Random(1).randbytes(512 << 10)
     cells.write_bytes(foreign)

@@ -200,6 +200,7 @@ def add_alias(soc, origin):
     soc.bus.add_slave("alias", bus, SoCRegion(origin, 64 * MIB))
 
 
+@pytest.mark.slow
 def test_a_soc_with_an_l2_cache_and_more_masters_and_ports(tmp_path, monkeypatch):
     """soc_cases.py drives them."""
     monkeypatch.setattr(secrets, "randbits", lambda _: 1)  # so that the simulator stays cached

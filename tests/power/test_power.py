@@ -117,6 +117,7 @@ def test_a_cut_anywhere_in_a_mirror_or_a_loan_loses_and_leaks_nothing(bench, ste
     assert counts_of(bench, jobs("borrow", [1], step=step, stride=40))["tore_write"] > 0
 
 
+@pytest.mark.slow
 def test_an_nvm_that_answers_early_loses_a_mark(bench):
     failures = campaign.run(bench, jobs("borrow", range(3), step="free", lie=1, stride=5)).failures
     assert failures

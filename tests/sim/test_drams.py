@@ -52,6 +52,7 @@ def test_the_controller_keeps_each_profiles_rules_under_load(name, tmp_path):
         assert streams.on_litedram(stream, print, all_ports=True, part=name).throughput > 0.05
 
 
+@pytest.mark.slow
 def test_an_nvm_keeps_its_nanoseconds_at_another_clock_and_can_have_64_banks():
     def run(workload, changes, **options):
         done = api.run(workload, "none", dram_share=0, settings=changes, quiet=True, **options)
