@@ -78,7 +78,7 @@ unsigned Board::try_boot(bool order_format) {
         return fault();
     }
     if (device.format_ordered) throw DesignFailure("the ordered format never took the magic away");
-    if (formats && !kLarge && !device.is_wiped())
+    if (formats && !kGigabytes && !device.is_wiped())
         throw DesignFailure("a format left earlier bytes");
     device.foreign = false;
     observer.see_ready();

@@ -16,7 +16,7 @@ constexpr uint64_t kPageLines = kPageBytes / kMediaLineBytes;
 
 // Gigabytes take too long to wipe or to read. So such an NVM starts as zeros, under NewNvm, and
 // tenants use a sample of the pages.
-constexpr bool kLarge = kNvmBytes >= 1 << 30;
+constexpr bool kGigabytes = kNvmBytes >= 1 << 30;
 
 using axi::kDecerr, axi::kOkay, axi::kSlverr, axi::Mask;
 using AxiPins = axi::Pins<kWordBytes>;

@@ -105,7 +105,7 @@ def test_what_a_bad_line_costs(bench, story, device):
     assert counts_of(bench, jobs("bad_line", [1], story=story, device=device))["stories"] == 1
 
 
-@pytest.mark.parametrize("dead_note", [None, 1])
+@pytest.mark.parametrize("dead_note", [None, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("repair", campaign.REPAIRS)
 def test_a_cut_anywhere_in_a_repair_loses_nothing(bench, repair, dead_note):
     runs = jobs("repair", [1], repair=repair, dead_note=dead_note, stride=15)

@@ -28,8 +28,10 @@ HERE = Path(__file__).parent
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=paths.ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=paths.ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this checkout lacks the release's commit")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
     (folder / "mine.c").write_bytes((folder / "firmware/examples/mine.c").read_bytes())
     manual = "".join(page.read_text() for page in folder.glob("docs/*.md"))
     for text, name in re.findall(r"(?s)```toml\n(# (\S+)\n.*?)```", manual):

@@ -25,7 +25,7 @@ Setup random_setup(Dice& dice) {
         setup.dram_pages = dice.between(2, most_dram / dice.pick({1, 1, 2, 4}));
         setup.interval = dice.pick({1, 3, 20, 20, 100, 100, 100, 1000});
         setup.region_lines = dice.pick({32, 200, 1024, 1024, 50'000});
-        if (kLarge) setup.interval = dice.pick({300, 1000}), setup.region_lines = kRegionLines;
+        if (kGigabytes) setup.interval = dice.pick({300, 1000}), setup.region_lines = kRegionLines;
         setup.spares = kHasWear ? dice.pick({0, 3, 20, kSpares}) : 0;
         setup.persistent_percent = dice.pick({0, 10, 10, 30, 60, 100});
         setup.mirror_frames = kHasMirrors ? dice.pick({0, 0, 1, 4}) : 0;
@@ -47,8 +47,8 @@ public:
     void run() {
         while (total_.answers < requests_) {
             const Setup setup = random_setup(dice_);
-            Device device(setup, kFills[kLarge ? 0 : dice_.below(std::size(kFills))], dice_);
-            if (kLarge) power_cycle(device, [](Board& board) { board.boot(); });
+            Device device(setup, kFills[kGigabytes ? 0 : dice_.below(std::size(kFills))], dice_);
+            if (kGigabytes) power_cycle(device, [](Board& board) { board.boot(); });
             for (uint64_t cuts = dice_.between(1, 6); cuts != 0 && total_.answers < requests_;
                  --cuts) {
                 power_cycle(device, [this](Board& board) { serve(board); });
@@ -125,13 +125,15 @@ private:
         if (dice.percent(10)) cut_within(board, 5000);
         if (dice.percent(mishaps_)) board.nvm.shuffle(dice.pick({20, 300}));
         const bool sound = !board.device.is_unmarked() && board.device.spoiled_groups.empty();
-        if (!start(board, board.device.foreign || (sound && !kLarge && dice.percent(3)))) return;
+        if (!start(board, board.device.foreign || (sound && !kGigabytes && dice.percent(3))))
+            return;
         board.nvm.shuffle();
         if (dice.percent(30)) read_back(board, false);
 
         Software software(board, software_);
         const uint64_t swaps = swaps_, misses = misses_, corrected = corrected_;
-        const uint64_t phases = dice.between(1, kLarge ? 300 : 30);  // start-up takes long there
+        const uint64_t phases =
+            dice.between(1, kGigabytes ? 300 : 30);  // start-up takes long there
         for (uint64_t left = phases; left != 0 && !board.log.stopped; --left) {
             if (total_.answers + board.log.answers >= requests_) left = 1;
             if (left == 1) cut_within(board, 3000);

@@ -54,8 +54,12 @@ def test_every_link_leads_somewhere():
                 assert anchor in slugs, f"{page.name}: {name}#{anchor}"
 
 
-def a_checkout(folder):
-    subprocess.run(["git", "clone", "--quiet", paths.ROOT, folder], check=True)
+def a_checkout(folder, whole):
+    if whole:
+        subprocess.run(["git", "clone", "--quiet", paths.ROOT, folder], check=True)
+    else:
+        for name in ("sim/traces", "firmware/examples"):
+            shutil.copytree(paths.ROOT / name, folder / name)
     (folder / ".venv").symlink_to(sys.prefix)
     shutil.copy(paths.FIRMWARE / "examples" / "mine.c", folder)
     (folder / "bin").mkdir()
@@ -65,12 +69,13 @@ def a_checkout(folder):
     return {"PATH": f"{folder}/bin:{sys.prefix}/bin:{os.environ['PATH']}"}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", RUNNABLE)
+@pytest.mark.parametrize(
+    "page", [pytest.param(p, marks=[] if p == "README.md" else pytest.mark.slow) for p in RUNNABLE]
+)
 def test_a_pages_commands_work(page, family, tmp_path):
     """Those of make are targets already. A board is the simulated SoC."""
     folder = tmp_path / "checkout"
-    variables = a_checkout(folder)
+    variables = a_checkout(folder, whole=page == "docs/install.md")
     for kind, text in blocks(page):
         if kind == "toml":
             (folder / re.match(r"# (\S+\.toml)\n", text)[1]).write_text(text)

@@ -28,7 +28,7 @@ def as_a_new_user(home):
     return variables | {"XDG_DATA_HOME": str(home / "data"), "XDG_CACHE_HOME": str(home / "cache")}
 
 
-def test_a_wheel_holds_all_sources_and_its_doctor_says_what_to_fetch(tandem, tmp_path):
+def test_a_wheel_holds_all_sources_and_its_doctor_says_what_to_fetch(tandem, skewed, tmp_path):
     zipfile.ZipFile(build_wheel(tmp_path)).extractall(tmp_path / "site")
     variables = as_a_new_user(tmp_path) | {"PYTHONPATH": str(tmp_path / "site")}
     script = "from tandem.results import provenance; print(provenance.sources_sha256())"
@@ -42,9 +42,11 @@ def test_a_wheel_holds_all_sources_and_its_doctor_says_what_to_fetch(tandem, tmp
     (missing,) = (n for n, line in enumerate(lines) if line.startswith("MISSING"))
     assert "Verilator" in lines[missing] and "tandem setup" in lines[missing + 1]
     assert not (tmp_path / "data").exists()
-    assert (
-        "MISSING" not in tandem("doctor", env=variables | {"TANDEM_TOOLS": str(paths.TOOLS)}).stdout
-    )
+
+    variables["TANDEM_TOOLS"] = str(paths.TOOLS)
+    assert "MISSING" not in tandem("doctor", env=variables).stdout
+    assert tandem.json("trace", "info", skewed, env=variables)["reads"] == 6000
+    assert list(tmp_path.glob("cache/tandem/reader-*/complete"))  # built from the wheel's sources
 
 
 def test_a_folder_of_the_users_is_never_filled_with_tools(tandem, skewed, tmp_path):
