@@ -20,7 +20,6 @@ module tandem_axi
   parameter int          EpochCycles    = 300_000,
   parameter int          AutoStart      = 1,
   parameter int          AutoFormat     = 1,
-  parameter int          NewNvm         = 0,
   parameter int          HasSwap        = 1,
   parameter int          HasWear        = 1,
   parameter int          HasQos         = 1,
@@ -44,7 +43,8 @@ module tandem_axi
   parameter int          HasLending     = HasSwap & HasWear,
   parameter logic [63:0] MirrorBytes    = 64'd0,
   parameter logic [63:0] LoanBytes      = 64'd0,
-  parameter int          NvmBanks       = 16
+  parameter int          NvmBanks       = 16,
+  parameter int          NewNvm         = 0
   // verilator lint_on WIDTHEXPAND
 ) (
   input  logic        clk,

@@ -17,6 +17,7 @@ from tandem.build.arguments import Arguments
 from tandem.lib.errors import DesignError
 
 PINS = [*RTL, "tests/pins/*", "sim/bench/*.hpp", "sim/tandem/build/tools.py"]
+SOAK = [*PINS, "tests/soak/soak.py", "tests/soak/*.?pp"]
 SUITES = [
     *SIMULATOR,
     *READER,
@@ -92,10 +93,15 @@ def _soak(build: int, requests: int) -> dict[str, int]:
 @Part
 def soak(lab: Lab) -> Data:
     """The builds of `make soak`."""
-    builds = {n: n for n in range(lab.scaled(soaking.CONFIGURATIONS))}
-    each = lab.scaled(soaking.REQUESTS / soaking.CONFIGURATIONS)
-    found = lab.each(lambda n: lab.step([*PINS, "tests/soak/*"], _soak, n, each), builds)
-    return {"builds": len(builds), "million_requests": _sum(found.values())["requests"] / 1e6}
+    each = soaking.shares(range(lab.scaled(soaking.CONFIGURATIONS)), lab.scaled(soaking.REQUESTS))
+    found = lab.each(lambda n: lab.step(SOAK, _soak, n, each[n]), {n: n for n in each})
+    builds = {n: soaking.configuration(n) for n in found}
+    kinds = {
+        "all": list(builds),
+        "on LiteDRAM": [n for n, build in builds.items() if build["Lanes"]],
+        "of gigabytes": [n for n, build in builds.items() if build["NewNvm"]],
+    }
+    return {kind: {"builds": len(of), **_sum(found[n] for n in of)} for kind, of in kinds.items()}
 
 
 @soak.shows

@@ -14,9 +14,9 @@ constexpr unsigned kWordSize = __builtin_ctz(kWordBytes);  // as AxSIZE
 constexpr uint64_t kLineWords = kMediaLineBytes / kWordBytes;
 constexpr uint64_t kPageLines = kPageBytes / kMediaLineBytes;
 
-// Gigabytes take too long to wipe or to read. So such an NVM starts as zeros, under NewNvm, and
-// tenants use a sample of the pages.
-constexpr bool kGigabytes = kNvmBytes >= 1 << 30;
+// Gigabytes take too long to wipe or to read. So such builds set NewNvm, their NVM starts as zeros,
+// and tenants use a sample of the pages.
+constexpr bool kGigabytes = kNewNvm;
 
 using axi::kDecerr, axi::kOkay, axi::kSlverr, axi::Mask;
 using AxiPins = axi::Pins<kWordBytes>;

@@ -30,6 +30,7 @@ DEFAULTS = {
     "DramBase": 0,
     "NvmBase": 0,
     "AutoStart": 0,
+    "NewNvm": 0,  # for gigabytes
     "HasWear": 1,
     "HasQos": 1,
     "HasMirrors": 1,

@@ -90,11 +90,13 @@ def test_its_policies_run(tandem, released, name):
 
 @pytest.mark.parametrize("top", ["tandem", "tandem_axi", "tandem_litedram"])
 def test_a_design_that_sets_every_parameter_and_wires_every_pin_elaborates(released, top, tmp_path):
-    """It has that top's own header. Parameters and pins go by their names."""
+    """It has that top's own header, and today's top begins with the same parameters."""
     text = re.sub(r"//.*", "", (released / "rtl" / f"{top}.sv").read_text())
     header = text[text.index("module") : text.index("\n);") + 3].replace(top, "old_design", 1)
     parameters = re.findall(r"parameter [^=]*?(\w+) +=", header)
     pins = re.findall(r"(?m)^ +(?:in|out)put .*?(\w+),? *$", header)
+    today = re.findall(r"parameter [^=]*?(\w+) +=", (paths.RTL / f"{top}.sv").read_text())
+    assert today[: len(parameters)] == parameters
     overrides = ", ".join(f".{name}({name})" for name in parameters)
     instance = f"{top} #({overrides}) u_top (.{', .'.join(pins)});"
     (tmp_path / "old_design.sv").write_text(f"{header}\n{instance}\nendmodule\n")

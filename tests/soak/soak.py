@@ -1,10 +1,12 @@
 """`make soak`: random traffic, software and mishaps, on random legal builds of the core."""
 
 import argparse
+import math
 import random
 import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,6 +20,8 @@ CONFIGURATIONS = 20
 REQUESTS = 100_000_000
 RUN_REQUESTS = 250_000  # a failure replays from the start of its run
 LARGE_RUN_REQUESTS = 1_000_000  # of a large memory, whose format takes as long as 250,000
+LARGE_SHARE = 0.2  # of another build's requests, which then take about as long
+TRAINING = ["seed=0", "requests=30000"]
 
 EVERY_FEATURE = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "HasMirrors": 1, "HasLending": 1}
 WIDE = EVERY_FEATURE | {"DataWidth": 512, "MediaLineBytes": 256, "PageBytes": 4096, "Spares": 64}
@@ -72,17 +76,23 @@ def configuration(number: int) -> dict[str, int]:
     return chosen | {7: litedram, 8: LARGE, 9: litedram | LARGE}.get(number % 10, {})
 
 
-def bench(parameters: dict[str, int], notify: build.Notify) -> Path:
-    """The soak's program for these parameters."""
-    return pin_bench.program(HERE, parameters, notify)
+def shares(numbers: Sequence[int], requests: int) -> dict[int, int]:
+    """Each build's part of the requests."""
+    weights = {n: LARGE_SHARE if configuration(n)["NewNvm"] else 1 for n in numbers}
+    return {n: math.ceil(requests * each / sum(weights.values())) for n, each in weights.items()}
+
+
+def bench(parameters: dict[str, int], notify: build.Notify, for_long: bool = False) -> Path:
+    """The soak's program for these parameters. For long runs it is worth compiling by a profile."""
+    return pin_bench.program(HERE, parameters, notify, TRAINING if for_long else [])
 
 
 def soak(number: int, seed: int, requests: int) -> pin_bench.Result:
     """Soak one configuration. Its first run is repeated from another initial state."""
     began = time.monotonic()
     parameters = configuration(number)
-    program = bench(parameters, lambda _: None)
-    runs = -(-requests // (LARGE_RUN_REQUESTS if "NewNvm" in parameters else RUN_REQUESTS))
+    runs = -(-requests // (LARGE_RUN_REQUESTS if parameters["NewNvm"] else RUN_REQUESTS))
+    program = bench(parameters, lambda _: None, for_long=runs > 4)
     first = (seed << 40) + (number << 20)
     jobs = [{"seed": first + run, "requests": -(-requests // runs)} for run in range(runs)]
     result = pin_bench.run(program, jobs[:1])
@@ -113,7 +123,7 @@ def main() -> int:
     if min(options.configurations, options.requests) < 1 or not 0 <= options.seed < 1000:
         parser.error("the counts must be at least 1, and the seed from 0 to 999")
     numbers = [1000 * options.seed + n for n in range(options.configurations)]
-    each = -(-options.requests // len(numbers))
+    each = shares(numbers, options.requests)
     if options.only and not set(options.only) <= set(numbers):
         parser.error(f"the builds are numbered from {numbers[0]} to {numbers[-1]}")
     numbers = [number for number in numbers if not options.only or number in options.only]
@@ -124,7 +134,7 @@ def main() -> int:
 
     try:
         with ThreadPoolExecutor(paths.cpu_count()) as pool:
-            results = list(pool.map(lambda number: soak(number, options.seed, each), numbers))
+            results = list(pool.map(lambda n: soak(n, options.seed, each[n]), numbers))
     except TandemError as error:
         print(error, file=sys.stderr)
         return 2
