@@ -41,6 +41,7 @@ setup: .tools/installed ## install the tandem command in .venv and the EDA tools
 	$(PYTHON) -m venv .venv
 	$(VENV)/pip install --quiet --require-hashes -r requirements.lock
 	$(VENV)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(VENV)/python -m compileall -q sim/tandem
 	@touch $@
 
 .tools/installed: tools/install_eda.py .venv/installed

@@ -93,6 +93,7 @@ def collect(folder: Path) -> bool:
     folder.mkdir(parents=True)
     key = hashlib.sha256(BINS.read_bytes()).hexdigest()[:16]
     flags = f"--coverage-line --coverage-toggle --coverage-user -DBINS={key} {BINS}"
+    flags += " -Wno-UNOPTFLAT"  # a struct whose bits are counted stays whole, and so seems a loop
     environment = os.environ | {"TANDEM_COVERAGE": str(folder), "TANDEM_VERILATOR_FLAGS": flags}
     command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not variant", *SUITES]
     command.append(f"--basetemp={folder / 'pytest'}")

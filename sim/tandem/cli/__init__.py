@@ -3,6 +3,7 @@
 Loading the rest takes half a second, so that waits until Ctrl-C is taken care of.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -12,9 +13,12 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 def _run_subcommand() -> None:
     """Only while it runs is there anything to clean up, and so a KeyboardInterrupt."""
+    gc.disable()  # what is loaded stays, and searching it for garbage takes a fifth of the time
     from tandem.cli.app import app
     from tandem.lib import processes
 
+    gc.freeze()
+    gc.enable()
     processes.unwind_on_termination()
     try:
         _on_interrupt(signal.default_int_handler)
