@@ -53,8 +53,8 @@ def _area(figures: Figures) -> str:
 def _safety(figures: Figures) -> str:
     return (
         f"**Safety.** {figures['power']['cuts']['tried']:,} random power cuts on small devices, "
-        f"and a soak of {figures['soak']['million_requests']:.0f} million requests with media "
-        "errors, gave no wrong byte."
+        f"and a soak of {figures['soak']['all']['requests'] / 1e6:.0f} million requests with "
+        "media errors, gave no wrong byte."
     )
 
 

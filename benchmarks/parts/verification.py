@@ -11,7 +11,7 @@ import pin_bench
 import soak as soaking
 from benchmarks.lab import Lab
 from benchmarks.part import Data, Part, Target, Targets, Text
-from benchmarks.runs import CYCLES, FIRMWARE, READER, RTL, SIMULATOR, Run, results, silently
+from benchmarks.runs import CYCLES, READER, RTL, SIMULATOR, Run, results, silently
 from benchmarks.text import Table
 from tandem.build.arguments import Arguments
 from tandem.lib.errors import DesignError
@@ -106,10 +106,9 @@ def soak(lab: Lab) -> Data:
 
 @soak.shows
 def _(data: Data) -> Text:
-    yield (
-        "{builds} builds ran {million_requests:.0f} million requests in all, with no wrong byte "
-        "and no hang."
-    ).format_map(data)
+    counts = ["builds", "requests", "swaps", "gap_moves", "power_cuts", "media_errors", "bad_lines"]
+    yield Table(data, {"": "{name}"} | {key.replace("_", " "): f"{{{key}:,}}" for key in counts})
+    yield "There was no wrong byte and no hang."
 
 
 @Part
@@ -159,33 +158,46 @@ def _(data: Data) -> Text:
     yield Table(rows, {"": "{name}", "hit": "{hit:,}", "of": "{of:,}", "share": "{share:.1%}"})
 
 
-@Part
-def mutation(lab: Lab) -> Data:
-    """The sample of `make mutate`."""
-    sources = [*SUITES, *FIRMWARE, "tests/power/*", "tests/formal/**/*.sv*", "tests/formal/*.py"]
-    sources += ["tests/mutation/*.py"]
-    mutants = {mutant.name: mutant for mutant in mutate.drawn(lab.scaled(200), 0)}
+def _first_contact(lab: Lab, count: int, seed: int) -> Data:
+    """A verdict stands while the RTL does: tests that were written in view of it do not count."""
+    mutants = {mutant.name: mutant for mutant in mutate.drawn(lab.scaled(count), seed)}
     mutate.prepare(prepared := list(mutants.values()))
 
     def catcher(name: str) -> str | None:
-        return mutate.catcher(mutants[name], prepared)
+        return mutate.catcher(mutants[name], prepared, only_likely=True)
 
+    sources = [*RTL, "tests/mutation/mutants.py"]
     found = lab.each(lambda mutant: lab.step(sources, catcher, mutant.name), mutants)
-    survivors = {name for name, by in found.items() if not by}
-    lab.files("tests/mutation/equivalent.toml")
-    equivalent = len(survivors & mutate.equivalents().keys())
-    return {"mutants": len(found), "caught": len(found) - len(survivors), "equivalent": equivalent}
+    survivors = [name for name, by in found.items() if not by]
+    return {"seed": seed, "mutants": len(found), "survivors": survivors}
+
+
+def _caught(data: Data) -> float:
+    return float(1 - len(data["survivors"]) / data["mutants"])
+
+
+@Part
+def mutation(lab: Lab) -> Data:
+    """The sample of `make mutate`."""
+    return _first_contact(lab, 200, mutate.own_seed())
+
+
+@Part
+def mutation_again(lab: Lab) -> Data:
+    """Another, for when the gaps that the first one showed have been closed."""
+    return _first_contact(lab, 100, mutate.own_seed() + 1)
 
 
 @mutation.shows
+@mutation_again.shows
 def _(data: Data) -> Text:
-    yield "**{caught} of the {mutants} are caught**, and {equivalent} are equivalent.".format_map(
-        data
+    equivalent = len(mutate.equivalents().keys() & data["survivors"])
+    yield (
+        f"Of the {data['mutants']} mutants of seed {data['seed']}, **{_caught(data):.1%} were "
+        f"caught**. Of the {len(data['survivors'])} others, {equivalent} are equivalent."
     )
 
 
-@mutation.checks
+@mutation_again.checks
 def _(data: Data) -> Targets:
-    yield Target("the share that is caught", data["caught"] / data["mutants"], mutate.TARGET)
-    left = data["mutants"] - data["caught"] - data["equivalent"]
-    yield Target("the number of survivors without a reason", left, most=0)
+    yield Target("the share that is caught", _caught(data), mutate.TARGET)

@@ -2,12 +2,13 @@
 
 import pytest
 
+from marks import slow_but_for
 from proofs import PROOFS, QUICK
 from prover import cover, prove, refute
 
 
 def each_proof(quick):
-    cases = [pytest.param(p, marks=[] if str(p) in quick else pytest.mark.slow) for p in PROOFS]
+    cases = slow_but_for([proof for proof in PROOFS if str(proof) in quick], PROOFS)
     return pytest.mark.parametrize("proof", cases, ids=str)
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 import serial
 
+from marks import slow_but_for
 from nvm_format import Format
 
 STAGES = ["DRAM", "NVM", "map", "swap", "wear", "throttle", "mirror", "loan"]
@@ -29,9 +30,7 @@ def test_the_soc_boots_and_passes_its_selftest(power_on, options):
     assert len(re.findall(r"tenant \d: [\d.]+ MB/s, .* 0 errors", printed)) == 2
 
 
-@pytest.mark.parametrize(
-    "stage", [pytest.param(s, marks=[] if s == "swap" else pytest.mark.slow) for s in STAGES]
-)
+@pytest.mark.parametrize("stage", slow_but_for(["swap"], STAGES))
 def test_the_selftest_names_the_stage_with_a_fault(power_on, stage):
     result = power_on("--fault", stage.lower()).console("selftest", status=1)
     assert re.findall(r"(?m)^(\w+) +ok$", result.stdout) == STAGES[: STAGES.index(stage)]

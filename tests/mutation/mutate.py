@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import tomllib
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -155,6 +156,11 @@ def failing_proof(mutant: Mutant) -> str | None:
     return None
 
 
+def own_seed() -> int:
+    """A seed that changes with the RTL, so that new RTL gets mutants which no test has seen."""
+    return zlib.crc32(b"".join(path.read_bytes() for path in paths.rtl_sources())) % 1_000_000
+
+
 def drawn(count: int, seed: int) -> list[Mutant]:
     """A sample of the hand-written RTL's mutants."""
     files = [path for path in paths.rtl_sources() if not LEFT_OUT.search(path.stem)]
@@ -177,7 +183,7 @@ def equivalents() -> dict[str, str]:
 def main() -> int:
     """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=own_seed(), help="by default the RTL's own")
     parser.add_argument("--mutants", type=int, default=200)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="try just these of the sample")
     parser.add_argument("--likely", action="store_true", help="only the likeliest suites for each")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from marks import slow_but_for
+
 # Small devices and a tiny cache, so that misses, evictions and gap moves are common.
 BASE = {
     "AddrWidth": 32,
@@ -49,7 +51,5 @@ BUILDS = {
 
 def on(*builds):
     """Each build takes a minute to compile, so `make test` keeps to one."""
-    cases = [
-        pytest.param(name, marks=[] if name == "4x128" else pytest.mark.variant) for name in builds
-    ]
+    cases = slow_but_for(["4x128"], builds, pytest.mark.variant)
     return pytest.mark.parametrize("build", cases)

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.lab import Lab
 from benchmarks.parts.no_gain import hard_cases, harm_of, harms, limits
 from benchmarks.phases import Phase, trace
+from marks import slow_but_for
 from tandem import api
 
 
@@ -21,7 +22,6 @@ def test_it_moves_the_hot_pages_and_few_others_before_the_first_epoch_ends(skewe
     assert adaptive.speedup > 1.4 and 16 <= adaptive.swaps <= 20
 
 
-SLOW = pytest.mark.slow
 HARD_CASES = {
     "one pass over a scan": ("stream:requests=20000", {}),
     "one short pass, in bursts": ([Phase("bursts", 256, 3000, gap=0, writes=0.5)], {}),
@@ -42,9 +42,7 @@ HARD_CASES = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[SLOW] * (n > 1)) for n, name in enumerate(HARD_CASES)]
-)
+@pytest.mark.parametrize("name", slow_but_for([*HARD_CASES][:2], HARD_CASES))
 def test_it_does_no_harm(name):
     load, options = HARD_CASES[name]
     found = runs(trace(load) if isinstance(load, list) else load, **options)

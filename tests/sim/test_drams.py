@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from marks import slow_but_for
 from tandem import api
 from tandem.config import devices, dram, settings
 from tandem.lib import paths
@@ -28,11 +29,7 @@ def changed(folder, **values):
     return str(folder / "mine.toml")
 
 
-def slow_but_for(quick, names):
-    return [pytest.param(x, marks=[] if x == quick else [pytest.mark.slow]) for x in names]
-
-
-@pytest.mark.parametrize("name", slow_but_for("ddr4-2400", BY_HAND))
+@pytest.mark.parametrize("name", slow_but_for(["ddr4-2400"], BY_HAND))
 def test_latency_and_bandwidth_are_within_a_tenth_of_the_timings(name):
     mhz, cycles, bus = BY_HAND[name]
     chosen = settings.resolve(devices.load("pcm"), [], dram.load(name))
@@ -43,7 +40,7 @@ def test_latency_and_bandwidth_are_within_a_tenth_of_the_timings(name):
     assert 0.9 <= found["peak_gb_per_s"] / found["allowed_gb_per_s"] <= 1.01
 
 
-@pytest.mark.parametrize("name", slow_but_for("hbm2", ["ddr3-1600", "ddr5-4800", "hbm2", "odd"]))
+@pytest.mark.parametrize("name", slow_but_for(["hbm2"], ["ddr3-1600", "ddr5-4800", "hbm2", "odd"]))
 def test_the_controller_keeps_each_profiles_rules_under_load(name, tmp_path):
     if name == "odd":  # LiteDRAM alone would close a row too soon after a read
         name = changed(tmp_path, mhz=1333, tRTP="{ ns = 30 }", tCCD_S="{ clocks = 5 }", banks=8)

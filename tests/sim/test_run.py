@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tandem import build
+from tandem.config import devices, settings
+
 QUICK = ("--epoch", 10_000)
 CYCLE_PS = 3334
 
@@ -128,6 +131,15 @@ def test_waves_are_saved_for_each_policy_and_change_no_result(tandem, skewed, tm
         kind, length, first_ps, last_ps = struct.unpack_from(">BQQQ", waves)
         assert (kind, length) == (0, 329)  # an FST header
         assert (first_ps, last_ps) == (100 * CYCLE_PS, 1100 * CYCLE_PS - CYCLE_PS // 2)
+
+
+@pytest.mark.slow
+def test_the_rtls_assertions_are_built_in_on_request_and_change_no_result(tandem, skewed):
+    options = (skewed, "--cycles", 20_000, "--epoch", 2000, "--policy", "top:4")
+    assert tandem.runs(*options, "--set", "check.assertions=true") == tandem.runs(*options)
+    for changes in ([], ["check.assertions=true"]):
+        program = build.simulator(settings.resolve(devices.load("pcm"), changes), False, print)
+        assert (b"Assertion failed in" in program.read_bytes()) == bool(changes)
 
 
 def test_the_table_has_a_row_for_each_policy_and_names_stay_text(tandem, skewed, tmp_path):

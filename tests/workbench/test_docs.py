@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from marks import slow_but_for
 from tandem.lib import paths
 
 PAGES = {
@@ -69,9 +70,7 @@ def a_checkout(folder, whole):
     return {"PATH": f"{folder}/bin:{sys.prefix}/bin:{os.environ['PATH']}"}
 
 
-@pytest.mark.parametrize(
-    "page", [pytest.param(p, marks=[] if p == "README.md" else pytest.mark.slow) for p in RUNNABLE]
-)
+@pytest.mark.parametrize("page", slow_but_for(["README.md"], RUNNABLE))
 def test_a_pages_commands_work(page, family, tmp_path):
     """Those of make are targets already. A board is the simulated SoC."""
     folder = tmp_path / "checkout"

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from marks import slow_but_for
 from tandem.lib import paths
 
 
@@ -23,7 +24,7 @@ def expect_refusal(parameters, top):
 
 def thinned(*cases):
     """Each takes seconds, so `make test` runs only every sixth."""
-    return [pytest.param(x, marks=[pytest.mark.slow] if n % 6 else []) for n, x in enumerate(cases)]
+    return slow_but_for(cases[::6], cases)
 
 
 @pytest.mark.parametrize(
