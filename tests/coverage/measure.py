@@ -7,8 +7,10 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,10 +21,17 @@ HERE = Path(__file__).resolve().parent
 BINS = HERE / "bins.sv"
 FOLDER = paths.ROOT / "build" / "coverage"
 GENERATED = ("tandem_regblock", "tandem_regrules")
-TARGET = 0.98
-# Not tests/power: each of its thousands of chips would leave 20 MB of counts.
-SUITES = ["tests/rtl", "tests/soak", "tests/sim/test_timing.py"]
-SUITES += [f"--ignore=tests/rtl/top/test_{each}.py" for each in ("four_state", "netlist")]
+TARGETS = {"line": 0.99, "toggle": 0.90}
+# Each kind of count, with the suites that it is taken over. Toggles slow a model down tenfold, and
+# each of the thousands of chips in tests/power would leave 20 MB of them.
+PASSES = {
+    "--coverage-toggle": [
+        *("tests/rtl", "tests/soak", "tests/sim/test_timing.py", "tests/sim/test_sharing.py"),
+        *(f"--ignore=tests/rtl/top/test_{each}.py" for each in ("four_state", "netlist")),
+        "tests/sim/test_gigabytes.py",
+    ],
+    "": ["tests/power"],
+}
 
 
 class Point(NamedTuple):
@@ -84,20 +93,26 @@ def report(points: Counter[Point]) -> tuple[dict[str, tuple[int, int]], bool]:
     missed = [name for name in bins if name not in hits]
     print(f"functional bins: {len(bins) - len(missed)} of {len(bins)}", *missed, sep="\n  MISSED ")
     found["bin"] = len(bins) - len(missed), len(bins)
-    return found, found["line"][0] >= TARGET * found["line"][1] and not unexplained and not missed
+    return found, found["line"][0] >= TARGETS["line"] * found["line"][1] and not unexplained and not missed
+
+
+def count(folder: Path, more_flags: str, suites: Sequence[str]) -> bool:
+    """Run the suites on models that count. cocotb leaves its counts among pytest's files."""
+    key = hashlib.sha256(BINS.read_bytes()).hexdigest()[:16]
+    flags = f"--coverage-line --coverage-user {more_flags} -DBINS={key} {BINS}"
+    flags += " -Wno-UNOPTFLAT"  # a struct whose bits are counted stays whole, and so seems a loop
+    counts = tempfile.mkdtemp(dir=folder)
+    environment = os.environ | {"TANDEM_COVERAGE": counts, "TANDEM_VERILATOR_FLAGS": flags}
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not variant", *suites]
+    command.append(f"--basetemp={counts}/pytest")
+    return subprocess.call(command, cwd=paths.ROOT, env=environment) == 0
 
 
 def collect(folder: Path) -> bool:
-    """Run the suites on models that count. cocotb leaves its counts among pytest's files."""
+    """Take all counts anew. Whether the tests passed."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    key = hashlib.sha256(BINS.read_bytes()).hexdigest()[:16]
-    flags = f"--coverage-line --coverage-toggle --coverage-user -DBINS={key} {BINS}"
-    flags += " -Wno-UNOPTFLAT"  # a struct whose bits are counted stays whole, and so seems a loop
-    environment = os.environ | {"TANDEM_COVERAGE": str(folder), "TANDEM_VERILATOR_FLAGS": flags}
-    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-m", "not variant", *SUITES]
-    command.append(f"--basetemp={folder / 'pytest'}")
-    return subprocess.call(command, cwd=paths.ROOT, env=environment) == 0
+    return all(count(folder, flags, suites) for flags, suites in PASSES.items())
 
 
 def main() -> int:

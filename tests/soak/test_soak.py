@@ -1,4 +1,4 @@
-"""A seeded slice of the soak, on one build. `soak.py` runs it on many."""
+"""A seeded slice of the soak, on two builds. `soak.py` runs it on many."""
 
 import pytest
 
@@ -15,6 +15,25 @@ PARAMETERS = pin_bench.DEFAULTS | {
     "EmulateNvm": 1,
     "CacheEntries": 8,
     "StampBits": 3,
+}
+# Every queue, window and bus at its largest, and bases with ones in their upper bits.
+WIDEST = pin_bench.DEFAULTS | {
+    "NumPorts": 8,
+    "DataWidth": 512,
+    "AddrWidth": 64,
+    "IdWidth": 8,
+    "MediaLineBytes": 1024,
+    "VolatileBase": 0x5555_5555_5555_5000,
+    "PersistBase": 0xAAAA_AAAA_AAAA_A000,
+    "DramBase": 0x55_5555_5000,
+    "NvmBase": 0xAA_AAAA_A000,
+    "EmulateNvm": 1,
+    "Outstanding": 64,
+    "CopyWindow": 32,
+    "ScheduleWindow": 64,
+    "MediaPending": 32,
+    "NvmBanks": 64,
+    "CacheEntries": 256,
 }
 
 
@@ -33,6 +52,11 @@ def test_no_mishap_gives_a_wrong_byte(bench):
     counts = counts_of(bench, {"seed": 1, "requests": 250_000, "mishaps": 25})
     del counts["stops_for_errors"]  # it takes several errors by chance, close together
     assert [name for name, count in counts.items() if count == 0] == []
+
+
+def test_the_widest_build_gives_no_wrong_byte():
+    counts = counts_of(soak.bench(WIDEST, print), {"seed": 1, "requests": 60_000, "mishaps": 25})
+    assert min(counts[each] for each in ("swaps", "gap_moves", "power_cuts", "media_errors")) > 0
 
 
 def test_the_initial_state_changes_nothing_and_the_seed_all(bench):
