@@ -30,7 +30,7 @@ PASSES = {
         *(f"--ignore=tests/rtl/top/test_{each}.py" for each in ("four_state", "netlist")),
         "tests/sim/test_gigabytes.py",
     ],
-    "": ["tests/power"],
+    "": ["tests/power", "-k", "not cut_anywhere and not random_cuts and not seed and not early"],
 }
 
 

@@ -1,12 +1,25 @@
-"""A memory so large that the upper bits of its page and line numbers are in use."""
+"""Memories so large that start-up takes long, and the upper bits of page numbers are in use."""
+
+import subprocess
 
 import pytest
 
 
+def test_the_forecast_counts_the_format_of_a_large_nvm(tandem):
+    command = [tandem.path, "run", "zipf:requests=1", "--policy", "none", "--set", "size.nvm=60GiB"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert "minutes" in next(line for line in process.stderr if "expect about" in line)
+        finally:
+            process.terminate()
+
+
 @pytest.mark.slow
-def test_gigabytes_of_both_tiers_keep_their_data_through_swaps_and_gap_moves(tandem):
-    loads = ["zipf:size=5GiB,requests=20000", "uniform:size=5GiB,window=persistent,requests=10000"]
-    options = ["--dram-share", 0.9, "--epoch", 10_000, "--set", "wear.interval=2"]
-    run = tandem.runs(*loads, *options, "--policy", "top:50", "--no-baseline")["top:50"]
+def test_both_tiers_keep_their_data_through_swaps_and_gap_moves(tandem):
+    loads = ["zipf:size=5GiB", "uniform:size=5GiB,window=persistent,writes=0.7"]
+    loads = [f"{each},requests=15000" for each in loads]
+    options = ["--dram-share", 0.9, "--epoch", 10_000, "--policy", "top:50", "--baseline", "top:50"]
+    changes = ["size.mirrors=0", "wear.interval=500", "wear.region_lines=16000000"]
+    run = tandem.runs(*loads, *options, *(f"--set={each}" for each in changes))["top:50"]
     assert (run["reads"] + run["writes"], run["data_errors"]) == (30_000, 0)
-    assert run["swaps"] > 100 and run["wear"]["gap_moves"] > 100
+    assert run["swaps"] > 100 and run["wear"]["lifetime_gap_moves"] > 10

@@ -5,14 +5,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tandem.config.experiment import Experiment
+from tandem.config.settings import Settings
 from tandem.lib.progress import in_words
 from tandem.traces.timing import Played
 
 _CYCLES_A_SECOND = 230_000  # roughly, on a server's core
 _CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
-_CYCLES_A_DRAM_FRAME = 1  # to clear its records, before cycle 0
+# Before cycle 0, the core clears each DRAM frame's records, and formats and mounts the NVM.
+_CYCLES_A_DRAM_FRAME, _CYCLES_A_RING_LINE, _CYCLES_A_REGION = 1, 32, 6000
+_MEDIA_LINE_BYTES = 256
 _IDLE_CYCLES_A_LINE = 1000
 _WORTH_SHORTENING = 60 * _CYCLES_A_SECOND
+
+
+def start_up_cycles(settings: Settings, dram_frames: int, nvm_bytes: int) -> float:
+    """What a run takes before its cycle 0."""
+    lines, wear = nvm_bytes / _MEDIA_LINE_BYTES, settings.wear
+    assert wear.region_lines
+    return (
+        dram_frames * _CYCLES_A_DRAM_FRAME
+        + lines / (wear.interval + 1) * _CYCLES_A_RING_LINE
+        + lines / wear.region_lines * _CYCLES_A_REGION
+    )
 
 
 @dataclass(frozen=True)
@@ -48,18 +62,11 @@ class Forecast:
         idle = by_times > max(lines * _IDLE_CYCLES_A_LINE, _WORTH_SHORTENING)
         return cls(math.ceil(cycles), False, idle, experiment.channels)
 
-    def announcement(self, runs: int, by_themselves: int, at_once: int, frames: int) -> str:
-        """For so many runs: first those that the rest must wait for, then several at once.
-
-        The largest DRAM among them has so many frames.
-        """
+    def announcement(self, runs: int, by_themselves: int, at_once: int, start_up: float) -> str:
+        """For so many runs: first those that the rest must wait for, then several at once."""
         cycles = f"{self.cycles:,}" if self.exact else f"roughly {float(f'{self.cycles:.2g}'):,.0f}"
         rounds = by_themselves + math.ceil((runs - by_themselves) / at_once)
-        seconds = (
-            rounds
-            * (self.cycles * self.channels + frames * _CYCLES_A_DRAM_FRAME)
-            / _CYCLES_A_SECOND
-        )
+        seconds = rounds * (self.cycles * self.channels + start_up) / _CYCLES_A_SECOND
         text = f"Simulating {runs} run(s) of {cycles} cycles: expect about {in_words(seconds)}"
         if self.mostly_idle:
             text += "\n  Most of that is idle; --set trace.max_idle=1000 cuts longer gaps to 1,000"

@@ -90,6 +90,13 @@ class Layout:
                 f"{experiment.dram_option()} asks for {self.sizes.dram_pages:,}: leave that out"
             )
 
+    @property
+    def nvm_bytes(self) -> int:
+        """The NVM's size, short of the metadata that it may grow by."""
+        settings, sizes = self._experiment.settings, self.sizes
+        in_nvm = max(sizes.pages - sizes.dram_pages, 0) + sizes.persistent_pages
+        return settings.size.nvm or in_nvm * settings.map.page_bytes
+
     def file_of(self, core: int) -> Path:
         """Where `place` leaves the window's page for each of a core's."""
         return self._scratch / f"{core}.placement"

@@ -22,7 +22,7 @@ from tandem.lib import paths
 from tandem.lib.errors import DesignError
 from tandem.lib.progress import Progress
 from tandem.run import inputs, launch, merge, refusals, sharing
-from tandem.run.forecast import Forecast
+from tandem.run.forecast import Forecast, start_up_cycles
 from tandem.run.layout import Layout, Sizes
 from tandem.run.outputs import NOTHING, Outputs, waves_file
 from tandem.run.testbench import Figures, Launcher, Outcome
@@ -213,9 +213,10 @@ class _Replay:
         oracle = (len(self.regions) or 1) * (experiment.placement is Placement.ORACLE)
         by_themselves = oracle + (experiment.leader() is not None)
         all_dram = oracle or policies.ALL_DRAM in experiment.runs()
-        frames = sizes.pages if all_dram else sizes.dram_pages
+        frames = (sizes.pages if all_dram else sizes.dram_pages) + sizes.mirror_pages
+        start_up = start_up_cycles(experiment.settings, frames, self.layout.nvm_bytes)
         forecast = Forecast.of(experiment, self.cores)
-        self.progress.say(forecast.announcement(runs + oracle, by_themselves, at_once, frames))
+        self.progress.say(forecast.announcement(runs + oracle, by_themselves, at_once, start_up))
 
     def replayed(self, done: dict[_Run, Outcome]) -> Replayed:
         """The results of all runs."""
@@ -249,7 +250,7 @@ def replay(
 ) -> Replayed:
     """Run every policy, at most `jobs` at once. Runs that are `kept` are not made again, and the
     others are added there as they end."""
-    settings, at_once = experiment.settings, jobs or paths.cpu_count()
+    at_once = jobs or paths.cpu_count()
     kept = {} if kept is None else kept
     refusals.check(experiment, outputs, progress.say)
     # Left in reverse order: the processes end first, so the pool has no one to wait for.
@@ -260,10 +261,8 @@ def replay(
     ):
         _check_sizes(experiment, launcher, progress)
         job = _Replay(experiment, Path(scratch), launcher, progress)
-        sizes = job.layout.sizes
         if outputs.image:
-            in_nvm = max(sizes.pages - sizes.dram_pages, 0) + sizes.persistent_pages
-            outputs.image.check_room(settings.size.nvm or in_nvm * settings.map.page_bytes)
+            outputs.image.check_room(job.layout.nvm_bytes)
 
         runs = [
             _Run(policy, cores, region)
