@@ -1,4 +1,4 @@
-"""A seeded slice of the soak, on two builds. `soak.py` runs it on many."""
+"""A seeded slice of the soak, on three builds. `soak.py` runs it on many."""
 
 import pytest
 
@@ -35,6 +35,10 @@ WIDEST = pin_bench.DEFAULTS | {
     "NvmBanks": 64,
     "CacheEntries": 256,
 }
+# The core of `tandem run`, which all benchmarks use, but for its sizes.
+SIMULATED = WIDEST | {"NumPorts": 4, "MediaLineBytes": 256, "Outstanding": 32, "CopyWindow": 8}
+SIMULATED |= {"NvmBanks": 16, "Lanes": 8, "WriteBatch": 16, "DramBase": 0, "Spares": 128}
+SIMULATED |= {"VolatileBase": WIDEST["PersistBase"], "PersistBase": WIDEST["VolatileBase"]}
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +58,9 @@ def test_no_mishap_gives_a_wrong_byte(bench):
     assert [name for name, count in counts.items() if count == 0] == []
 
 
-def test_the_widest_build_gives_no_wrong_byte():
-    counts = counts_of(soak.bench(WIDEST, print), {"seed": 1, "requests": 60_000, "mishaps": 25})
+@pytest.mark.parametrize("build", [WIDEST, SIMULATED], ids=["widest", "simulated"])
+def test_a_wide_build_gives_no_wrong_byte(build):
+    counts = counts_of(soak.bench(build, print), {"seed": 1, "requests": 60_000, "mishaps": 25})
     assert min(counts[each] for each in ("swaps", "gap_moves", "power_cuts", "media_errors")) > 0
 
 

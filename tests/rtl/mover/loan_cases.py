@@ -250,3 +250,26 @@ async def the_marks_are_a_note_that_survives_the_loss_of_either_copy(dut):
         bench.nvm.cells[copy : copy + 64] = random.randbytes(64)
         await bench.start()
         assert await bench.regs.value("chunks.free") == 1 << 9 | 1 << 1
+
+
+@case
+async def marks_that_take_no_write_go_into_the_next_note(dut):
+    bench = await running(dut)
+    await free(bench, 1)
+    bench.nvm.bad_writes = {*range(64, 128), *range(1024 + 64, 1024 + 128)}
+    await free(bench, 9)
+    assert bench.nvm.cells[128:160] == record(1, 1 << 9 | 1 << 1, 0)
+    await bench.power_cycle()
+    await bench.start()
+    assert await bench.regs.value("chunks.free") == 1 << 9 | 1 << 1
+
+
+@case
+async def the_last_of_the_fourteen_notes_of_marks_counts(dut):
+    bench = await running(dut)
+    await bench.power_cycle()
+    for number in range(1, 15):
+        for copy in (64 * number, 1024 + 64 * number):
+            bench.nvm.cells[copy : copy + 64] = 2 * record(1, 1 << number, 0)
+    await bench.start()
+    assert await bench.regs.value("chunks.free") == 1 << 14

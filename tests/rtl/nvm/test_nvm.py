@@ -13,7 +13,13 @@ def test_wear(build, tmp_path):
 
 
 @pytest.mark.slow
-@on("4x32", "4x128")
+@on("4x128")
+def test_spares(build, tmp_path):
+    run_on_core("nvm.spare_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", ["4x32", "4x128"])  # only the second formats by itself
 def test_formatting(build, tmp_path):
     run_on_core("nvm.format_cases", BUILDS[build], tmp_path)
 

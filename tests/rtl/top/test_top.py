@@ -4,6 +4,7 @@ import pytest
 
 from builds import BASE, BUILDS, on
 from harness import run_on_core
+from marks import slow_but_for
 
 
 @on(*BUILDS)
@@ -11,17 +12,12 @@ def test_data(build, tmp_path):
     run_on_core("top.data_cases", BUILDS[build], tmp_path)
 
 
-@pytest.mark.variant
-@pytest.mark.parametrize(
-    "absent",
-    [
-        "HasSwap",
-        "HasWear Spares",
-        "HasQos",
-        "HasSwap HasWear Spares HasQos",
-        "HasMirrors HasLending",
-    ],
-)
+ABSENT = ["HasSwap", "HasWear Spares", "HasQos", "HasSwap HasWear Spares HasQos"]
+ABSENT += ["HasMirrors HasLending"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("absent", slow_but_for(ABSENT[-1:], ABSENT, pytest.mark.variant))
 def test_a_build_without_features(absent, tmp_path):
     parameters = BASE | {"NumPorts": 2, "DataWidth": 64, "HasSwap": 1, "HasWear": 1, "HasQos": 1}
     for cases in ("top.feature_cases", "mover.empty_cases"):

@@ -1,0 +1,34 @@
+"""Races with the repair of a bad line. tests/power has the repairs themselves."""
+
+import cocotb
+from cocotbext.axi import AxiResp
+
+from bench import MEDIA_LINE, Bench, case
+from nvm_format import OFF
+
+
+@case
+@cocotb.parametrize(delay=[0, 30, 150])
+async def a_read_behind_a_failed_write_never_sees_the_page_that_a_swap_brings(dut, delay):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF})
+    page, address, slot = bench.frames, bench.nvm_address(), bench.format.addresses()[0]
+    await bench.read(bench.line(address))
+    bench.nvm.bad_writes = range(slot, slot + MEDIA_LINE)
+    bench.nvm.b.pause = True
+    write = bench.line(address).fill()
+    writing = cocotb.start_soon(bench.ports[0].write(write))
+    await bench.cycles(40)
+    reading = cocotb.start_soon(bench.ports[1].read(bench.line(address)))
+    await bench.cycles(20)
+    await bench.empty(page)
+    await bench.regs.start_swap(page, 0)
+    await bench.cycles(delay + 1)
+    bench.nvm.b.pause = False
+
+    assert (await writing).response == AxiResp.OKAY
+    read = await reading
+    assert read.response == AxiResp.SLVERR or read.data == write.data
+    assert not (await bench.regs.until("order_busy", 0))["order_refused"]
+    assert (await bench.regs.fields("health.spares"))["left"] == bench.format.spares - 1
+    for each in (address, bench.address(0)):
+        await bench.read(bench.line(each))
