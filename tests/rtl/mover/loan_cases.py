@@ -273,3 +273,15 @@ async def the_last_of_the_fourteen_notes_of_marks_counts(dut):
             bench.nvm.cells[copy : copy + 64] = 2 * record(1, 1 << number, 0)
     await bench.start()
     assert await bench.regs.value("chunks.free") == 1 << 14
+
+
+@case
+async def freeing_is_refused_once_no_note_takes_a_write(dut):
+    bench = await running(dut)
+    bench.nvm.bad_writes = {*range(64, 960), *range(1024 + 64, 1024 + 960)}
+    assert await bench.regs.chunk("free", 1) == "refused"
+    assert await bench.regs.chunk("lend", 1) == "refused"
+    await bench.power_cycle()
+    await bench.start()
+    assert await bench.regs.value("chunks.free") == 0
+    await read_all(bench, pages_of(bench, 1))

@@ -1,4 +1,4 @@
-"""Races with the repair of a bad line. tests/power has the repairs themselves."""
+"""Swaps that meet a bad line. tests/power has the repairs themselves."""
 
 import cocotb
 from cocotbext.axi import AxiResp
@@ -31,4 +31,15 @@ async def a_read_behind_a_failed_write_never_sees_the_page_that_a_swap_brings(du
     assert not (await bench.regs.until("order_busy", 0))["order_refused"]
     assert (await bench.regs.fields("health.spares"))["left"] == bench.format.spares - 1
     for each in (address, bench.address(0)):
+        await bench.read(bench.line(each))
+
+
+@case
+async def without_a_spare_a_swap_into_a_bad_slot_costs_that_line_alone(dut):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF, "wear.spares": 0})
+    slot = bench.format.addresses()[0]
+    bench.nvm.bad_writes = range(slot, slot + MEDIA_LINE)
+    assert await bench.regs.swap(bench.frames, 0)
+    assert (await bench.ports[0].read(bench.line(bench.address(0)))).response == AxiResp.SLVERR
+    for each in (bench.address(0, MEDIA_LINE), bench.nvm_address()):
         await bench.read(bench.line(each))
