@@ -26,6 +26,7 @@ SUITES = [
     "tests/rtl/*/*.sv",
     "tests/sim/*",
     "tests/soak/*",
+    "tests/power/*",
 ]
 SCENARIOS = {
     "cuts": "at random, on random devices, half of which get bad lines, under traffic, swaps, "
@@ -136,10 +137,11 @@ def _(data: Data) -> Text:
 
 def _cover() -> Data:
     passed = counting.collect(counting.FOLDER)
-    found, enough = counting.report(counting.merge(counting.FOLDER))
-    if not (passed and enough):
-        raise DesignError("a test failed, or the coverage falls short: `make coverage` shows it")
-    return {kind: {"hit": hit, "of": of, "share": hit / of} for kind, (hit, of) in found.items()}
+    found = counting.report(counting.merge(counting.FOLDER))
+    if not (passed and counting.is_explained(found["line"])):
+        raise DesignError("a test failed, or a line is missed for no reason: see `make coverage`")
+    shares = counting.shares(found)
+    return {kind: tally._asdict() | {"share": shares[kind]} for kind, tally in found.items()}
 
 
 @Part
@@ -150,12 +152,17 @@ def coverage(lab: Lab) -> Data:
 
 @coverage.shows
 def _(data: Data) -> Text:
-    rows = {
-        "lines and branches; the waived ones count as missed": data["line"],
-        "toggles, which have no target": data["toggle"],
-        "functional bins": data["bin"],
-    }
-    yield Table(rows, {"": "{name}", "hit": "{hit:,}", "of": "{of:,}", "share": "{share:.1%}"})
+    titles = {"line": "lines and branches", "toggle": "toggles", "bin": "functional bins"}
+    rows = {titles[kind]: row | {"raw": row["hit"] / row["of"]} for kind, row in data.items()}
+    counts = {"hit": "{hit:,}", "of": "{of:,}", "share": "{raw:.1%}", "waived": "{waived:,}"}
+    yield Table(rows, {"": "{name}"} | counts)
+    yield f"Of the toggles that are not waived, {data['toggle']['share']:.1%} are hit."
+
+
+@coverage.checks
+def _(data: Data) -> Targets:
+    for kind, least in counting.TARGETS.items():
+        yield Target(f"the share of {kind}s", data[kind]["share"], least)
 
 
 def _first_contact(lab: Lab, count: int, seed: int) -> Data:

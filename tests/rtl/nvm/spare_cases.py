@@ -1,10 +1,13 @@
-"""Swaps that meet a bad line. tests/power has the repairs themselves."""
+"""Rare turns of the spares. tests/power has the repairs themselves."""
+
+import random
 
 import cocotb
 from cocotbext.axi import AxiResp
 
 from bench import MEDIA_LINE, Bench, case
-from nvm_format import OFF
+from nvm.wear import DAMAGED, expect_refusal
+from nvm_format import OFF, record
 
 
 @case
@@ -43,3 +46,13 @@ async def without_a_spare_a_swap_into_a_bad_slot_costs_that_line_alone(dut):
     assert (await bench.ports[0].read(bench.line(bench.address(0)))).response == AxiResp.SLVERR
     for each in (bench.address(0, MEDIA_LINE), bench.nvm_address()):
         await bench.read(bench.line(each))
+
+
+@case
+async def a_device_whose_list_of_spares_has_a_hole_is_refused(dut):
+    bench = await Bench.running(dut)
+    first, second = 4 * 2048, 4 * 2048 + 64  # notes 64 and 65
+    for copy in (0, 1024):
+        bench.nvm.cells[first + copy : second + copy] = random.randbytes(64)
+        bench.nvm.cells[second + copy : second + copy + 64] = 2 * record(1, bench.format.base, 0)
+    await expect_refusal(bench, DAMAGED)

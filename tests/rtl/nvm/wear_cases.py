@@ -5,7 +5,7 @@ import random
 import cocotb
 from cocotbext.axi import AxiResp
 
-from bench import MEDIA_LINE, Bench, P, case, together
+from bench import MEDIA_LINE, PAGE, Bench, P, case, together
 from manager import Burst
 from nvm.wear import (
     DAMAGED,
@@ -21,7 +21,7 @@ from nvm.wear import (
     read_persistent,
     tiny,
 )
-from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS
+from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS, record
 
 # These are long, so the build that `make test` runs has one of them, and the narrow build all.
 GAP_CASES = [(RANDOMIZED, 3)]
@@ -166,6 +166,26 @@ async def recovery_finishes_the_move_of_a_torn_record(dut, laps, position):
     assert await bench.regs.moves(1) == newest + 1
     assert cells[address : address + 64] == 2 * layout.record_after(newest + 1)
     assert not (await bench.regs.fields("irq_status"))["poison"]
+
+
+@case
+@cocotb.parametrize(bits=[16, 32, 55])
+async def an_old_regions_count_of_moves_carries_into_its_upper_bits(dut, bits):
+    bench = await tiny(dut)
+    layout, ring = bench.format, bench.format.ring(0)
+    for moves in range((1 << bits) - len(ring), 1 << bits):
+        address = ring[moves % len(ring)]
+        layout.cells[address : address + 64] = 2 * layout.record_after(moves)
+    slots = slice(layout.base * MEDIA_LINE, ring[0])
+    layout.cells[slots] = bytes(slots.stop - slots.start)  # as the data has not moved with them
+    bench.expected |= {page: bytearray(PAGE) for page in PERSISTENT}
+    await bench.power_cycle()
+    await bench.start()
+    assert await bench.regs.moves(0) == (1 << bits) - 1
+    await bench.traffic(PERSISTENT, bursts=120)
+    await bench.check_media()
+    moves = await bench.regs.moves(0)
+    assert moves >= 1 << bits and record(*layout.state(0)) == layout.record_after(moves)
 
 
 @case
