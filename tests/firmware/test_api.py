@@ -72,6 +72,7 @@ def test_a_policy_can_poll_for_thresholds_and_move_and_pin_pages(tandem, policy)
     assert (result["swaps"], result["firmware"]["refused"]["pinned_page"]) == (1, 1)
 
 
+@pytest.mark.slow
 def test_random_commands_are_refused_and_counted_and_harm_no_data(tandem):
     loads = [
         "uniform:size=256KiB,requests=9000",
@@ -87,6 +88,7 @@ def test_random_commands_are_refused_and_counted_and_harm_no_data(tandem):
     assert result["swaps"] > 20 and result["reads"] > 1000 and result["data_errors"] == 0
 
 
+@pytest.mark.slow
 def test_lost_events_are_counted_beyond_the_hardwares_16_bits(tandem, policy):
     path = policy("static void start(void) { tandem_sample(1); }\nTANDEM_POLICY(.start = start);")
     load = "hammer:size=4KiB,writes=0,gap=0,requests=70000"
@@ -244,6 +246,7 @@ def test_a_policy_finds_poison_and_clears_it_only_if_enabled(tandem, policy, ima
     assert health in [f"0 {percent} 0" for percent in range(750 // 4 // 13, 750 // 2 // 13)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exactly", [0, 1])
 def test_counts_are_sampled_under_overload_unless_a_policy_wants_them_exact(
     tandem, policy, exactly
@@ -258,7 +261,8 @@ def test_counts_are_sampled_under_overload_unless_a_policy_wants_them_exact(
     assert (result["counts"]["left_out"] == 0) == bool(exactly)
 
 
-@pytest.mark.parametrize("cpu", ["vexriscv", pytest.param("ideal", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("cpu", ["vexriscv", "ideal"])
 def test_a_policy_allocates_for_every_page_of_a_gigabyte(tandem, policy, cpu):
     path = policy("""
         static void start(void) {
@@ -275,6 +279,7 @@ def test_a_policy_allocates_for_every_page_of_a_gigabyte(tandem, policy, cpu):
     assert 0 <= result["firmware"]["allocated_bytes"] - 16 * pages < 64
 
 
+@pytest.mark.slow
 def test_an_epoch_gives_each_tiers_reads_and_writes_apart(tandem, policy):
     path = policy("""
         static void show(const tandem_tier_t* t) {

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from faults import FAULTS, faulty
+from marks import slow_but_for
 
 LOAD = ["uniform:size=1MiB,requests=9000,gap=200", "--epoch", 10_000]
 WATCHDOG = ["--set", "firmware.watchdog_cycles=50000"]
@@ -15,7 +16,7 @@ def failed(tandem, path, cycles=100_000):
     return json.loads(done.stdout)["runs"], done.stderr
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", slow_but_for([*FAULTS][:3], FAULTS))
 def test_a_fault_is_placed_and_memory_is_still_served(tandem, policy, name):
     body, kind, words = FAULTS[name]
     (none, run), message = failed(
@@ -31,6 +32,7 @@ def test_a_fault_is_placed_and_memory_is_still_served(tandem, policy, name):
     assert run["data_errors"] == 0 and run["failure"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hook", "body"),
     [
@@ -63,6 +65,7 @@ def test_a_policy_that_shuts_out_the_watchdog_is_still_found(tandem, policy):
     assert "no longer answers" in message and "in culprit()" in message
 
 
+@pytest.mark.slow
 def test_a_policy_that_holds_a_tenant_for_ever_ends_the_run_but_hides_no_hang(tandem, policy):
     options = [*LOAD, "--set", "check.watchdog_cycles=10000", "--policy", faulty(policy, "")]
     assert "the policy throttles it" in tandem("run", *options, status=2).stderr

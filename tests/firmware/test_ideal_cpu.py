@@ -61,6 +61,7 @@ def test_it_is_told_of_a_page_what_the_vexriscv_is_told(tandem, policy):
     assert sum(page[4] + page[5] for page in real[:20]) == 600
 
 
+@pytest.mark.slow
 def test_orders_take_no_time_and_are_carried_out_by_the_core(tandem, policy):
     path = policy("""
         static void epoch(const tandem_epoch_t* e) {
@@ -99,6 +100,7 @@ def fault_of(tandem, policy, body):
     return run["firmware"]["fault"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WORDS)
 def test_a_fault_is_placed_and_memory_is_still_served(tandem, policy, name):
     body, kind, _ = FAULTS[name]
@@ -107,6 +109,7 @@ def test_a_fault_is_placed_and_memory_is_still_served(tandem, policy, name):
     assert WORDS[name] in fault["message"] and "mine.c:3" in fault["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "kind"),
     [

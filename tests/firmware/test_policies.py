@@ -42,6 +42,7 @@ def test_the_rivals_find_the_hot_pages(tandem, skewed, cpu):
         assert runs[name]["speedup"] > 1.1, name
 
 
+@pytest.mark.slow
 def test_colloid_demotes_when_dram_is_the_slower_tier(tandem):
     options = ["--device", "cxl", "--dram-share", 0.75, "--cycles", 150_000, "--epoch", 20_000]
     options += ["--policy", "colloid", "--set", "firmware.cpu=ideal"]

@@ -56,6 +56,7 @@ def test_a_rom_that_cannot_count_requests_gets_todays_console(soc, monkeypatch):
     assert adaptive["cores"][0]["requests"] == none["cores"][0]["requests"]
 
 
+@pytest.mark.slow
 def test_a_device_with_small_regions_fits(soc):
     soc.console("set wear.region_lines 5000", "format erase")
     assert "regions 1\n" not in soc.console("wear").stdout

@@ -63,6 +63,7 @@ def test_the_tiers_are_out_of_reach_before_and_after_a_selftest(soc):
         assert soc.console(f"peek {VOLATILE:#x}").stdout == "0x00001234\n"
 
 
+@pytest.mark.slow
 def test_health_gives_the_spares_and_zero_clears_one_media_line(soc):
     assert soc.console("health").stdout == "format 2\nspares 64\nspares_left 64\nlife_percent 0\n"
     for window in (VOLATILE, PERSISTENT):
@@ -110,6 +111,7 @@ def test_each_board_has_its_own_seed_until_one_is_set(power_on):
     assert len({each.console("set seed 5", "restart", peek).stdout for each in boards}) == 1
 
 
+@pytest.mark.slow
 def test_bench_keeps_the_persistent_window_and_its_data(soc):
     printed = soc.console(
         f"poke {PERSISTENT:#x} 0x1234", "bench 20000", "stats", f"peek {PERSISTENT:#x}"
@@ -153,6 +155,7 @@ def test_data_in_the_spi_part_survives_a_power_cut(power_on, tmp_path, part):
     assert second.console(*(f"peek {at:#x}" for at in words)).stdout.split() == [*words.values()]
 
 
+@pytest.mark.slow
 def test_format_erase_forgets_a_word_and_shows_its_progress(soc):
     peek = f"peek {PERSISTENT:#x}"
     result = soc.console(f"poke {PERSISTENT:#x} 0x1234", "restart", peek, "format erase", peek)

@@ -45,6 +45,7 @@ def test_an_export_compiles_in_icarus_yosys_and_c(tandem, tmp_path):
     tool("gcc", "-fsyntax-only", "-Wall", "-Werror", "use.c", folder=tmp_path)
 
 
+@pytest.mark.slow
 def test_the_system_verilog_keeps_the_hierarchy_and_two_exports_fit_one_design(tandem, tmp_path):
     export(tandem, tmp_path, *SMALL)
     tool("verilator", "--lint-only", "-Wall", "mine.sv", folder=tmp_path)

@@ -15,6 +15,7 @@ def on_tandem():
     return kernels(stock=False, kib=KIB, tuned=False)
 
 
+@pytest.mark.slow
 def test_the_bios_boots_a_program_that_computes_rightly(on_tandem):
     numbers = [1]
     while len(numbers) <= WORDS // 8:

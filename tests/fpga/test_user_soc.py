@@ -74,6 +74,7 @@ def test_a_cpu_with_its_own_bus_to_the_dram_is_refused():
         add_tandem(ulx3s(cpu_type="vexriscv_smp"), MIB, MIB)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("standard", "guards"), [("wishbone", 0), ("axi", 1)])
 def test_main_rams_port_is_guarded_where_a_burst_could_run_on_into_the_tiers(standard, guards):
     soc = ecpix5(bus_standard=standard)
@@ -160,6 +161,7 @@ def test_the_registers_are_where_a_vexriscv_with_an_mmu_does_not_cache():
     assert soc.bus.regions["tandem_registers"].origin == 0xB000_0000
 
 
+@pytest.mark.slow
 def test_each_build_has_its_own_seed_unless_one_is_given():
     def seed(**options):
         return add_tandem(ecpix5(), MIB, MIB, **options).seed.storage.reset.value

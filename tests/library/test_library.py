@@ -63,6 +63,7 @@ def test_pages_are_placed_at_first_touch_and_count_as_written(replay, tmp_path):
     assert (dram[:8], nvm[:8]) == ([8] * 4 + [0] * 4, [0] * 4 + [8] * 4)
 
 
+@pytest.mark.slow
 def test_data_survives_swaps_in_two_memories_at_once(installed, tmp_path):
     client = installed.client(HERE / "data_client.cpp", "tandem-sim")
     _, result = run(client, tmp_path, 'policies = "top:4"\nchannels = 3', 'persistent = "64KiB"')

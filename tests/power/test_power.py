@@ -4,6 +4,7 @@ import pytest
 
 import campaign
 from campaign import jobs
+from marks import slow_but_for
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +44,7 @@ def test_an_nvm_that_answers_early_loses_bytes(bench):
     assert any("wrong data" in failure for failure in failures), failures
 
 
-@pytest.mark.parametrize("move", campaign.MOVES)
+@pytest.mark.parametrize("move", slow_but_for(["ordinary"], campaign.MOVES))
 def test_a_cut_anywhere_in_a_gap_move_loses_nothing(bench, move):
     counts = counts_of(bench, jobs("move", [campaign.MOVES.index(move)], move=move, stride=6))
     assert counts["contended_cycles"] > 0
@@ -59,7 +60,7 @@ def test_a_cut_anywhere_in_a_format_leaves_a_usable_device(bench, device):
     assert counts["tore_record"] > 0
 
 
-@pytest.mark.parametrize("device", campaign.SLEEPERS)
+@pytest.mark.parametrize("device", slow_but_for(["used"], campaign.SLEEPERS))
 def test_a_part_that_wakes_at_any_access_loses_nothing(bench, device):
     seed = campaign.SLEEPERS.index(device)
     counts = counts_of(bench, jobs("wake", [seed], device=device, stride=40))
@@ -77,11 +78,13 @@ def test_a_part_that_is_smaller_than_the_core_thinks_is_refused(bench):
     assert counts_of(bench, jobs("small", [0], stride=6))["refused"] > 10
 
 
+@pytest.mark.slow
 def test_one_damaged_byte_gives_the_right_data_or_a_refusal(bench):
     counts = counts_of(bench, jobs("bytes", [0], stride=30))
     assert counts["correct"] > counts["repaired"] > 0
 
 
+@pytest.mark.slow
 def test_a_damaged_byte_does_not_undo_the_recovery_from_a_torn_record(bench):
     assert counts_of(bench, jobs("torn", range(2), stride=40))["correct"] > 0
 
@@ -106,13 +109,13 @@ def test_what_a_bad_line_costs(bench, story, device):
 
 
 @pytest.mark.parametrize("dead_note", [None, pytest.param(1, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("repair", campaign.REPAIRS)
+@pytest.mark.parametrize("repair", slow_but_for(["worn"], campaign.REPAIRS))
 def test_a_cut_anywhere_in_a_repair_loses_nothing(bench, repair, dead_note):
     runs = jobs("repair", [1], repair=repair, dead_note=dead_note, stride=15)
     assert counts_of(bench, runs)["tore_note"] > 0
 
 
-@pytest.mark.parametrize("step", campaign.BORROWING)
+@pytest.mark.parametrize("step", slow_but_for(["free"], campaign.BORROWING))
 def test_a_cut_anywhere_in_a_mirror_or_a_loan_loses_and_leaks_nothing(bench, step):
     assert counts_of(bench, jobs("borrow", [1], step=step, stride=40))["tore_write"] > 0
 

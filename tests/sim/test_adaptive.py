@@ -69,6 +69,7 @@ def test_a_phase_that_briefly_uses_every_victim_loses_no_more_than_the_manual_sa
     assert harm["speedup"] > 0.79 and harm["wear"] < 1, harm
 
 
+@pytest.mark.slow
 def test_it_demotes_when_a_flood_makes_dram_the_slower_tier():
     light, heavy = Phase("uniform", 128, 2500), Phase("uniform", 128, 40_000, gap=0, writes=1)
     adaptive = runs(trace([light, heavy]), device="cxl", dram_share=0.9)["adaptive"]
@@ -102,6 +103,7 @@ def test_a_burst_that_saturated_dram_does_not_bar_later_promotions(tmp_path):
     assert adaptive.swaps == 16 and adaptive.speedup > 1.2
 
 
+@pytest.mark.slow
 def test_it_leaves_the_nvm_a_share_when_dram_is_saturated():
     load = ["zipf:size=2MiB,writes=0,gap=0,requests=30000"] * 4
     found = runs(load, "all-dram", warmup=100_000, cycles=30_000)

@@ -63,6 +63,7 @@ def test_a_load_larger_than_the_volatile_window_runs_on_borrowed_frames(tandem):
     assert lent[-1] < max(lent) / 2
 
 
+@pytest.mark.slow
 def test_chunks_that_were_lent_come_back_from_an_image_as_zeros(tandem, tmp_path):
     image = tmp_path / "nvm.img"
     tandem("run", TIDE, "--policy", "none", "--save-nvm", image)

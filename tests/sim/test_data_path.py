@@ -19,6 +19,7 @@ def none(tandem, *options):
     return run, parts
 
 
+@pytest.mark.slow
 def test_a_lone_read_spends_its_time_in_its_own_tier(tandem):
     in_dram, fast = none(tandem, SERIAL, "--dram-share", 1)
     in_nvm, slow = none(tandem, SERIAL, "--dram-share", 0)
@@ -44,12 +45,14 @@ def test_a_warm_cache_does_not_miss(tandem):
     assert run["counts"] == {"left_out": 0, "error": 0}
 
 
+@pytest.mark.slow
 def test_an_overload_of_the_counts_shows_as_a_sample_with_an_error(tandem):
     loads = ["uniform:size=64MiB,writes=0,gap=0"] * 4
     run, _ = none(tandem, *loads, "--dram-share", 1, "--cycles", 60_000)
     assert run["counts"]["left_out"] > 0.5 and run["counts"]["error"] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tier", "share", "hits"), [("dram", 1, 0.9), ("nvm", 0, 0.74)])
 def test_a_stream_hits_its_tiers_row_buffers_and_moves_its_bytes(tandem, tier, share, hits):
     stream, _ = none(tandem, "stream:size=256KiB,writes=0,requests=4096", "--dram-share", share)

@@ -40,7 +40,8 @@ def test_latency_and_bandwidth_are_within_a_tenth_of_the_timings(name):
     assert 0.9 <= found["peak_gb_per_s"] / found["allowed_gb_per_s"] <= 1.01
 
 
-@pytest.mark.parametrize("name", slow_but_for(["hbm2"], ["ddr3-1600", "ddr5-4800", "hbm2", "odd"]))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ddr3-1600", "ddr5-4800", "hbm2", "odd"])
 def test_the_controller_keeps_each_profiles_rules_under_load(name, tmp_path):
     if name == "odd":  # LiteDRAM alone would close a row too soon after a read
         name = changed(tmp_path, mhz=1333, tRTP="{ ns = 30 }", tCCD_S="{ clocks = 5 }", banks=8)

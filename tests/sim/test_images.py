@@ -50,6 +50,7 @@ def names_in(folder):
     return {path.name for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exists", [True, False])
 def test_a_second_run_that_saves_to_a_file_is_refused_at_once(tandem, image, tmp_path, exists):
     (tmp_path / "link").symlink_to(image)
@@ -112,6 +113,7 @@ def test_a_run_in_python_outlasts_the_removal_of_its_image(image, tmp_path):
     assert [each["reads_from_image"] for each in result["runs"]] == [512, 512]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "replace"), [("nvm.img", overwrite), ("nvm.img", rename_over), ("fresh", overwrite)]
 )

@@ -83,6 +83,7 @@ def test_a_reader_without_memory_says_so(tandem, tmp_path):
     assert line.endswith("its reader ran out of memory; ulimit allows 120,000,000 bytes of data")
 
 
+@pytest.mark.slow
 def test_a_simulator_without_memory_says_so(tandem, tmp_path):
     image = tmp_path / "nvm.img"  # whose persistent window the scoreboard keeps whole
     tandem("run", *SHORT, "--set", "size.persistent=192MiB", "--save-nvm", image)

@@ -66,6 +66,7 @@ def test_a_placement_that_nothing_moves_is_saved_as_it_was_loaded(
     assert (tmp_path / "again.json").read_text() == saved.read_text()
 
 
+@pytest.mark.slow
 def test_the_saved_map_has_the_hot_pages_in_dram_and_each_in_its_channel(steady, tmp_path):
     maps = {}
     for policy in ("none", "adaptive"):

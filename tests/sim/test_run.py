@@ -57,6 +57,7 @@ def test_the_same_seed_gives_the_same_bytes_and_another_does_not(tandem, skewed)
     assert json.loads(output(8))["runs"] != json.loads(first)["runs"]
 
 
+@pytest.mark.slow
 def test_cores_go_round_robin_onto_tenants_with_their_own_address_spaces(tandem, skewed):
     result = tandem.json(
         "run", *[skewed] * 5, *QUICK, "--instructions", 400_000, "--policy", "none"
@@ -67,6 +68,7 @@ def test_cores_go_round_robin_onto_tenants_with_their_own_address_spaces(tandem,
     assert [core["instructions"] for core in cores] == [400_000] * 5  # more than the trace holds
 
 
+@pytest.mark.slow
 def test_the_warmup_is_left_out_of_every_figure(tandem, skewed):
     def figures(*limits):
         run = tandem.runs(skewed, *QUICK, *limits, "--baseline", "adaptive")["adaptive"]
@@ -95,6 +97,7 @@ def test_a_core_runs_at_its_width_until_a_load_holds_its_window(tandem, tmp_path
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "hit_rate"),
     [(("--dram-share", 0), 0), (("--dram-share", 1), 1), (("--dram-size", "8MiB"), 1)],
@@ -152,6 +155,7 @@ def test_the_table_has_a_row_for_each_policy_and_names_stay_text(tandem, skewed,
     assert str(trace) in result.stderr and "all-dram: 100%" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_process_and_no_file(tandem, skewed, tmp_path, number):
     command = [tandem.path, "run", skewed, "--cycles", "400000", "--out", tmp_path / "out"]

@@ -56,11 +56,13 @@ def test_a_policy_that_changes_nothing_has_no_speedup_even_across_idle_time(tand
     assert (runs["adaptive"]["reads"], runs["adaptive"]["speedup"]) == (2, 1)
 
 
+@pytest.mark.slow
 def test_a_warm_up_leaves_every_run_the_same_backlog_of_writes(tandem):
     hammer = ("hammer:window=persistent,size=64KiB", "--warmup", 10_000, "--cycles", 10_000)
     assert tandem.runs(*hammer)["adaptive"]["speedup"] == pytest.approx(1, 0.02)
 
 
+@pytest.mark.slow
 def test_a_core_that_warms_up_sooner_does_not_wait_until_its_pages_are_cold(tandem):
     """The first core makes most of the requests, and its pages fit DRAM."""
     cores = ("uniform:size=64KiB,gap=100", "uniform:size=512KiB,gap=3000", "--dram-size", "96KiB")
@@ -77,6 +79,7 @@ def test_any_policy_can_be_the_baseline(tandem, skewed):
     assert none["speedup"] == pytest.approx(20_000 / none["cycles"], 0.02) and none["speedup"] < 0.8
 
 
+@pytest.mark.slow
 def test_a_run_that_is_too_slow_to_finish_the_work_is_not_compared(tandem):
     slow = ("--set", "nvm.open_cycles=4000", "--dram-share", 0, "--cycles", 2000)
     options = ("uniform:size=1MiB,writes=0", "--baseline", "all-dram", "--policy", "none", *slow)
@@ -85,6 +88,7 @@ def test_a_run_that_is_too_slow_to_finish_the_work_is_not_compared(tandem):
     assert "none did not do the same work as all-dram" in tandem("run", *options).stdout
 
 
+@pytest.mark.slow
 def test_weighted_speedup_has_a_term_for_each_core_also_where_they_share_a_tenant(tandem):
     idle = "uniform:size=64KiB,writes=0,gap=20000"  # so that they hardly meet
     run = tandem.runs(*[idle] * 5, "--cycles", 20_000, "--policy", "none", "--alone")["none"]

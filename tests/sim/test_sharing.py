@@ -29,6 +29,7 @@ def test_a_cap_is_that_share_of_the_throughput_alone(tandem, writes, access, lim
     )
 
 
+@pytest.mark.slow
 def test_a_cap_on_bytes_lets_small_writes_take_the_whole_device(tandem):
     run = shared(tandem, [flood(1)], "tenant.0.limit=0.1", "nvm.costs=bytes")
     assert run["tenants"][0]["nvm_share"] > 0.9

@@ -23,6 +23,7 @@ def worn_out(tandem, spares, traffic="writes=0.7"):
     return run(tandem, load, "--device", "stt-mram", "--cycles", 10**7, settings=settings)
 
 
+@pytest.mark.slow
 def test_spares_outlive_weak_lines_for_as_long_as_projected(tandem):
     bare, spared = worn_out(tandem, 0), worn_out(tandem, "5%")
     assert (spared["wear"]["spares"], sum(spared["timeline"]["spares_used"])) == (13, 13)
@@ -34,6 +35,7 @@ def test_spares_outlive_weak_lines_for_as_long_as_projected(tandem):
         assert projected == pytest.approx(each["cycles"], rel=0.1)
 
 
+@pytest.mark.slow
 def test_repairs_add_little_to_the_longest_wait_of_a_flood(tandem):
     found = worn_out(tandem, "5%", "writes=1,gap=0")
     waits = found["tenants"][0]["write_latency_cycles"]
@@ -47,6 +49,7 @@ def test_a_run_ends_with_a_warning_when_the_spares_are_gone(tandem):
     assert result["wear"]["warning"] == "the NVM wore out, which ended this run"
 
 
+@pytest.mark.slow
 def test_capacity_follows_the_write_rate_but_cannot_outgrow_a_hammer(tandem):
     even = run(tandem, "uniform:size=1MiB,requests=10000", settings=["wear.target_years=2"])
     wear, seconds = even["wear"], even["cycles"] / 300e6

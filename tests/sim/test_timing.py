@@ -47,6 +47,7 @@ def test_a_steep_skew_keeps_a_bare_port_in_open_rows_over_any_span():
     assert flat.throughput < 0.1 and steep.throughput > 0.4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ["pcm", "stt-mram"])
 def test_swaps_add_at_most_a_copy_window_to_the_tail_of_dram_reads(device):
     window = 2 * 8 * 4 * -(-CLOCKS["tCCD_L"] // PHASES)  # 8 media lines, read and written

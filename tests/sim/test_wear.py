@@ -22,6 +22,7 @@ def run(tandem, *arguments):
     return tandem.runs(*arguments, *NONE)["none"]
 
 
+@pytest.mark.slow
 def test_media_writes_are_counted_by_cause(tandem):
     workloads = ("zipf:size=1MiB,requests=8000", f"{HAMMER},size=4KiB,requests=500")
     top = tandem.runs(*workloads, "--policy", "top:20", "--epoch", 20_000)["top:20"]
@@ -52,6 +53,7 @@ def test_leveling_spreads_a_hammered_line_over_its_region(tandem):
         assert leveled["warning"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workload", [HAMMER, "zipf:window=persistent,writes=1,skew=2"])
 def test_the_projection_matches_a_run_to_wear_out(tandem, workload):
     # 4.5 of the hammer's stays wear out a slot: docs/wear.md says why not a whole number.
@@ -63,6 +65,7 @@ def test_the_projection_matches_a_run_to_wear_out(tandem, workload):
     assert projected * SECONDS_A_YEAR * 300e6 == pytest.approx(worn["cycles"], rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("workload", "warning"),
     [

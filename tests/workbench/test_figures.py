@@ -33,6 +33,7 @@ def figures(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_part_is_measured_once_into_the_manual_and_resumes(figures, tmp_path):
     def trial():
         return figures("saturation", "--fraction", "0.002", status=(1,))  # too short to gain

@@ -89,6 +89,7 @@ def test_a_whole_install_is_a_success_though_the_installer_dies_as_it_exits(tmp_
     assert first_use_of_the_tools(tmp_path, dies) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("last_act", "cause"),
     [

@@ -38,6 +38,7 @@ def result(folder):
     return json.loads((folder / "results.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_curves_add_up_to_the_runs_totals(result):
     for run in result["runs"]:
         timeline, histogram = run["timeline"], run["read_latency_histogram"]
@@ -181,6 +182,7 @@ def test_cores_that_share_a_tenant_have_hit_rates_and_rows_of_their_own():
     assert [sum(row) for row in run["heat_map"]["nvm"]] == [0, 0, 0, 0, 200]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("period", "bounces"), [(1, 4), (12, 0)])
 def test_a_move_bounces_if_it_undoes_one_of_the_last_ten_epochs(period, bounces, tmp_path):
     (tmp_path / "to_and_fro.c").write_text(f"""#include "tandem.h"

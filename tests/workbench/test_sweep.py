@@ -126,9 +126,10 @@ def whole_points(out):
     return [json.loads(each.read_text()) for each in out.glob("points/*.json")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "number",
-    [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)],
+    [signal.SIGINT, signal.SIGKILL],
     ids=lambda each: each.name,
 )
 def test_an_interrupted_sweep_leaves_nothing_behind_and_resumes(
@@ -153,6 +154,7 @@ def test_an_interrupted_sweep_leaves_nothing_behind_and_resumes(
     assert files(out) == files(local[1])
 
 
+@pytest.mark.slow
 def test_a_run_that_dies_costs_only_its_own_point(tandem, local, family, tmp_path):
     path, out = local[0], tmp_path / "out"
     shutil.copytree(local[1], out)
@@ -215,6 +217,7 @@ def test_ctrl_c_stops_the_clusters_runs_too(tandem, skewed, family, tmp_path):
     assert family.members("tandem_sim") == [] and files(tmp_path / "out") == {}
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_one_build_even_after_one_was_killed_in_it(
     tandem, skewed, family, tmp_path
 ):
@@ -231,6 +234,7 @@ def test_two_runs_at_once_share_one_build_even_after_one_was_killed_in_it(
     assert sorted("Building" in log for _, log in answers) == [False, True]
 
 
+@pytest.mark.slow
 def test_adding_or_editing_a_policy_runs_only_that_one(skewed, tmp_path):
     """A kept run is marked, so it shows whether it was made again."""
     text = 'version = 1\ntraces = "t.trace"\ncycles = 20000\nepoch = 5000\npolicies = {}'
@@ -256,6 +260,7 @@ def test_adding_or_editing_a_policy_runs_only_that_one(skewed, tmp_path):
     assert [row["data_errors"] for row in runs(["mine.c", "queue"])] == [7, 0, 7]
 
 
+@pytest.mark.slow
 def test_a_sweep_has_geometric_means_and_draws_lines_over_sizes(skewed, tmp_path):
     axes = 'traces = ["t.trace", "zipf:size=1MiB"]\ndram_size = ["512KiB", "64KiB"]'
     text = f'version = 1\npolicies = "top:4"\ncycles = 15000\nepoch = 3000\n[sweep]\n{axes}'
@@ -274,6 +279,7 @@ def test_a_sweep_has_geometric_means_and_draws_lines_over_sizes(skewed, tmp_path
     assert (line["x"], line["y"]) == ([64 << 10, 512 << 10], pytest.approx(expected[::-1]))
 
 
+@pytest.mark.slow
 def test_a_workload_without_results_leaves_no_geometric_mean(tandem, skewed, tmp_path):
     (tmp_path / "bad").write_text("not a trace")
     axes = 'traces = ["t.trace", "zipf:size=1MiB", "bad"]'

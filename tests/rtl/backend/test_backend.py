@@ -5,11 +5,12 @@ import pytest
 from harness import run_on_block
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("width", "port", "lanes"),
     [
         pytest.param(32, 32, 1, marks=pytest.mark.variant),
-        pytest.param(32, 16, 2, marks=pytest.mark.slow),
+        (32, 16, 2),
         (128, 128, 4),
     ],
 )

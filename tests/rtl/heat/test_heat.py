@@ -6,6 +6,7 @@ from builds import BUILDS
 from harness import run_on_block, run_on_core
 
 
+@pytest.mark.slow
 def test_counting_under_overload(tmp_path):
     run_on_core("heat.heat_cases", BUILDS["4x128"], tmp_path)
 

@@ -24,6 +24,7 @@ def test_formatting(build, tmp_path):
     run_on_core("nvm.format_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
 @on("4x32", "4x128", "4x512")
 def test_scheduling(build, tmp_path):
     run_on_core("nvm.schedule_cases", BUILDS[build], tmp_path)

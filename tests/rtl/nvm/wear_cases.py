@@ -23,7 +23,7 @@ from nvm.wear import (
 )
 from nvm_format import OFF, PLAIN, RANDOMIZED, SUPERBLOCKS, record
 
-# These are long, so the build that `make test` runs has one of them, and the narrow build all.
+# These are long, so the usual build has one of them, and the narrow build all.
 GAP_CASES = [(RANDOMIZED, 3)]
 if P["DataWidth"] == 32:
     GAP_CASES += [(RANDOMIZED, 1), (PLAIN, 1), (PLAIN, 3)]

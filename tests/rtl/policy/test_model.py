@@ -7,6 +7,8 @@ import subprocess
 from collections import Counter
 from typing import NamedTuple
 
+import pytest
+
 from tandem import build
 
 OPTIONS = (0, 10, 100, 300, 500)
@@ -69,6 +71,7 @@ def rtl_choices(epochs):
     return [int(choice) for choice in answer.stdout.split()]
 
 
+@pytest.mark.slow
 def test_the_choice_is_the_best_or_within_one_percent_of_it():
     rng = random.Random(1)
     epochs = [*(random_epoch(rng) for _ in range(10_000)), *corner_epochs()]

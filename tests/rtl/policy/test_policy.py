@@ -12,9 +12,11 @@ def test_swapping(build, tmp_path):
     run_on_core("policy.swap_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
 def test_policies_in_software(tmp_path):
     run_on_core("policy.policy_cases", BUILDS["4x128"], tmp_path)
 
 
+@pytest.mark.slow
 def test_adaptive(tmp_path):
     run_on_block("policy.adaptive_cases", "adaptive_bench", {"PageBytes": 1024}, tmp_path)

@@ -14,6 +14,7 @@ SHAPES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES, ids=["1x32", "2x128"])
 def test_no_x_reaches_a_pin_of_the_exported_core(shape, tmp_path, monkeypatch):
     verilog, *_ = export(BASE | shape, "top", tmp_path, print)

@@ -23,8 +23,8 @@ def expect_refusal(parameters, top):
 
 
 def thinned(*cases):
-    """Each takes seconds, so `make test` runs only every sixth."""
-    return slow_but_for(cases[::6], cases)
+    """Each takes seconds, so `make test` runs only every twelfth."""
+    return slow_but_for(cases[::12], cases)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,7 @@ def test_a_bad_value_is_named(parameters):
     expect_refusal(parameters, "tandem_axi")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "parameters",
     thinned(
