@@ -9,6 +9,8 @@ import zlib
 
 import pytest
 
+from marks import slow_but_for
+
 INFO = b"version 1\nboard mock\nhertz 1000000\nfirmware rom\n"
 
 
@@ -72,7 +74,7 @@ BAD_PORTS = {
 }
 
 
-@pytest.mark.parametrize("message", BAD_PORTS)
+@pytest.mark.parametrize("message", slow_but_for([*BAD_PORTS][::4], BAD_PORTS))
 def test_a_bad_port_is_explained(tandem, port, message):
     device = port(BAD_PORTS[message])
     result = tandem("board", "--port", device, "--timeout", 1.5, "-c", "stats", status=2)

@@ -18,6 +18,7 @@ import pytest
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import FieldNode
 
+from marks import slow_but_for
 from tandem import api
 from tandem.lib import paths
 
@@ -88,7 +89,9 @@ def test_its_policies_run(tandem, released, name):
     assert run["firmware"]["fault"] is None and run["reads"] > 0
 
 
-@pytest.mark.parametrize("top", ["tandem", "tandem_axi", "tandem_litedram"])
+@pytest.mark.parametrize(
+    "top", slow_but_for(["tandem_axi"], ["tandem", "tandem_axi", "tandem_litedram"])
+)
 def test_a_design_that_sets_every_parameter_and_wires_every_pin_elaborates(released, top, tmp_path):
     """It has that top's own header, and today's top begins with the same parameters."""
     text = re.sub(r"//.*", "", (released / "rtl" / f"{top}.sv").read_text())

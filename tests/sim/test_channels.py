@@ -2,6 +2,7 @@
 
 import pytest
 
+from marks import slow_but_for
 from tandem import api
 
 FLOOD = ["uniform:size=1MiB,gap=0,writes=0.3,requests=4000"] * 8
@@ -38,7 +39,7 @@ def test_a_page_stays_in_its_channel():
     assert sorted(each["lines"] for each in run["channels"]) == [0, 4000]
 
 
-@pytest.mark.parametrize("cpu", ["vexriscv", "ideal"])
+@pytest.mark.parametrize("cpu", slow_but_for(["vexriscv"], ["vexriscv", "ideal"]))
 def test_each_channel_has_its_own_instance_of_a_policy_in_c(cpu, tmp_path):
     (tmp_path / "count.c").write_text("""#include "tandem.h"
         static unsigned starts;
