@@ -122,7 +122,7 @@ PROOFS = [
 # What `make test` proves: each takes seconds.
 QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
-    *("lite", "commit", "entry", "mover", "scramble", "rotate", "level-Regions=1"),
+    *("lite", "commit", "entry", "mover", "scramble", "rotate"),
     *("table", "retire", "twins"),
     *("regulator", "fabric", "litedram", "balance", "emulator"),
 }
