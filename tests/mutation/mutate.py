@@ -52,14 +52,14 @@ CORE_SUITES = {
     _of("policy", "policies_in_software"): "policy|regs_placement|heat",
     _of("mover", "empty_pages"): "mover(.sv|_pkg|_zero|_swap)|translate_update|commit",
     _of("translate", "the_page_table"): "translate|commit|ecc",
-    _of("heat", "counting_under_overload"): "heat|lfu",
+    _of("heat", "counting_under_overload"): "heat|lib/",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
     _of("mover", "mirrors"): "mover(.sv|_pkg|_mirror)|commit|twins|lend|regs_loans",
     _of("mover", "loans"): "mover(.sv|_pkg|_loan)|marks|regs_loans|layout",
     _of("host", "axi"): "host|commit|fabric|media_axi",
     "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
     "tests/sim/test_data_path.py": "host|commit|translate|fabric|litedram",
-    _of("policy", "swapping"): "mover(.sv|_copy|_swap)|policy|heat|counter",
+    _of("policy", "swapping"): "mover(.sv|_copy|_swap)|policy|heat|counter|lib/",
     _of("nvm", "spares"): "spare",
     "tests/power": "level|format|spare|nvm.sv",
     _of("nvm", "wear"): "level|format|regs.sv|nvm.sv",
@@ -85,7 +85,7 @@ BLOCK_SUITES = {
     _of("qos", "quota"): "qos_quota",
     _of("traffic", "traffic"): "traffic",
     _of("interleave", "interleaver"): "interleave",
-    "tests/rtl/policy/test_model.py": "model|multiply",
+    "tests/rtl/policy/test_model.py": "model|multiply|divide",
 }
 OUTSIDE_THE_CORE = "media_spi|traffic|tandem_litedram|interleave"
 
