@@ -79,13 +79,13 @@ BLOCK_SUITES = {
     _of("backend", "native_ports"): "media_litedram",
     _of("backend", "back_ends"): "tandem_litedram",
     _of("backend", "spi"): "media_spi",
-    _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)",
+    _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)|divide",
     _of("heat", "counters"): "heat_(records|pkg)",
     _of("regs", "counter"): "regs_counter.sv",
     _of("qos", "quota"): "qos_quota",
     _of("traffic", "traffic"): "traffic",
     _of("interleave", "interleaver"): "interleave",
-    "tests/rtl/policy/test_model.py": "model|multiply|divide",
+    "tests/rtl/policy/test_model.py": "model|multiply",
 }
 OUTSIDE_THE_CORE = "media_spi|traffic|tandem_litedram|interleave"
 
