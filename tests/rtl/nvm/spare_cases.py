@@ -15,13 +15,12 @@ from nvm_format import OFF, record
 async def a_read_behind_a_failed_write_never_sees_the_page_that_a_swap_brings(dut, delay):
     bench = await Bench.running(dut, settings={"wear.leveling": OFF})
     page, address, slot = bench.frames, bench.nvm_address(), bench.format.addresses()[0]
-    await bench.read(bench.line(address))
-    bench.nvm.bad_writes = range(slot, slot + MEDIA_LINE)
+    bench.nvm.bad_writes = range(slot, slot + 64)  # so the rest of the slot takes the swap's line
     bench.nvm.b.pause = True
-    write = bench.line(address).fill()
-    writing = cocotb.start_soon(bench.ports[0].write(write))
+    before = await bench.read(bench.line(address + 64))
+    writing = cocotb.start_soon(bench.ports[0].write(bench.line(address).fill()))
     await bench.cycles(40)
-    reading = cocotb.start_soon(bench.ports[1].read(bench.line(address)))
+    reading = cocotb.start_soon(bench.ports[1].read(bench.line(address + 64)))
     await bench.cycles(20)
     await bench.empty(page)
     await bench.regs.start_swap(page, 0)
@@ -30,7 +29,7 @@ async def a_read_behind_a_failed_write_never_sees_the_page_that_a_swap_brings(du
 
     assert (await writing).response == AxiResp.OKAY
     read = await reading
-    assert read.response == AxiResp.SLVERR or read.data == write.data
+    assert read.response == AxiResp.SLVERR or read.data == before.data
     assert not (await bench.regs.until("order_busy", 0))["order_refused"]
     assert (await bench.regs.fields("health.spares"))["left"] == bench.format.spares - 1
     for each in (address, bench.address(0)):
