@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tandem.config.devices import MEDIA_LINE_BYTES
 from tandem.config.experiment import Experiment
 from tandem.config.settings import Settings
 from tandem.lib.progress import in_words
@@ -13,14 +14,13 @@ _CYCLES_A_SECOND = 230_000  # roughly, on a server's core
 _CYCLES_A_LINE = 20  # roughly, when the default device is what limits a run
 # Before cycle 0, the core clears each DRAM frame's records, and formats and mounts the NVM.
 _CYCLES_A_DRAM_FRAME, _CYCLES_A_RING_LINE, _CYCLES_A_REGION = 1, 32, 6000
-_MEDIA_LINE_BYTES = 256
 _IDLE_CYCLES_A_LINE = 1000
 _WORTH_SHORTENING = 60 * _CYCLES_A_SECOND
 
 
 def start_up_cycles(settings: Settings, dram_frames: int, nvm_bytes: int) -> float:
     """What a run takes before its cycle 0."""
-    lines, wear = nvm_bytes / _MEDIA_LINE_BYTES, settings.wear
+    lines, wear = nvm_bytes / MEDIA_LINE_BYTES, settings.wear
     assert wear.region_lines
     return (
         dram_frames * _CYCLES_A_DRAM_FRAME
