@@ -102,7 +102,7 @@ netlist: setup ## run the data-integrity test on the core's ECP5 netlist
 coverage: setup ## line, toggle and functional coverage of the RTL
 	$(VENV)/python tests/coverage/measure.py $(OPTIONS)
 
-mutate: setup ## run the tests and proofs on 200 mutants of the RTL (OPTIONS=--help)
+mutate: setup ## run the tests and proofs on 300 mutants of the RTL (OPTIONS=--help)
 	PYTHONPATH=tests/formal $(VENV)/python tests/mutation/mutate.py $(OPTIONS)
 
 fuzz: setup ## fuzz the trace readers for ten minutes (needs clang++; OPTIONS=--help)

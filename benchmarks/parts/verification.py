@@ -28,6 +28,7 @@ SUITES = [
     "tests/soak/*",
     "tests/power/*",
 ]
+FIRST_SAMPLE = 200  # of the mutants
 SCENARIOS = {
     "cuts": "at random, on random devices, half of which get bad lines, under traffic, swaps, "
     "mirrors, loans and every scheduler; also in recovery and formatting",
@@ -165,10 +166,12 @@ def _(data: Data) -> Targets:
         yield Target(f"the share of {kind}s", data[kind]["share"], least)
 
 
-def _first_contact(lab: Lab, count: int, seed: int) -> Data:
+def _first_contact(lab: Lab, share: slice) -> Data:
     """A verdict stands while the RTL does: tests that were written in view of it do not count."""
-    mutants = {mutant.name: mutant for mutant in mutate.drawn(lab.scaled(count), seed)}
-    mutate.prepare(prepared := list(mutants.values()))
+    seed = mutate.own_seed()
+    mutate.prepare(prepared := mutate.drawn(mutate.MUTANTS, seed))
+    sample = prepared[share]
+    mutants = {mutant.name: mutant for mutant in sample[: lab.scaled(len(sample))]}
 
     def catcher(name: str) -> str | None:
         return mutate.catcher(mutants[name], prepared, only_likely=True)
@@ -185,14 +188,14 @@ def _caught(data: Data) -> float:
 
 @Part
 def mutation(lab: Lab) -> Data:
-    """The sample of `make mutate`."""
-    return _first_contact(lab, 200, mutate.own_seed())
+    """The first mutants of `make mutate`."""
+    return _first_contact(lab, slice(FIRST_SAMPLE))
 
 
 @Part
 def mutation_again(lab: Lab) -> Data:
-    """Another, for when the gaps that the first one showed have been closed."""
-    return _first_contact(lab, 100, mutate.own_seed() + 1)
+    """The others, for when the gaps that the first ones showed have been closed."""
+    return _first_contact(lab, slice(FIRST_SAMPLE, None))
 
 
 @mutation.shows

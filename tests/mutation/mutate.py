@@ -29,6 +29,7 @@ from tandem.lib.errors import TandemError
 HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
 CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
+MUTANTS = 300
 TARGET = 0.95
 LEFT_OUT = re.compile("_(regblock|regrules|check$|contract$|rule$)")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
@@ -190,7 +191,7 @@ def main() -> int:
     """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=own_seed(), help="by default the RTL's own")
-    parser.add_argument("--mutants", type=int, default=200)
+    parser.add_argument("--mutants", type=int, default=MUTANTS)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="try just these of the sample")
     parser.add_argument("--likely", action="store_true", help="only the likeliest suites for each")
     parser.add_argument("--resume", action="store_true", help="keep the last runs' catches")
