@@ -95,7 +95,7 @@ def _changes(node: Node, text: str) -> Iterator[tuple[Node, str]]:
 def mutants_of(path: Path) -> Iterator[Mutant]:
     """Every mutation of a file."""
     text = path.read_text()
-    tree = SyntaxTree.fromText(text)
+    tree = SyntaxTree.fromText(text.encode("ascii", "replace").decode())  # its offsets count bytes
     seen: Counter[str] = Counter()
     for node, wrong in _changes(tree.root, text):
         start, end = node.sourceRange.start.offset, node.sourceRange.end.offset
