@@ -102,7 +102,7 @@ def suites_for(mutant: Mutant, only_likely: bool) -> list[str]:
 
 def prepare(mutants: list[Mutant]) -> None:
     """Copy the project, with the switches in its RTL. Its cache of builds stays."""
-    for name in ("firmware", "fpga", "rtl", "sim", "tests"):
+    for name in ("benchmarks", "firmware", "fpga", "rtl", "sim", "tests"):
         shutil.rmtree(COPY / name, ignore_errors=True)
         shutil.copytree(paths.ROOT / name, COPY / name)
     shutil.copy(paths.ROOT / "pyproject.toml", COPY)
