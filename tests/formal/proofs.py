@@ -41,6 +41,7 @@ PROOFS = [
     Proof("lite", ("regs_port", " && !(s_axil_arvalid && write_o)", "")),
     Proof("commit", ("commit_check", "page < range.beyond", "page <= range.beyond")),
     Proof("starvation", ("commit_decide", "checked_i.favored ? rooms_i[p].favored :", "")),
+    Proof("merge", ("commit_merge", "valid_o && free_i", "valid_o")),
     Proof(
         "translate", ("translate", "locked_q <= updating &&", "locked_q <= 1'b0 &&"), induction=7
     ),
@@ -71,6 +72,7 @@ PROOFS = [
         kissat=True,
         reach=True,
     ),
+    Proof("tags", ("heat_tags", "probe_i.valid && !probing_q", "probe_i.valid")),
     Proof("twins", ("fabric_twins", "push_q || in_dram_q != '0", "in_dram_q != '0")),
     Proof(
         "geometry",
@@ -122,7 +124,7 @@ PROOFS = [
 # What `make test` proves: each takes seconds.
 QUICK = {
     *("fifo", "fifo-FallThrough=1", "deep_fifo", "slice", "arbiter", "pool"),
-    *("lite", "commit", "entry", "mover", "scramble", "rotate"),
+    *("lite", "commit", "merge", "entry", "mover", "scramble", "rotate"),
     *("table", "retire", "twins"),
     *("regulator", "fabric", "litedram", "balance", "emulator"),
 }
