@@ -49,7 +49,7 @@ CORE_SUITES = {
     f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": "",
     _of("qos", "throttling"): "qos|commit",
     _of("nvm", "scheduling"): "schedule",
-    _of("regs", "control"): "regs|^tandem",
+    _of("regs", "control"): "regs|^tandem|heat(.sv|_counter|_probe)|layout|geometry",
     _of("policy", "policies_in_software"): "policy|regs_placement|heat",
     _of("mover", "empty_pages"): "mover(.sv|_pkg|_zero|_swap)|translate_update|commit",
     _of("translate", "the_page_table"): "translate|commit|ecc",
@@ -79,6 +79,7 @@ CORE_SUITES = {
 BLOCK_SUITES = {
     _of("backend", "native_ports"): "media_litedram",
     _of("backend", "back_ends"): "tandem_litedram",
+    _of("backend", "banks"): "media_banks",
     _of("backend", "spi"): "media_spi",
     _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)|divide",
     _of("heat", "counters"): "heat_(records|pkg)",

@@ -30,6 +30,11 @@ def test_spi(width, half_period, tmp_path):
     run_on_block("backend.spi_cases", "tandem_media_spi", parameters, tmp_path)
 
 
+def test_banks(tmp_path):
+    parameters = {"LineAddrBits": 6, "Banks": 4, "TimeBits": 9, "Overhead": 5}
+    run_on_block("backend.bank_cases", "tandem_media_banks", parameters, tmp_path)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("spi", [0, 1])
 def test_back_ends(spi, tmp_path):

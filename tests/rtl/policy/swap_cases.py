@@ -222,6 +222,20 @@ async def bad_orders_and_queries_are_refused_and_move_nothing(dut):
 
 
 @case
+async def a_refused_query_touches_no_entry_and_shows_nothing_of_an_earlier_answer(dut):
+    bench = await Bench.running(dut)
+    answer = ["query.frame", "query.now", "query.last", "query_user", "query_link"]
+    assert not any([await bench.regs.value(register) for register in answer])
+    await touch(bench, bench.frames + 1, 3)
+    assert (await bench.regs.query(bench.frames + 1))["now"] == (3, 0)
+    await bench.drain()
+    bench.dram.pause()  # so that a call of the table would hang
+    assert await bench.regs.query(bench.pages) is None
+    assert not await bench.regs.empty(bench.pages)
+    assert not any([await bench.regs.value(register) for register in answer])
+
+
+@case
 async def a_small_dram_whose_pages_are_all_in_use_still_gives_enough_cold_ones(dut):
     wanted = P["DramBytes"] // PAGE // 8 + 2
     bench = await Bench.running(dut, TOP, top=wanted)

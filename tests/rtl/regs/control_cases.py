@@ -1,5 +1,6 @@
 """Registers, start-up, draining, interrupts and fail-stop."""
 
+import random
 import re
 
 import cocotb
@@ -213,18 +214,38 @@ async def a_window_that_would_grow_into_the_other_is_refused(dut):
     await bench.expect_fail_stop(SIZES)
 
 
+async def expect_quiet_media(bench, cycles):
+    buses = [f"m_axi_{tier}_{bus}" for tier in ("dram", "nvm") for bus in ("ar", "aw", "r", "b")]
+    valids = [getattr(bench.dut, f"{bus}valid") for bus in buses]
+    for _ in range(cycles):
+        await bench.cycles(1)
+        assert not any(valid.value for valid in valids)
+
+
+@case
+async def a_drain_that_comes_at_any_cycle_ends_only_when_all_work_has(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("irq_enable", drained=1)
+    for delay in range(60):
+        lines = [bench.line(bench.address(page)) for page in random.sample(range(bench.pages), 3)]
+        work = [bench.read(lines[0]), bench.read(lines[1]), bench.write(lines[2].fill())]
+        tasks = [cocotb.start_soon(request) for request in work]
+        await bench.cycles(delay)
+        cocotb.start_soon(bench.regs.write("control", drain=1))
+        await dut.irq.rising_edge
+        await expect_quiet_media(bench, 50)
+        await bench.regs.write("control", drain=0)
+        await finish(tasks)
+        await bench.regs.write("irq_status", drained=1)
+
+
 @case
 async def once_drained_the_media_stay_quiet_while_epochs_pass(dut):
     bench = await Bench.running(dut, TOP, epoch=1000)
     await bench.traffic([bench.nvm_address(page) for page in range(12)], bursts=60)
     await bench.drain()
     await bench.regs.write("irq_status", drained=1)
-    valids = [
-        getattr(dut, f"m_axi_{t}_{c}valid") for t in ("dram", "nvm") for c in ("ar", "aw", "r", "b")
-    ]
-    for _ in range(2500):
-        await bench.cycles(1)
-        assert not any(valid.value for valid in valids)
+    await expect_quiet_media(bench, 2500)
     assert not (await bench.regs.fields("irq_status"))["drained"]  # so it has not dropped and risen
     await bench.check_media()
 
