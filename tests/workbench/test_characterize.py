@@ -1,6 +1,22 @@
 """`tandem characterize`."""
 
+import json
+
 import pytest
+
+from tandem.cli.characterize import characterize
+from tandem.run import loaded_latency
+
+
+def test_more_open_requests_buy_bandwidth_with_latency(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(loaded_latency, "DEPTHS", (1, 16))
+    monkeypatch.setattr(loaded_latency, "PATTERNS", {"random reads": None})
+    characterize(["stt-mram"], out=tmp_path)
+    idle, loaded = json.loads((tmp_path / "characterize.json").read_text())["points"]
+    assert idle["gb_per_s"] * idle["latency_ns"] == pytest.approx(64, rel=0.1)
+    assert loaded["gb_per_s"] > 8 * idle["gb_per_s"] and loaded["latency_ns"] > idle["latency_ns"]
+    assert "stt-mram, random reads" in capsys.readouterr().out
+    assert "random reads" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.slow
