@@ -1,5 +1,6 @@
-// Writes leave whole and in order, and within a bound. A read leaves in the cycle in which it is
-// taken, after every earlier write to its address, though two addresses share each digest here.
+// Writes leave whole and in order, and within a bound, but one alone not at once unless a read
+// comes. A read leaves in the cycle in which it is taken, after every earlier write to its address,
+// though two addresses share each digest here.
 module batch_proof (
   input logic       clk_i,
   input logic       valid_i,
@@ -19,6 +20,7 @@ module batch_proof (
   logic [1:0] addr, word, watched_q;
   logic [2:0] held_q, pending_q;  // all writes, and those to the watched address
   logic [3:0] oldest;
+  logic [3:0] stored_q, alone_q;  // the last cycles had a write; and no second one, nor a read
 
   // The pool of write words has no more.
   assign offer = valid_i && !(write_i && int'(held_q) == Words);
@@ -46,12 +48,15 @@ module batch_proof (
   always_ff @(posedge clk_i) begin
     held_q    <= held_q + 3'(holds) - 3'(leaves);
     pending_q <= pending_q + 3'(holds && addr_i == watched_q) - 3'(leaves && addr == watched_q);
+    alone_q   <= {alone_q[2:0], held_q <= 1 && !(offer && !write_i)};
+    stored_q  <= {stored_q[2:0], expected};
     if (rst) begin
-      {held_q, pending_q, watched_q} <= {6'b0, watched_i};
+      {held_q, pending_q, alone_q, stored_q, watched_q} <= {14'b0, watched_i};
     end else begin
       assert (!(valid && write) || (expected && {addr, word} == oldest));
       assert (reads == (offer && ready && !write_i));
       assert (!reads || (addr == addr_i && (addr != watched_q || pending_q == 0)));
+      assert (!(valid && write && alone_q == '1 && stored_q[3:2] == '0));
       cover (reads && expected);
       cover (int'(held_q) == Words);
     end

@@ -80,6 +80,7 @@ BLOCK_SUITES = {
     _of("backend", "native_ports"): "media_litedram",
     _of("backend", "back_ends"): "tandem_litedram",
     _of("backend", "banks"): "media_banks",
+    _of("backend", "emulator"): "media_emulator",
     _of("backend", "spi"): "media_spi",
     _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)|divide",
     _of("heat", "counters"): "heat_(records|pkg)",

@@ -122,9 +122,11 @@ class Registers:
             await self.write("command", next_written=1)
             await self.until("written_busy", 0)
             entry = await self.fields("written.page")
+            answer = entry["persistent"], entry["page"], await self.value("written.count")
             if not entry["found"]:
+                assert not any(answer)
                 return pages
-            pages.append((entry["persistent"], entry["page"], await self.value("written.count")))
+            pages.append(answer)
 
     async def end_epoch(self):
         await self.write("irq_status", epoch=1)

@@ -30,9 +30,16 @@ def test_spi(width, half_period, tmp_path):
     run_on_block("backend.spi_cases", "tandem_media_spi", parameters, tmp_path)
 
 
+@pytest.mark.slow
 def test_banks(tmp_path):
     parameters = {"LineAddrBits": 6, "Banks": 4, "TimeBits": 9, "Overhead": 5}
     run_on_block("backend.bank_cases", "tandem_media_banks", parameters, tmp_path)
+
+
+@pytest.mark.slow
+def test_emulator(tmp_path):
+    parameters = {"DataWidth": 32, "AddrBits": 12, "Slots": 8, "Banks": 2}
+    run_on_block("backend.emulator_cases", "tandem_media_emulator", parameters, tmp_path)
 
 
 @pytest.mark.slow

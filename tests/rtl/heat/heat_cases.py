@@ -2,12 +2,14 @@
 
 import random
 
+import cocotb
 import pytest
 
-from bench import IDS, WORD, Bench, case, together
+from bench import IDS, WORD, Bench, case, finish, together
 from manager import Burst
 
 ACCESSES = 1600
+STEPS = 512  # accesses that can wait behind a miss, ahead of the backlog
 
 
 async def overload(bench, pages, write_share=0.0):
@@ -57,6 +59,24 @@ async def software_can_have_all_accesses_counted_exactly(dut):
 
 
 @case
+async def counts_go_back_to_their_own_records_while_drams_writes_queue_up(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("heat.mode", exact=1)
+    bench.dram.w.set_pause_generator(n % 12 for n in range(10**6))
+    pages = range(40)
+
+    async def flood():
+        while True:
+            await together(bench.write(bench.line(bench.address(40)).fill()) for _ in range(8))
+
+    cocotb.start_soon(flood())
+    for page in random.choices(pages, k=150):
+        await bench.read(bench.line(bench.address(page)))
+    for page in pages:
+        assert (await bench.regs.query(page))["now"] == tuple(bench.counts[bench.address(page)])
+
+
+@case
 async def a_query_waits_for_the_counts_that_are_on_their_way(dut):
     bench = await Bench.running(dut)
     pages = range(bench.frames, bench.frames + 2)
@@ -71,3 +91,19 @@ async def a_query_waits_for_the_counts_that_are_on_their_way(dut):
     bench.dram.r.pause = False
     await bench.regs.until("query_busy", 0)
     assert (await bench.regs.fields("query.now"))["reads"] == 5
+
+
+@case
+@cocotb.parametrize((("write", "backlog"), [(True, 32), (False, 496)]))
+async def requests_wait_only_once_the_backlog_has_no_room_for_their_kind(dut, write, backlog):
+    bench = await Bench.running(dut, settings={"wear.leveling": 0})
+    await bench.regs.query(bench.frames)  # so that its entry is cached, and its counts are not
+    bench.dram.r.pause = True
+    bursts = [Burst(bench.nvm_address(), 1, WORD) for _ in range(STEPS + backlog + 30)]
+    requests = [bench.write(burst.fill()) if write else bench.read(burst) for burst in bursts]
+    tasks = [cocotb.start_soon(request) for request in requests]
+    await bench.cycles(12 * len(tasks))
+    assert sum(task.done() for task in tasks) == pytest.approx(STEPS + backlog, abs=8)
+    bench.dram.r.pause = False
+    await finish(tasks)
+    assert (await bench.regs.query(bench.frames))["now"][write] == len(tasks)

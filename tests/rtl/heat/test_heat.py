@@ -7,8 +7,9 @@ from harness import run_on_block, run_on_core
 
 
 @pytest.mark.slow
-def test_counting_under_overload(tmp_path):
-    run_on_core("heat.heat_cases", BUILDS["4x128"], tmp_path)
+@pytest.mark.parametrize("build", ["4x128", "1x512"])  # only the second has records share a word
+def test_counting_under_overload(build, tmp_path):
+    run_on_core("heat.heat_cases", BUILDS[build], tmp_path)
 
 
 @pytest.mark.slow

@@ -130,6 +130,19 @@ async def a_first_write_does_not_wait_for_its_pages_paused_swap(dut):
     await bench.check_media()
 
 
+@cocotb.skipif(not LIMITS or P["NumPorts"] == 1)
+@case
+async def a_paused_tenants_first_write_holds_up_no_other_tenants(dut):
+    bench = await running(dut)
+    await bench.regs.write("tenants.tenant[1].control", paused=1)
+    held = cocotb.start_soon(write_byte(bench, bench.frames, port=1))
+    await bench.cycles(200)
+    await write_byte(bench, bench.frames + 1)
+    assert not held.done() and await bench.regs.value("tenants.tenant[1].nvm_writes") == 0
+    await bench.regs.write("tenants.tenant[1].control", 0)
+    await held
+
+
 @cocotb.skipif(not LIMITS)
 @case
 async def the_tenant_that_writes_pays_for_the_zeros(dut):

@@ -145,6 +145,28 @@ async def a_write_that_a_read_waits_for_goes_before_older_writes(dut):
 
 
 @case
+async def a_write_that_only_another_write_waits_for_stays_behind_the_reads(dut):
+    bench = await scheduled(dut, READ_FIRST)
+    writes = [bench.write(Burst(bench.nvm_address(0, at), 1, WORD).fill()) for at in (64, 0)]
+    read = bench.read(bench.line(bench.nvm_address(0, MEDIA_LINE)))
+    assert [kind for kind, _ in await with_the_bank_busy(bench, writes, [read])][0] == "ar"
+
+
+@case
+@cocotb.parametrize(depth=[1, 2, 3, 6])
+async def a_bank_is_sent_as_many_requests_as_its_depth(dut, depth):
+    bench = await scheduled(dut, FIFO, depth=depth)
+    bench.nvm.r.pause, seen, reads = True, watch(dut), []
+    for n in range(8):
+        line = Burst(bench.nvm_address(0, n * MEDIA_LINE), 1, WORD)
+        reads.append(cocotb.start_soon(bench.read(line)))
+        await bench.cycles(40)
+        assert len(seen) == min(n + 1, depth)
+    bench.nvm.r.pause = False
+    await finish(reads)
+
+
+@case
 async def a_tenant_without_credit_uses_idle_banks_until_it_is_deep_in_debt(dut):
     bench = await scheduled(dut, OFF, banks=1)
     await bench.regs.write("costs.read", partial=1, whole=1)

@@ -17,9 +17,11 @@ async def candidates(bench, kind):
         await bench.regs.write("command", **{f"next_{kind}": 1})
         await bench.regs.until("candidates_busy", 0)
         answer = await bench.regs.fields(f"candidates.{kind}")
+        page, count = answer["page"], await bench.regs.value(f"candidates.{kind}_count")
         if not answer["found"]:
+            assert page == count == 0
             return found
-        found.append((answer["page"], await bench.regs.value(f"candidates.{kind}_count")))
+        found.append((page, count))
 
 
 async def events(bench):
@@ -59,8 +61,11 @@ async def a_hardware_policy_has_the_candidates_to_itself(dut):
     bench = await Bench.running(dut, TOP, top=2)
     for page in range(3):
         await touch(bench, bench.frames + page, 20 << page)
+    await bench.cycles(COUNTING)
+    bench.dram.pause()  # which holds up its searches, but not the answers
     await bench.regs.end_epoch()
     assert await candidates(bench, "hot") == await candidates(bench, "cold") == []
+    bench.dram.pause(False)
     await settle(bench)
     hot = range(bench.frames, bench.frames + 3)
     assert await in_dram(bench, hot) == set(hot[1:])

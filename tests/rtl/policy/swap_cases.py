@@ -1,8 +1,10 @@
 """Per-page counters, epochs, the policies and the swap engine."""
 
+import itertools
 import random
 
 import cocotb
+import pytest
 
 from bench import MEDIA_LINE, NONE, PAGE, QUEUE, TOP, WORD, Bench, P, case, together
 from manager import FIXED, Burst
@@ -64,6 +66,33 @@ async def old_counts_never_come_back_when_the_stamp_wraps(dut):
             assert entry["now"] == entry["last"] == (0, 0)
 
 
+async def requests(bench, tier, kind):
+    """How many the last epoch had, and their cycles."""
+    return tuple([await bench.regs.value(f"requests.{tier}_{kind}{end}") for end in ("s", "_time")])
+
+
+@case
+@cocotb.parametrize(tier=["dram", "nvm"])
+async def an_epoch_times_each_tiers_writes_apart(dut, tier):
+    bench = await Bench.running(dut)
+    medium, address = (
+        (bench.dram, bench.address(0)) if tier == "dram" else (bench.nvm, bench.nvm_address())
+    )
+    await bench.write(bench.line(address).fill())
+    await bench.regs.end_epoch()
+    await bench.cycles(3000)  # the stamp walk uses DRAM too
+    medium.b.pause = True
+    slow = cocotb.start_soon(bench.write(bench.line(address).fill()))
+    await getattr(dut, f"m_axi_{tier}_awvalid").rising_edge
+    await bench.cycles(300)
+    medium.b.pause = False
+    await slow
+    await bench.regs.end_epoch()
+    for kind in itertools.product(("dram", "nvm"), ("read", "write")):
+        expected = (1, pytest.approx(310, abs=10)) if kind == (tier, "write") else (0, 0)
+        assert await requests(bench, *kind) == expected
+
+
 @case
 async def an_epoch_measures_its_length_accesses_and_access_times(dut):
     bench = await Bench.running(dut)
@@ -82,6 +111,9 @@ async def an_epoch_measures_its_length_accesses_and_access_times(dut):
     assert [await bench.regs.value(f"epoch.{tier}_lines") for tier in ("dram", "nvm")] == [3, 1]
     times = [await bench.regs.value(f"epoch.{tier}_time") / 64 for tier in ("dram", "nvm")]
     assert 3 <= times[0] <= 12 and 500 <= times[1] <= 515
+    for tier, reads, time in zip(("dram", "nvm"), (3, 1), times, strict=True):
+        assert await requests(bench, tier, "read") == (reads, pytest.approx(reads * time, abs=1))
+        assert await requests(bench, tier, "write") == (0, 0)
 
     await bench.regs.write("epoch.length", 5000)
     await bench.cycles(10_500)

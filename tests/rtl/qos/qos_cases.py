@@ -178,11 +178,12 @@ async def the_histogram_bins_each_read_by_its_latency(dut):
 @case
 async def outside_its_range_a_tenant_gets_decerr_and_an_interrupt_and_no_data_moves(dut):
     bench = await Bench.running(dut)
-    for name, page in [("volatile_first", 2), ("volatile_beyond", 4), ("persistent_beyond", 1)]:
-        await bench.regs.write(f"{SECOND}.{name}", page)
+    for window, first, beyond in [("volatile", 2, 4), ("persistent", 1, 2)]:
+        await bench.regs.write(f"{SECOND}.{window}_first", first)
+        await bench.regs.write(f"{SECOND}.{window}_beyond", beyond)
     await bench.regs.write(f"{SECOND}.confined", 1)
-    inside = [bench.address(2), bench.address(3, PAGE - 64), P["PersistBase"]]
-    outside = [bench.address(1, PAGE - 64), bench.address(4), P["PersistBase"] + PAGE]
+    inside = [bench.address(2), bench.address(3, PAGE - 64), bench.persistent(1)]
+    outside = [bench.address(1, PAGE - 64), bench.address(4), *map(bench.persistent, (0, 2))]
     for address in inside:
         await bench.write(bench.line(address).fill(), port=1)
     for address in outside:

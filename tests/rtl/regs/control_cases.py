@@ -22,7 +22,9 @@ async def registers_answer_from_reset_and_describe_the_build(dut):
     features = await bench.regs.fields("features")
     assert features["ports"] == P["NumPorts"] and features["outstanding"] == P["Outstanding"]
     assert (1 << features["word_bits"], 1 << features["page_bits"]) == (WORD, PAGE)
+    assert 1 << features["media_line_bits"] == P["MediaLineBytes"]
     assert features["emulator"] == P["EmulateNvm"]
+    assert all(features[name] for name in ("swap", "wear", "qos", "mirrors", "lending"))
     assert await bench.regs.value("epoch.length") == P["EpochCycles"]
     assert await bench.regs.value("status") == SIZED
     assert await bench.regs.bus.read_dword(0xFFFC) == 0
@@ -132,6 +134,10 @@ async def a_media_error_in_a_swap_never_turns_into_wrong_data(dut, failing, tier
     lost = [] if (tier, failing) == ("nvm", "bad_writes") else [(tier == "nvm") ^ ("w" in failing)]
     assert [n for n in (0, 1) if reads[n].response != AxiResp.OKAY] == lost
     assert dut.ready.value and dut.irq.value == bool(lost)
+    pages = [(await bench.regs.query(page))["poisoned"] for page in (0, bench.frames)]
+    assert (await bench.regs.fields("health.state"))["pages_poisoned"] == any(pages)
+    assert (await bench.regs.fields("irq_status"))["poison"] == bool(lost)
+    assert [n for n in (0, 1) if pages[n]] == lost
 
 
 @case
