@@ -128,6 +128,13 @@ class Registers:
                 return pages
             pages.append(answer)
 
+    async def acknowledge(self, event):
+        """Whether it has happened. Once cleared it must stay so, though its cause may remain."""
+        happened = (await self.fields("irq_status"))[event]
+        await self.write("irq_status", **{event: 1})
+        assert not (await self.fields("irq_status"))[event]
+        return happened
+
     async def end_epoch(self):
         await self.write("irq_status", epoch=1)
         await self.write("command", end_epoch=1)

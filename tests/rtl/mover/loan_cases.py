@@ -177,7 +177,7 @@ async def the_window_does_not_shrink_below_the_floor_and_the_host_hears_of_it(du
     await lend(bench, 0)
     await bench.regs.write("chunks.floor", bench.pages - 1)
     assert await bench.regs.chunk("reclaim", 0) == "in use"
-    assert (await bench.regs.fields("irq_status"))["in_use"]
+    assert await bench.regs.acknowledge("in_use")
     await bench.regs.write("chunks.floor", bench.pages - CHUNK)
     await take_back(bench, "reclaim", 0)
 
@@ -186,9 +186,9 @@ async def the_window_does_not_shrink_below_the_floor_and_the_host_hears_of_it(du
 async def the_watermark_tells_when_the_empty_pages_have_fallen_to_it(dut):
     bench = await running(dut)
     await bench.regs.write("chunks.watermark", bench.pages - 2)
-    for page, told in enumerate([0, 1]):
+    for page, told in enumerate([0, 1, 0]):
         await bench.write(bench.line(bench.address(page)).fill())
-        assert (await bench.regs.fields("irq_status"))["watermark"] == told
+        assert await bench.regs.acknowledge("watermark") == told
 
 
 @case

@@ -149,7 +149,7 @@ async def a_write_that_only_another_write_waits_for_stays_behind_the_reads(dut):
     bench = await scheduled(dut, READ_FIRST)
     writes = [bench.write(Burst(bench.nvm_address(0, at), 1, WORD).fill()) for at in (64, 0)]
     read = bench.read(bench.line(bench.nvm_address(0, MEDIA_LINE)))
-    assert [kind for kind, _ in await with_the_bank_busy(bench, writes, [read])][0] == "ar"
+    assert await with_the_bank_busy(bench, writes, [read]) == [("ar", 64 // WORD), *[("aw", 1)] * 2]
 
 
 @case

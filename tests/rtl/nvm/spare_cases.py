@@ -45,6 +45,26 @@ async def without_a_spare_a_swap_into_a_bad_slot_costs_that_line_alone(dut):
     assert (await bench.ports[0].read(bench.line(bench.address(0)))).response == AxiResp.SLVERR
     for each in (bench.address(0, MEDIA_LINE), bench.nvm_address()):
         await bench.read(bench.line(each))
+    assert await bench.regs.acknowledge("spares") and await bench.regs.acknowledge("poison")
+    health = await bench.regs.fields("health.state")
+    assert health["worn_out"] and health["swaps_stopped"] and not health["pages_poisoned"]
+    for found in (1, 0):
+        await bench.regs.write("command", next_poison=1)
+        await bench.regs.until("poison_busy", 0)
+        assert await bench.regs.fields("health.poison") == {"frame": 0, "found": found}
+        assert await bench.regs.value("health.poison_line") == 0
+
+
+@case
+async def the_spares_are_low_once_a_quarter_is_left(dut):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF})
+    spares = bench.format.spares
+    for left, slot in zip(reversed(range(spares)), bench.format.addresses(), strict=False):
+        bench.nvm.bad_writes = range(slot, slot + MEDIA_LINE)
+        await bench.write(bench.line(bench.nvm_address(0, (spares - 1 - left) * MEDIA_LINE)).fill())
+        assert (await bench.regs.fields("health.spares"))["left"] == left
+        assert (await bench.regs.fields("health.state"))["spares_low"] == (left <= spares // 4)
+        assert await bench.regs.acknowledge("spares") == (left == spares // 4)
 
 
 @case

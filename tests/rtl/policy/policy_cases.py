@@ -204,6 +204,7 @@ async def the_alarm_rings_at_its_cycle(dut):
     await bench.regs.write("clock.alarm", at)
     await dut.irq.rising_edge
     assert 0 < await bench.regs.value("clock.now") - at < 10
+    assert await bench.regs.acknowledge("alarm")
 
 
 @case

@@ -205,10 +205,9 @@ async def expect_refused(bench, path, write, locked=0):
     before = await bench.regs.value(path)
     await write
     assert await bench.regs.value(path) == before
-    assert (await bench.regs.fields("irq_status"))["refused"]
     offset = address_map().find_by_path(path).absolute_address
     assert await bench.regs.fields("refusal") == {"offset": offset, "locked": locked}
-    await bench.regs.write("irq_status", refused=1)
+    assert await bench.regs.acknowledge("refused")
 
 
 @case

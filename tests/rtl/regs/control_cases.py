@@ -136,7 +136,7 @@ async def a_media_error_in_a_swap_never_turns_into_wrong_data(dut, failing, tier
     assert dut.ready.value and dut.irq.value == bool(lost)
     pages = [(await bench.regs.query(page))["poisoned"] for page in (0, bench.frames)]
     assert (await bench.regs.fields("health.state"))["pages_poisoned"] == any(pages)
-    assert (await bench.regs.fields("irq_status"))["poison"] == bool(lost)
+    assert await bench.regs.acknowledge("poison") == bool(lost)
     assert [n for n in (0, 1) if pages[n]] == lost
 
 
