@@ -17,6 +17,7 @@ import time
 import tomllib
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +32,7 @@ COPY = paths.ROOT / "build" / "mutants"
 CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
 MUTANTS = 300
 TARGET = 0.95
+DEEPER = 20  # cycles
 LEFT_OUT = re.compile("_(regblock|regrules|check$|contract$|rule$)")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
   int chosen = $c32("std::atoi(std::getenv(\"TANDEM_MUTANT\"))");
@@ -160,7 +162,10 @@ def failing_proof(mutant: Mutant) -> str | None:
     for proof in PROOFS:
         if not proof.prefix and mutant.path.stem in prover.blocks_of(proof):
             with tempfile.TemporaryDirectory() as folder:
-                if prover.prove(proof, Path(folder), bug) == "FAIL":
+                status = prover.prove(proof, Path(folder), bug)
+                if status == "UNKNOWN":  # the induction fails, which is no counterexample yet
+                    status = prover.prove(replace(proof, bound=DEEPER), Path(folder), bug)
+                if status == "FAIL":
                     return f"the proof {proof}"
     return None
 

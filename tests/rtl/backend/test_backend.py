@@ -10,7 +10,8 @@ from harness import run_on_block
     ("width", "port", "lanes"),
     [
         pytest.param(32, 32, 1, marks=pytest.mark.variant),
-        (32, 16, 2),
+        pytest.param(32, 16, 2, marks=pytest.mark.variant),
+        (64, 16, 2),
         (128, 128, 4),
     ],
 )

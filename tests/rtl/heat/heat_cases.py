@@ -104,6 +104,15 @@ async def requests_wait_only_once_the_backlog_has_no_room_for_their_kind(dut, wr
     tasks = [cocotb.start_soon(request) for request in requests]
     await bench.cycles(12 * len(tasks))
     assert sum(task.done() for task in tasks) == pytest.approx(STEPS + backlog, abs=8)
+
+    if write:  # reads go on, also those that have had to wait for the NVM
+        bench.nvm.pause()
+        ports = [n % len(bench.ports) for n in range(32)]
+        reads = [bench.read(bench.line(bench.nvm_address(0, 64)), port) for port in ports]
+        reading = cocotb.start_soon(together(reads))
+        await bench.cycles(200)
+        bench.nvm.pause(False)
+        await reading
     bench.dram.r.pause = False
     await finish(tasks)
     assert (await bench.regs.query(bench.frames))["now"][write] == len(tasks)

@@ -250,3 +250,20 @@ async def a_read_of_a_medium_waits_for_the_b_of_a_write_to_its_line(dut):
     bench.nvm.b.pause = False
     await finish([write, read])
     assert all(bench.byte(address) == value for address, value in read.data[0].items())
+
+
+@case
+@cocotb.parametrize(tier=["dram", "nvm"], write=[False, True])
+async def a_request_that_waits_for_room_takes_no_lookups_meanwhile(dut, tier, write):
+    bench = await Bench.running(dut)
+    address = bench.address(0) if tier == "dram" else bench.nvm_address()
+    await cache(bench, address)
+    getattr(bench, tier).pause()
+    bursts = [Burst(address + at, 1, WORD) for at in range(0, PAGE, 64)]
+    tasks = [issue(bench, write, burst, n % len(bench.ports)) for n, burst in enumerate(bursts)]
+    await bench.cycles(300)
+    before = await bench.regs.counters("retries")
+    await bench.cycles(300)
+    assert await bench.regs.counters("retries") == before
+    getattr(bench, tier).pause(False)
+    await finish(tasks)
