@@ -7,8 +7,8 @@ from collections import deque
 from dataclasses import dataclass
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge
+
+from block import cycle, reset
 
 P = json.loads(os.environ["PARAMETERS"])
 OPEN, WRITE, LINK, LATENCY = 5, 12, 30, 3
@@ -31,29 +31,24 @@ class Bank:
         return self.free_at, opens, evicted
 
 
-@cocotb.test(timeout_time=20_000, timeout_unit="ns")
+@cocotb.test(timeout_time=60_000, timeout_unit="ns")
 @cocotb.parametrize(bank_bits=[0, 1, 3])
 async def each_request_takes_its_banks_time_also_after_the_clock_has_wrapped(dut, bank_bits):
-    dut.timing_i.value = (((bank_bits << 12 | OPEN) << 12 | WRITE) << 12 | LINK) << 24
-    dut.rst_i.value, dut.valid_i.value = 1, 0
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    await FallingEdge(dut.clk_i)
-    dut.rst_i.value = 0
+    await reset(dut, valid=0, timing=(((bank_bits << 12 | OPEN) << 12 | WRITE) << 12 | LINK) << 24)
 
     banks = [Bank() for _ in range(min(1 << bank_bits, P["Banks"]))]
     fates = deque([None] * (LATENCY - 1))
-    for now in range(12 * WRAP):
+    for now in range(3 * WRAP):
         line, slot = random.randrange(2 * len(banks)), random.getrandbits(len(dut.slot_i))
         write, durable = random.random() < 0.6, random.random() < 0.3
         bank = banks[line % len(banks)]
         resting = now // (3 * WRAP // 4) % 2  # for so long that old times look like the future
         valid = not resting and random.random() < 0.5 and bank.free_at < now + WRAP // 8
-        dut.now_i.value, dut.valid_i.value, dut.slot_i.value = now % WRAP, valid, slot
-        dut.line_i.value, dut.write_i.value, dut.durable_i.value = line, write, durable
         fates.append(valid and (slot, *bank.serve(now + LATENCY - 1, line, write, durable)))
 
-        await FallingEdge(dut.clk_i)
+        await cycle(
+            dut, now=now % WRAP, valid=valid, slot=slot, line=line, write=write, durable=durable
+        )
         fate = fates.popleft()
         assert dut.valid_o.value == bool(fate)
         if fate:

@@ -5,8 +5,9 @@ import os
 import random
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotb.triggers import RisingEdge
+
+from block import cycle, drive, reset
 
 SLOTS = json.loads(os.environ["PARAMETERS"])["Slots"]
 TAG_BITS, LAST = 10, 0b10
@@ -15,25 +16,14 @@ TAG_BITS, LAST = 10, 0b10
 @cocotb.test(timeout_time=20_000, timeout_unit="ns")
 @cocotb.parametrize(period=[3, 4, 7])
 async def answers_that_have_to_wait_take_turns(dut, period):
-    for pin in (
-        "timing_i",
-        "req_valid_i",
-        "wdata_valid_i",
-        "store_rsp_valid_i",
-        "store_ack_valid_i",
-    ):
-        getattr(dut, pin).value = 0
-    dut.rst_i.value = dut.store_req_ready_i.value = 1
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
+    idle = dict.fromkeys(["req_valid", "wdata_valid", "store_rsp_valid", "store_ack_valid"], 0)
+    await reset(dut, timing=0, store_req_ready=1, **idle)
 
     tag, stored, answers, waiting = 0, None, 0, {}
     while answers < 400:
-        await FallingEdge(dut.clk_i)
-        dut.rst_i.value, dut.req_valid_i.value, dut.req_i.value = 0, 1, tag
-        dut.store_rsp_valid_i.value = stored is not None
-        dut.store_rsp_i.value = (stored or 0) << 10 | LAST
-        dut.rsp_ready_i.value = random.randrange(period) == 0
+        await cycle(dut)
+        drive(dut, req_valid=1, req=tag, rsp_ready=random.randrange(period) == 0)
+        drive(dut, store_rsp_valid=stored is not None, store_rsp=(stored or 0) << 10 | LAST)
         await RisingEdge(dut.clk_i)
         stored = None
         if dut.req_ready_o.value:

@@ -6,10 +6,9 @@ import random
 from collections import defaultdict, deque
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotb.triggers import FallingEdge, RisingEdge
 
-from streams import offer
+from block import offer, reset
 
 P = json.loads(os.environ["PARAMETERS"])
 WORD, LANES = P["DataWidth"] // 8, P["Lanes"]
@@ -63,12 +62,7 @@ async def requests_to_one_address_take_effect_in_order(dut):
             else:
                 reads[tag << 10 | beat << 2 | (beat == length - 1) << 1] = cells[start + beat]
 
-    for pin in ("req_valid_i", "wdata_valid_i", "wdata_ready_i", "rdata_valid_i"):
-        getattr(dut, pin).value = 0
-    dut.rst_i.value = 1
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    dut.rst_i.value = 0
+    await reset(dut, req_valid=0, wdata_valid=0, wdata_ready=0, rdata_valid=0)
     cocotb.start_soon(native_ports(dut))
     cocotb.start_soon(offer(dut, dut.req_valid_i, dut.req_ready_o, requests))
     cocotb.start_soon(offer(dut, dut.wdata_valid_i, dut.wdata_ready_o, words))

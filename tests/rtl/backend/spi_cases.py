@@ -5,11 +5,10 @@ import os
 import random
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import RisingEdge
 
 from backend.spi_part import SIZE, Part
-from streams import offer
+from block import offer, reset
 
 P = json.loads(os.environ["PARAMETERS"])
 WORD = P["DataWidth"] // 8
@@ -19,12 +18,7 @@ case = cocotb.test(timeout_time=1_000_000, timeout_unit="ns")
 
 async def power_on(dut, **kind):
     part = Part(P["HalfPeriod"], P["WakeCycles"], **kind)
-    for pin in (dut.req_valid_i, dut.wdata_valid_i, dut.rsp_ready_i, dut.ack_ready_i):
-        pin.value = 0
-    dut.rst_i.value = 1
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    dut.rst_i.value = 0
+    await reset(dut, req_valid=0, wdata_valid=0, rsp_ready=0, ack_ready=0)
     cocotb.start_soon(part.run(dut.clk_i, dut.cs_no, dut.sck_o, dut.mosi_o, dut.miso_i))
     await RisingEdge(dut.clk_i)
     assert dut.state_o.value == WAKING

@@ -33,7 +33,7 @@ def test_spi(width, half_period, tmp_path):
 
 @pytest.mark.slow
 def test_banks(tmp_path):
-    parameters = {"LineAddrBits": 6, "Banks": 4, "TimeBits": 9, "Overhead": 5}
+    parameters = {"LineAddrBits": 6, "Banks": 4, "TimeBits": 14, "Overhead": 5}
     run_on_block("backend.bank_cases", "tandem_media_banks", parameters, tmp_path)
 
 

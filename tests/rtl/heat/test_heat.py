@@ -16,3 +16,8 @@ def test_counting_under_overload(build, tmp_path):
 @pytest.mark.parametrize("stamp_bits", [3, 16])
 def test_counters(tmp_path, stamp_bits):
     run_on_block("heat.counter_cases", "counter_bench", {"StampBits": stamp_bits}, tmp_path)
+
+
+@pytest.mark.slow
+def test_sampler(tmp_path):
+    run_on_block("heat.sampler_cases", "tandem_heat_sampler", {"Allowance": 64}, tmp_path)

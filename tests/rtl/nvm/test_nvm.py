@@ -3,7 +3,7 @@
 import pytest
 
 from builds import BUILDS, on
-from harness import run_on_core
+from harness import run_on_block, run_on_core
 
 
 @pytest.mark.slow
@@ -28,3 +28,8 @@ def test_formatting(build, tmp_path):
 @on("4x32", "4x128", "4x512")
 def test_scheduling(build, tmp_path):
     run_on_core("nvm.schedule_cases", BUILDS[build], tmp_path)
+
+
+@pytest.mark.slow
+def test_life(tmp_path):
+    run_on_block("nvm.life_cases", "tandem_level_life", {}, tmp_path)

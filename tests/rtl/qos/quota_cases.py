@@ -3,8 +3,9 @@
 import random
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge
+from cocotb.triggers import FallingEdge
+
+from block import reset
 
 REQUESTERS, OUTSTANDING, PLACES = 4, 8, 14
 COPY = 8  # the swap unit's source
@@ -18,11 +19,7 @@ async def a_requester_may_have_as_many_waiting_as_there_are_places_free(dut):
     def entered(valid, source, zeros, nvm, write):
         return ((valid << source_bits | source) << 3 | zeros << 2 | nvm << 1 | write) << tail_bits
 
-    dut.rst_i.value, dut.enable_i.value, dut.entered_i.value, dut.sent_i.value = 1, 1, 0, 0
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    await FallingEdge(dut.clk_i)
-    dut.rst_i.value = 0
+    await reset(dut, enable=1, entered=0, sent=0)
 
     counts, closed = [0] * REQUESTERS, 0
     for _ in range(3000):

@@ -14,3 +14,9 @@ def test_throttling(tmp_path):
 def test_quota(tmp_path):
     parameters = {"NumPorts": 2, "Outstanding": 8, "Window": 16}
     run_on_block("qos.quota_cases", "tandem_qos_quota", parameters, tmp_path)
+
+
+@pytest.mark.slow
+def test_counters(tmp_path):
+    parameters = {"AddrBits": 2, "AmountBits": 28}
+    run_on_block("qos.counters_cases", "tandem_qos_counters", parameters, tmp_path)

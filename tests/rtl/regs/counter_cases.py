@@ -3,17 +3,14 @@
 import random
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge
+from cocotb.triggers import FallingEdge
+
+from block import reset
 
 
 @cocotb.test(timeout_time=10_000, timeout_unit="ns")
 async def both_words_of_a_snapshot_are_of_one_moment_and_stay(dut):
-    dut.rst_i.value, dut.step_i.value, dut.snapshot_i.value = 1, 0, 0
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    await FallingEdge(dut.clk_i)
-    dut.rst_i.value = 0
+    await reset(dut, step=0, snapshot=0)
 
     steps, shown = [0], 0
     for _ in range(1000):

@@ -1,4 +1,6 @@
-"""Builds that leave out some features, or always format."""
+"""Builds that leave out some features, or format in another way."""
+
+import random
 
 import cocotb
 
@@ -35,6 +37,18 @@ async def a_decayed_format_is_replaced(dut):
         bench.nvm.cells[superblock + 20] ^= 1
     await bench.start()
     assert (await bench.regs.fields("status"))["formatted"]
+
+
+@cocotb.skipif(not P.get("NewNvm"))
+@case
+async def a_device_without_the_magic_is_formatted_and_not_wiped(dut):
+    bench = Bench(dut)
+    await bench.reset()
+    expected = bytes(bench.nvm.cells)
+    for address, data in bench.format.new_lines().items():
+        bench.nvm.cells[address : address + len(data)] = random.randbytes(len(data))
+    await bench.start()
+    assert (await bench.regs.fields("status"))["formatted"] and bench.nvm.cells == expected
 
 
 @cocotb.skipif(P["AutoFormat"] == 2)

@@ -28,3 +28,9 @@ def test_a_build_without_features(absent, tmp_path):
 def test_a_build_that_always_formats(tmp_path):
     features = {"HasSwap": 1, "HasWear": 1, "HasQos": 1, "AutoFormat": 2}
     run_on_core("top.feature_cases", BASE | {"NumPorts": 2, "DataWidth": 64} | features, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_build_for_new_devices(tmp_path):
+    features = {"HasSwap": 0, "HasWear": 1, "HasQos": 0, "NewNvm": 1}
+    run_on_core("top.feature_cases", BASE | {"NumPorts": 1, "DataWidth": 64} | features, tmp_path)

@@ -4,9 +4,10 @@ import random
 from collections import Counter
 
 import cocotb
-from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
+
+from block import reset
 
 RUN, SEQUENTIAL, CHECK, STROBES, SKEWED = 1, 2, 4, 8, 1 << 17
 GAP_SHIFT = 18
@@ -68,11 +69,7 @@ class Memory:
 
 
 async def filled(dut):
-    dut.rst_i.value, dut.control_i.value = 1, 0
-    dut.region_i.value, dut.span_i.value, dut.salt_i.value = BASE // 512, SPAN - 1, SALT
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk_i, 2)
-    dut.rst_i.value = 0
+    await reset(dut, control=0, region=BASE // 512, span=SPAN - 1, salt=SALT)
     memory = Memory(dut)
     cocotb.start_soon(memory.serve())
     assert await memory.run(SEQUENTIAL | STROBES, 256, SPAN // WORD // 4) == 0

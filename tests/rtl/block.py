@@ -1,0 +1,39 @@
+"""Drives one block's pins: its clock and reset, and its valid-ready streams."""
+
+import random
+
+from cocotb.clock import Clock
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+
+
+def drive(dut, **inputs):
+    for pin, value in inputs.items():
+        getattr(dut, f"{pin}_i").value = value
+
+
+async def reset(dut, **inputs):
+    """Start the clock, and reset the block with these inputs. It ends at a falling edge."""
+    drive(dut, rst=1, **inputs)
+    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
+    await ClockCycles(dut.clk_i, 2)
+    await cycle(dut)
+    drive(dut, rst=0)
+
+
+async def cycle(dut, **inputs):
+    """Set these inputs, and wait for the outputs that follow from them."""
+    drive(dut, **inputs)
+    await FallingEdge(dut.clk_i)
+
+
+async def offer(dut, valid, ready, items):
+    for values in items:
+        while random.random() < 0.2:
+            await RisingEdge(dut.clk_i)
+        for pin, value in values.items():
+            getattr(dut, pin).value = value
+        valid.value = 1
+        await RisingEdge(dut.clk_i)
+        while not ready.value:
+            await RisingEdge(dut.clk_i)
+        valid.value = 0
