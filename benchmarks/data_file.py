@@ -18,9 +18,8 @@ _LINE = 200
 class Entry(BaseModel, extra="forbid"):
     """One part's."""
 
-    hash: str | None  # without one, it is out of date
+    hash: str
     sources: list[str] = []
-    note: str = ""  # a reservation about these very figures, for the manual
     data: Data
 
 

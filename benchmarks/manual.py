@@ -37,8 +37,6 @@ def _text_of(name: str, entries: Mapping[str, Entry]) -> Text:
         yield f"This has not been measured yet: `make figures PARTS={name}` does it."
         return
     yield from part.text(entry.data)
-    if entry.note:
-        yield entry.note
 
 
 def _generated(page: Path, plots: Path, entries: Mapping[str, Entry]) -> dict[Path, str]:

@@ -62,7 +62,7 @@ def test_the_check_finds_an_edited_figure_an_edited_plot_and_new_data(figures, t
     def store(fresh):
         row = {"fresh": fresh, "aged": 0.1, "ceiling": 0.3, "bare": 0.05, "misses": 0.5}
         scale = dict.fromkeys(scaling.LOADS, dict.fromkeys(scaling.SPANS_MIB, row))
-        entries = {"scale": {"hash": None, "data": scale}}
+        entries = {"scale": {"hash": "of another core", "data": scale}}
         (tmp_path / "data.json").write_text(json.dumps({"version": 1, "parts": entries}))
 
     page, plot = tmp_path / "README.md", tmp_path / "docs" / "plots" / "scale.svg"
