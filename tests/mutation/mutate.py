@@ -49,7 +49,7 @@ SOAK = "tests/soak/test_soak.py::test_"
 DATA_PATH = "^tandem|host|commit|translate|mover|fabric|nvm|media_(axi|emulator|banks|pace)|lib/"
 CORE_SUITES = {
     f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": "",
-    _of("qos", "throttling"): "qos|commit",
+    _of("qos", "throttling"): "qos|commit|mover_(copy|zero)",
     _of("nvm", "scheduling"): "schedule",
     _of("regs", "control"): "regs|^tandem|heat(.sv|_counter|_probe)|layout|geometry",
     _of("policy", "policies_in_software"): "policy|regs_placement|heat",
@@ -88,6 +88,7 @@ BLOCK_SUITES = {
     _of("policy", "adaptive"): "policy_(adaptive|threshold|accounts|balance)|divide",
     _of("heat", "counters"): "heat_(records|pkg)",
     _of("heat", "sampler"): "heat_sampler",
+    _of("nvm", "geometry"): "format_geometry",
     _of("nvm", "life"): "level_life",
     _of("qos", "counters"): "qos_counters",
     _of("regs", "counter"): "regs_counter.sv",

@@ -144,7 +144,7 @@ async def a_medium_that_fails_in_a_format_is_refused(dut, fault):
 
 
 class NthAccess:
-    """For a medium's `bad_writes`: only this access to either superblock fails."""
+    """For a medium's `bad_reads` or `bad_writes`: only this access to either superblock fails."""
 
     def __init__(self, number):
         self.left = number + 1
@@ -164,3 +164,13 @@ async def one_failed_write_of_a_draft_or_an_erasure_fails_a_format(dut, write):
     await bench.begin()
     await dut.irq.rising_edge
     assert (await bench.regs.fields("status"))["fault"] == MEDIUM and not dut.ready.value
+
+
+@case
+@cocotb.parametrize(read=range(2, 8))  # those of the drafts
+async def one_failed_read_of_a_superblock_does_not_change_a_format(dut, read):
+    bench = await holding(dut, bytes(TINY_BYTES))
+    bench.nvm.bad_reads = NthAccess(read)
+    await bench.regs.write("command", format=1)
+    await bench.begin()
+    await expect_format(bench)

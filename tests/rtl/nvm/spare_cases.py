@@ -5,7 +5,8 @@ import random
 import cocotb
 from cocotbext.axi import AxiResp
 
-from bench import MEDIA_LINE, Bench, case
+from bench import MEDIA_LINE, WORD, Bench, case
+from manager import Burst
 from nvm.wear import DAMAGED, expect_refusal
 from nvm_format import OFF, record
 
@@ -53,6 +54,19 @@ async def without_a_spare_a_swap_into_a_bad_slot_costs_that_line_alone(dut):
         await bench.regs.until("poison_busy", 0)
         assert await bench.regs.fields("health.poison") == {"frame": 0, "found": found}
         assert await bench.regs.value("health.poison_line") == 0
+
+
+@case
+async def a_line_interrupts_when_it_is_poisoned_and_not_when_it_is_healed(dut):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF})
+    address, slot = bench.nvm_address(), bench.format.addresses()[0]
+    bench.nvm.bad_reads = range(slot, slot + MEDIA_LINE)
+    assert (await bench.ports[0].read(bench.line(address))).response == AxiResp.SLVERR
+    await bench.regs.until("poison", register="irq_status")
+    assert await bench.regs.acknowledge("poison")
+    await bench.write(Burst(address, MEDIA_LINE // WORD, WORD).fill())
+    await bench.read(bench.line(address))
+    assert not await bench.regs.acknowledge("poison")
 
 
 @case

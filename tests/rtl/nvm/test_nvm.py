@@ -33,3 +33,8 @@ def test_scheduling(build, tmp_path):
 @pytest.mark.slow
 def test_life(tmp_path):
     run_on_block("nvm.life_cases", "tandem_level_life", {}, tmp_path)
+
+
+@pytest.mark.slow
+def test_geometry(tmp_path):
+    run_on_block("nvm.geometry_cases", "geometry_bench", {}, tmp_path)

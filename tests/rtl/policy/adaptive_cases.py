@@ -160,6 +160,15 @@ async def a_tier_that_stands_still_never_comes_to_look_fast(dut):
 
 
 @case
+async def no_swap_pays_while_both_tiers_stand_still_and_dram_is_a_little_slower(dut):
+    policy = await Policy.running(dut)
+    dut.in_flight_i.value = 900 << 11 | 1000
+    for _ in range(14):
+        await policy.wait(500)
+        assert policy.threshold == 0
+
+
+@case
 async def a_slow_past_of_dram_is_forgotten_only_if_it_gets_next_to_no_requests(dut):
     policy = await Policy.running(dut)
     await policy.times(dram=300, nvm=200)

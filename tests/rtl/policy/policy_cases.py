@@ -5,7 +5,7 @@ import random
 import cocotb
 
 from bench import ADAPTIVE, NONE, PAGE, TOP, Bench, P, case, together
-from policy.swap_cases import in_dram, settle, touch
+from policy.swap_cases import dram_reads, in_dram, settle, touch
 
 QUEUE = EVENTS = 512
 COUNTING = 40  # cycles until an access has been counted, with a fetch from DRAM
@@ -54,6 +54,16 @@ async def software_gets_each_candidate_once_an_epoch_and_none_that_is_pinned(dut
         cold = [(page, 0) for page in range(bench.frames) if page not in (0, 2, 5)]
         assert sorted(await candidates(bench, "cold")) == cold
         assert await candidates(bench, "hot") == await candidates(bench, "cold") == []
+
+
+@case
+async def a_cold_candidate_costs_three_reads_its_frames_owner_its_entry_and_its_counts(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.end_epoch()
+    await bench.cycles(3000)  # the stamp walk uses the table too
+    reads = dram_reads(dut)
+    assert len(await candidates(bench, "cold")) == bench.frames
+    assert len(reads) <= 3 * bench.frames
 
 
 @case

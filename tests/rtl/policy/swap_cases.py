@@ -24,6 +24,20 @@ async def settle(bench):
         await bench.cycles(200)
 
 
+def dram_reads(dut):
+    """A list that gets the address of each one from now on."""
+    addresses = []
+
+    async def watch():
+        while True:
+            await dut.clk.rising_edge
+            if dut.m_axi_dram_arvalid.value and dut.m_axi_dram_arready.value:
+                addresses.append(int(dut.m_axi_dram_araddr.value))
+
+    cocotb.start_soon(watch())
+    return addresses
+
+
 async def in_dram(bench, pages):
     return {page for page in pages if not (await bench.regs.query(page))["nvm"]}
 
@@ -292,19 +306,43 @@ async def queue_sees_no_gain_in_a_page_that_only_its_writes_weight_makes_hot(dut
     assert await bench.regs.counters("swaps") == [swaps]
 
 
-@case
-async def the_cache_replaces_its_least_used_way(dut):
-    bench = await Bench.running(dut)
-    sets = P["CacheEntries"] // 4
+def misses_of(pages, most_uses):
+    """In one set of four ways, of which the least used is replaced."""
     ways, uses, misses = [None] * 4, [0] * 4, 0
-    (before,) = await bench.regs.counters("table_misses")
-    for page in random.choices(range(0, 6 * sets, sets), k=120):
+    for page in pages:
         if page in ways:
             way = ways.index(page)
-            uses[way] = min(uses[way] + 1, 3)
+            uses[way] = min(uses[way] + 1, most_uses)
         else:
             way = uses.index(min(uses))
             uses = [count - (0 not in uses) for count in uses]
             ways[way], uses[way], misses = page, 1, misses + 1
+    return misses
+
+
+@case
+async def the_caches_of_entries_and_of_counts_replace_their_least_used_ways(dut):
+    bench = await Bench.running(dut)
+    await bench.regs.write("heat.mode", exact=1)
+    sets = P["CacheEntries"] // 4
+    pages = random.choices(range(bench.frames, bench.frames + 6 * sets, sets), k=120)
+    (before,) = await bench.regs.counters("table_misses")
+    fetches = dram_reads(dut)
+    for page in pages:
         await touch(bench, page, 1)
-    assert await bench.regs.counters("table_misses") == [before + misses]
+        await bench.cycles(40)
+    assert await bench.regs.counters("table_misses") == [before + misses_of(pages, 3)]
+    assert len(fetches) == misses_of(pages, 3) + misses_of(pages, 7)
+
+
+@case
+async def a_plan_waits_for_a_swap_and_so_judges_its_pages_by_their_new_frames(dut):
+    bench = await Bench.running(dut, TOP)
+    await touch(bench, bench.frames, 50)
+    bench.nvm.pause()
+    await bench.regs.start_swap(0, bench.frames)
+    await bench.regs.end_epoch()
+    await bench.cycles(3000)
+    bench.nvm.pause(False)
+    await settle(bench)
+    assert await bench.regs.counters("swaps") == [1]
