@@ -57,7 +57,7 @@ CORE_SUITES = {
     _of("translate", "the_page_table"): "translate|commit|ecc",
     _of("heat", "counting_under_overload"): "heat|lib/",
     f"{SOAK}no_mishap_gives_a_wrong_byte": DATA_PATH,
-    _of("mover", "mirrors"): "mover(.sv|_pkg|_mirror)|commit|twins|lend|regs_loans",
+    _of("mover", "mirrors"): "mover(.sv|_pkg|_mirror)|commit|twins|lend|regs_loans|cold",
     _of("mover", "loans"): "mover(.sv|_pkg|_loan)|marks|regs_loans|layout",
     _of("host", "axi"): "host|commit|fabric|media_axi",
     "tests/sim/test_timing.py": "emulator|banks|pace|litedram",
@@ -72,7 +72,7 @@ CORE_SUITES = {
     _of("top", "data"): "host",
     _of(
         "top", "a_build_without_features"
-    ): "^tandem.sv|mover.sv|spare(.sv|_marks)|regs(.sv|_loans)",
+    ): "^tandem.sv|mover(.sv|_swap)|spare(.sv|_marks)|regs(.sv|_loans)",
     f"{SOAK}a_wide_build_gives_no_wrong_byte": "host|fabric|schedule|media_axi|translate_misses",
     "tests/sim/test_sharing.py": "qos|schedule",
     "tests/sim/test_adaptive.py": "policy(.sv|_adaptive|_threshold|_accounts)|heat_(cold|records)",
@@ -92,6 +92,7 @@ BLOCK_SUITES = {
     _of("nvm", "life"): "level_life",
     _of("qos", "counters"): "qos_counters",
     _of("regs", "counter"): "regs_counter.sv",
+    _of("translate", "misses"): "translate_misses",
     _of("qos", "quota"): "qos_quota",
     _of("traffic", "traffic"): "traffic",
     _of("interleave", "interleaver"): "interleave",

@@ -167,10 +167,10 @@ async def one_failed_write_of_a_draft_or_an_erasure_fails_a_format(dut, write):
 
 
 @case
-@cocotb.parametrize(read=range(2, 8))  # those of the drafts
-async def one_failed_read_of_a_superblock_does_not_change_a_format(dut, read):
+@cocotb.parametrize(read=[*range(2, 8), "all of one copy"])  # the first two are before the drafts
+async def failed_reads_of_a_superblock_do_not_change_a_format(dut, read):
     bench = await holding(dut, bytes(TINY_BYTES))
-    bench.nvm.bad_reads = NthAccess(read)
+    bench.nvm.bad_reads = NthAccess(read) if isinstance(read, int) else range(1024, 1024 + 64)
     await bench.regs.write("command", format=1)
     await bench.begin()
     await expect_format(bench)
