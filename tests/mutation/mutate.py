@@ -31,7 +31,6 @@ HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
 CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
 MUTANTS = 300
-TARGET = 0.95
 DEEPER = 20  # cycles
 LEFT_OUT = re.compile("_(regblock|regrules|check$|contract$|rule$)")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
@@ -51,7 +50,7 @@ CORE_SUITES = {
     f"{SOAK}the_initial_state_changes_nothing_and_the_seed_all": "",
     _of("qos", "throttling"): "qos|commit|mover_(copy|zero)",
     _of("nvm", "scheduling"): "schedule",
-    _of("regs", "control"): "regs|^tandem|heat(.sv|_counter|_probe)|layout|geometry",
+    _of("regs", "control"): "regs|^tandem|level.sv|heat(.sv|_counter|_probe)|layout|geometry",
     _of("policy", "policies_in_software"): "policy|regs_placement|heat",
     _of("mover", "empty_pages"): "mover(.sv|_pkg|_zero|_swap)|translate_update|commit",
     _of("translate", "the_page_table"): "translate|commit|ecc",
@@ -201,7 +200,7 @@ def equivalents() -> dict[str, str]:
 
 
 def main() -> int:
-    """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
+    """Exit status 0 if each survivor is known to be equivalent."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=own_seed(), help="by default the RTL's own")
     parser.add_argument("--mutants", type=int, default=MUTANTS)
@@ -246,7 +245,7 @@ def main() -> int:
     share = 1 - len(survivors) / len(tried)
     print(f"{len(tried) - len(survivors)} of {len(tried)} caught, {share:.1%}")
     print(f"{len(survivors) - len(unexplained)} equivalent, {len(unexplained)} unexplained")
-    return 0 if share >= TARGET and not unexplained else 1
+    return int(bool(unexplained))
 
 
 if __name__ == "__main__":

@@ -74,9 +74,10 @@ void wake_late(const Options& options) {
                 const bool foreign = before.foreign && !ordered;
                 require(fault == kFaultMedium || fault == (foreign ? kFaultForeign : 0),
                         "fault " + std::to_string(fault));
+                const bool in_probe = patience - asleep <= kProbeWords;
+                require(fault != kFaultMedium || in_probe || ordered, "refused, though it woke");
                 if (foreign) {
                     // The probe must write before it can know that the part is awake.
-                    const bool in_probe = patience - asleep <= kProbeWords;
                     if (in_probe) device.nvm.cells[kProbeByte] = before.nvm.cells[kProbeByte];
                     return require(device.nvm.cells == before.nvm.cells,
                                    "foreign data was overwritten");

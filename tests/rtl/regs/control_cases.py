@@ -12,6 +12,11 @@ from registers import address_map
 
 SIZES, TABLE = 1, 2
 SIZED = 1 << 16
+# Any other register without a reset value shows what has happened, which is nothing yet.
+OF_THE_BUILD = re.compile(
+    r"tandem\.(features|limits|status|clock|size|adaptive|chunks.size|epoch.length"
+    r"|health.(percent|spares|state.version)|wear.(interval|leveling|region|spares))"
+)
 
 
 @case
@@ -32,9 +37,15 @@ async def registers_answer_from_reset_and_describe_the_build(dut):
         reset = node.get_property("reset") if isinstance(node, FieldNode) else None
         if re.search(rf"tenant\[[{P['NumPorts']}-7]\]", node.get_path()) and reset:
             reset = 0
+        if (
+            isinstance(node, FieldNode)
+            and reset is None
+            and not OF_THE_BUILD.match(node.get_path())
+        ):
+            reset = 0
         if isinstance(reset, int) and node.is_sw_readable:
             fields = await bench.regs.fields(node.parent.get_rel_path(address_map()))
-            assert fields[node.inst_name] == reset
+            assert fields[node.inst_name] == reset, node.get_path()
 
     records = 2 * P["DramBytes"] // PAGE + bench.format.frames
     assert bench.frames == (P["DramBytes"] - 16 * records) // PAGE
