@@ -210,4 +210,4 @@ def _(data: Data) -> Text:
 
 @mutation_again.checks
 def _(data: Data) -> Targets:
-    yield Target("the share that is caught", _caught(data), 0.95)
+    yield Target("the share that is caught", _caught(data), mutate.TARGET)

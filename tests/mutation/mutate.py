@@ -31,6 +31,7 @@ HERE = Path(__file__).resolve().parent
 COPY = paths.ROOT / "build" / "mutants"
 CAUGHT = COPY / "caught.txt"  # a line for each: its name, and by what
 MUTANTS = 300
+TARGET = 0.95
 DEEPER = 20  # cycles
 LEFT_OUT = re.compile("_(regblock|regrules|check$|contract$|rule$)")  # generated, or no logic
 SWITCH = r"""package tandem_mutant_pkg;
@@ -200,7 +201,7 @@ def equivalents() -> dict[str, str]:
 
 
 def main() -> int:
-    """Exit status 0 if each survivor is known to be equivalent."""
+    """Exit status 0 if enough are caught, and each survivor is known to be equivalent."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=own_seed(), help="by default the RTL's own")
     parser.add_argument("--mutants", type=int, default=MUTANTS)
@@ -245,7 +246,7 @@ def main() -> int:
     share = 1 - len(survivors) / len(tried)
     print(f"{len(tried) - len(survivors)} of {len(tried)} caught, {share:.1%}")
     print(f"{len(survivors) - len(unexplained)} equivalent, {len(unexplained)} unexplained")
-    return int(bool(unexplained))
+    return 0 if share >= TARGET and not unexplained else 1
 
 
 if __name__ == "__main__":
