@@ -199,6 +199,19 @@ class Bench:
     def cycles(self, count):
         return ClockCycles(self.dut.clk, count)
 
+    def dram_reads(self):
+        """A list that gets the address of each one from now on."""
+        dut, addresses = self.dut, []
+
+        async def watch():
+            while True:
+                await RisingEdge(dut.clk)
+                if dut.m_axi_dram_arvalid.value and dut.m_axi_dram_arready.value:
+                    addresses.append(int(dut.m_axi_dram_araddr.value))
+
+        cocotb.start_soon(watch())
+        return addresses
+
     def stall_everything(self):
         lite = [self.regs.bus.write_if.b_channel, self.regs.bus.read_if.r_channel]
         for channel in lite + [c for o in (*self.ports, self.dram, self.nvm) for c in o.channels]:

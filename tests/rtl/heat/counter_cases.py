@@ -6,8 +6,9 @@ import random
 from collections import defaultdict, deque
 
 import cocotb
-from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
+
+from block import reset
 
 STAMPS = 1 << json.loads(os.environ["PARAMETERS"])["StampBits"]
 WAYS, LARGEST, LATENCY = 4, 0xFFFF, 5
@@ -24,11 +25,7 @@ async def step(dut, **values):
 
 
 async def start(dut):
-    dut.rst_i.value, dut.op_i.value = 1, READ
-    Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-    for _ in range(3):
-        await step(dut)
-    dut.rst_i.value = 0
+    await reset(dut, op=READ, **dict.fromkeys(PINS, 0))
     for way in range(WAYS):
         await step(dut, fill=1, way=way)
 

@@ -2,8 +2,9 @@
 
 import cocotb
 import pytest
-from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, RisingEdge, Timer
+
+from block import reset
 
 PROMOTED, DEMOTED = 1, 2
 MOVE_MIRROR = 2
@@ -28,13 +29,7 @@ class Policy:
         policy = cls(dut)
         policy.victim_score = victim_score
         idle = "write_shift in_flight sampled valid cold_done swapped refused probe_done"
-        for pin in idle.split():
-            getattr(dut, f"{pin}_i").value = 0
-        for pin in ("rst", "enable", "hand_free", "pair_ready"):
-            getattr(dut, f"{pin}_i").value = 1
-        Clock(dut.clk_i, 1, "ns", impl="gpi").start(start_high=False)
-        await policy.wait(3)
-        dut.rst_i.value = 0
+        await reset(dut, enable=1, hand_free=1, pair_ready=1, **dict.fromkeys(idle.split(), 0))
         for neighbour in (policy.hand, policy.engine, policy.table):
             cocotb.start_soon(neighbour())
         await policy.times(dram=100, nvm=190)

@@ -5,7 +5,7 @@ import random
 import cocotb
 
 from bench import ADAPTIVE, NONE, PAGE, TOP, Bench, P, case, together
-from policy.swap_cases import dram_reads, in_dram, settle, touch
+from policy.swap_cases import in_dram, settle, touch
 
 QUEUE = EVENTS = 512
 COUNTING = 40  # cycles until an access has been counted, with a fetch from DRAM
@@ -61,7 +61,7 @@ async def a_cold_candidate_costs_three_reads_its_frames_owner_its_entry_and_its_
     bench = await Bench.running(dut)
     await bench.regs.end_epoch()
     await bench.cycles(3000)  # the stamp walk uses the table too
-    reads = dram_reads(dut)
+    reads = bench.dram_reads()
     assert len(await candidates(bench, "cold")) == bench.frames
     assert len(reads) <= 3 * bench.frames
 

@@ -24,20 +24,6 @@ async def settle(bench):
         await bench.cycles(200)
 
 
-def dram_reads(dut):
-    """A list that gets the address of each one from now on."""
-    addresses = []
-
-    async def watch():
-        while True:
-            await dut.clk.rising_edge
-            if dut.m_axi_dram_arvalid.value and dut.m_axi_dram_arready.value:
-                addresses.append(int(dut.m_axi_dram_araddr.value))
-
-    cocotb.start_soon(watch())
-    return addresses
-
-
 async def in_dram(bench, pages):
     return {page for page in pages if not (await bench.regs.query(page))["nvm"]}
 
@@ -327,7 +313,7 @@ async def the_caches_of_entries_and_of_counts_replace_their_least_used_ways(dut)
     sets = P["CacheEntries"] // 4
     pages = random.choices(range(bench.frames, bench.frames + 6 * sets, sets), k=120)
     (before,) = await bench.regs.counters("table_misses")
-    fetches = dram_reads(dut)
+    fetches = bench.dram_reads()
     for page in pages:
         await touch(bench, page, 1)
         await bench.cycles(40)
