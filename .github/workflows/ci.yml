@@ -15,7 +15,7 @@ jobs:
     steps:
       - run: >-
           apt-get update && apt-get install --yes --no-install-recommends
-          build-essential ca-certificates chromium git pkg-config python3-dev python3-venv valgrind
+          build-essential ca-certificates git pkg-config python3-dev python3-venv
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # tests/released takes its sources from the history
