@@ -87,17 +87,22 @@ def merge(folder: Path) -> Counter[Point]:
     points: Counter[Point] = Counter()
     for fields, count in counts.items():
         field = dict(pair.split("\x02") for pair in fields.split("\x01")[1:])
-        place = (Path(field["f"]).name, int(field["l"]), int(field["n"]))
-        points[Point(field["t"], *place, field["o"])] += count
+        file = Path(field["f"])
+        if file.is_relative_to(paths.RTL) or file == BINS:  # not a bench's edited copy of a top
+            place = (file.name, int(field["l"]), int(field["n"]))
+            points[Point(field["t"], *place, field["o"])] += count
     return points
 
 
-def _lines(points: Mapping[Point, int], reasons: Mapping[str, Mapping[str, str]]) -> Tally:
+def _lines(points: Mapping[Point, int], waivers: Sequence[Mapping[str, Any]]) -> Tally:
     sources = {path.name: path.read_text().splitlines() for path in paths.rtl_sources()}
     holes, waived = sorted(point for point, count in points.items() if not count), 0
     for point in holes:
         text = " ".join(sources[point.file][point.line - 1].split())
-        reason = reasons.get(point.file, {}).get(text)
+        fitting = (
+            each for each in waivers if point.file in each["files"] and text in each["texts"]
+        )
+        reason = next((each["reason"] for each in fitting), None)
         print(f"  {point.file}:{point.line} ({point.name}): {reason or 'NO REASON for ' + text}")
         waived += bool(reason)
     return Tally(len(points) - len(holes), waived, len(points))

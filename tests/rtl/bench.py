@@ -199,15 +199,16 @@ class Bench:
     def cycles(self, count):
         return ClockCycles(self.dut.clk, count)
 
-    def dram_reads(self):
+    def requests(self, tier, channel):
         """A list that gets the address of each one from now on."""
-        dut, addresses = self.dut, []
+        prefix, addresses = f"m_axi_{tier}_{channel}", []
+        valid, ready, address = (getattr(self.dut, prefix + x) for x in ("valid", "ready", "addr"))
 
         async def watch():
             while True:
-                await RisingEdge(dut.clk)
-                if dut.m_axi_dram_arvalid.value and dut.m_axi_dram_arready.value:
-                    addresses.append(int(dut.m_axi_dram_araddr.value))
+                await RisingEdge(self.dut.clk)
+                if valid.value and ready.value:
+                    addresses.append(int(address.value))
 
         cocotb.start_soon(watch())
         return addresses

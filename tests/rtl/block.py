@@ -5,10 +5,26 @@ import random
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 
+REQUEST = 40, 8, 1, 1, 4, 6  # req_t's widths: address, length, write, durable, source, slot
+
 
 def drive(dut, **inputs):
     for pin, value in inputs.items():
         getattr(dut, f"{pin}_i").value = value
+
+
+def packed(*fields):
+    """A struct's bits from its fields, each a value and its width, in the order of the source."""
+    bits = 0
+    for value, width in fields:
+        bits = bits << width | value
+    return bits
+
+
+def unpacked(pin, *widths):
+    """The last fields of a struct, which have these widths."""
+    bits = int(pin.value)
+    return [bits >> sum(widths[n + 1 :]) & (1 << width) - 1 for n, width in enumerate(widths)]
 
 
 async def reset(dut, **inputs):

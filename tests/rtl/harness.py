@@ -55,7 +55,8 @@ def wrapper(parameters):
                     f"tandem_stream_contract #({sum(sizes.values())}) u_{name}"
                     f" (clk, rst, {name}valid, {{{payload}}}, {name}ready);"
                 )
-    overrides = ", ".join(f".{name}({value})" for name, value in parameters.items())
+    sized = {name: f"64'd{value}" for name, value in parameters.items() if value >> 31}
+    overrides = ", ".join(f".{name}({value})" for name, value in (parameters | sized).items())
     pins = ", ".join(f".s_axi_{name}({{{', '.join(parts)}}})" for name, parts in joined.items())
     lines = [
         "module top (",

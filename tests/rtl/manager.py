@@ -15,6 +15,8 @@ from cocotbext.axi import AxiBurstType, AxiResp
 from cocotbext.axi import axi_channels as ch
 
 FIXED, INCR, WRAP = AxiBurstType.FIXED, AxiBurstType.INCR, AxiBurstType.WRAP
+IGNORED = {"cache": 4, "prot": 3, "qos": 4}  # by the core, so they carry noise
+NOISE = random.Random(0)
 
 
 @dataclass
@@ -124,6 +126,7 @@ class Manager:
     def _address(channel, burst):
         fields = {"id": burst.id, "addr": burst.address, "len": burst.beats - 1, "lock": burst.lock}
         fields |= {"size": burst.size.bit_length() - 1, "burst": burst.kind}
+        fields |= {name: NOISE.getrandbits(bits) for name, bits in IGNORED.items()}
         return {channel + name: value for name, value in fields.items()}
 
     async def _take_data(self):

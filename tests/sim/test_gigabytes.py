@@ -23,3 +23,14 @@ def test_both_tiers_keep_their_data_through_swaps_and_gap_moves(tandem):
     run = tandem.runs(*loads, *options, *(f"--set={each}" for each in changes))["top:50"]
     assert (run["reads"] + run["writes"], run["data_errors"]) == (30_000, 0)
     assert run["swaps"] > 100 and run["wear"]["lifetime_gap_moves"] > 10
+
+
+@pytest.mark.slow
+def test_policies_find_the_few_hot_pages_of_a_gigabyte(tandem):
+    hot = "shift:size=512MiB,hot=0.0001,hits=1,period=2000,requests=10000"
+    options = ["--device", "optane", "--epoch", 20_000, "--set=firmware.cpu=ideal"]
+    options += ["--set=wear.interval=2000"]
+    loads = [hot, f"{hot},window=persistent,writes=0.05"]
+    runs = tandem.runs(*loads, *options, "--baseline", "rapp", "--policy", "adaptive")
+    assert all(run["data_errors"] == 0 for run in runs.values()) and runs["rapp"]["swaps"] > 10
+    assert max(runs["adaptive"]["timeline"]["mirrored_pages"]) > 5

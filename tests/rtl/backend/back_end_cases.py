@@ -7,6 +7,7 @@ from collections import deque
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 from cocotbext.axi import AxiResp
 
@@ -46,6 +47,22 @@ async def chip(dut, cells):
                 queue.append((int(pin(port, "cmd_we").value), address))
 
 
+async def out_of_reset(dut, cells, part=None, use_spi=0):
+    """The tenant and the registers, of a core whose media are not ready yet."""
+    tenant, regs = Manager(dut, "s_axi"), Registers(dut)
+    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 0, use_spi
+    dut.seed.value = random.getrandbits(64)
+    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
+    await ClockCycles(dut.clk, 2)
+    dut.rst.value = 0
+    cocotb.start_soon(chip(dut, cells))
+    if part:
+        cocotb.start_soon(part.run(dut.clk, dut.spi_cs_n, dut.spi_sck, dut.spi_mosi, dut.spi_miso))
+    await regs.write("size.nvm", NVM_PAGES)
+    await regs.write("size.persistent", 1)
+    return tenant, regs
+
+
 @cocotb.test(timeout_time=200_000, timeout_unit="ns")
 @cocotb.parametrize(use_spi=range(1 + P["SpiNvm"]))
 async def data_goes_to_the_chosen_back_end(dut, use_spi):
@@ -56,15 +73,7 @@ async def data_goes_to_the_chosen_back_end(dut, use_spi):
     for address, data in layout.new_lines().items():
         part.cells[address : address + len(data)] = data
     noise = bytes(cells), bytes(part.cells)
-    tenant, regs = Manager(dut, "s_axi"), Registers(dut)
-    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 0, use_spi
-    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk, 2)
-    dut.rst.value = 0
-    cocotb.start_soon(chip(dut, cells))
-    cocotb.start_soon(part.run(dut.clk, dut.spi_cs_n, dut.spi_sck, dut.spi_mosi, dut.spi_miso))
-    await regs.write("size.nvm", NVM_PAGES)
-    await regs.write("size.persistent", 1)
+    tenant, regs = await out_of_reset(dut, cells, part, use_spi)
     if P["SpiNvm"] and not use_spi:  # otherwise the emulator's noise is formatted unasked
         await regs.write("command", format=1)
     dut.media_ready.value = 1
@@ -72,9 +81,11 @@ async def data_goes_to_the_chosen_back_end(dut, use_spi):
 
     frames = await regs.value("size.dram_frames")
     dram, store = (slice(P[f"{t}Base"], P[f"{t}Base"] + P[f"{t}Bytes"]) for t in ("Dram", "Nvm"))
-    for address in (PAGE + 64, frames * PAGE + 128, P["PersistBase"]):
-        written = await tenant.write(Burst(address, 4, WORD).fill())
-        read = await tenant.read(Burst(address, 4, WORD))
+    in_dram = random.sample(range(0, frames * PAGE, 16), 12)
+    in_nvm = [base + random.randrange(0, PAGE, 16) for base in (frames * PAGE, P["PersistBase"])]
+    for address in in_dram + in_nvm:
+        written = await tenant.write(Burst(address, 4, WORD, id=random.randrange(16)).fill())
+        read = await tenant.read(Burst(address, 4, WORD, id=random.randrange(16)))
         assert written.response == read.response == AxiResp.OKAY and read.data == written.data
         data = bytes(byte for beat in written.data for byte in beat.values())
         if address < frames * PAGE:
@@ -85,3 +96,20 @@ async def data_goes_to_the_chosen_back_end(dut, use_spi):
     for gap in (slice(dram.start), slice(dram.stop, store.start)):
         assert cells[gap] == noise[0][gap]
     assert cells[store] == noise[0][store] if use_spi else part.cells == noise[1]
+
+
+@cocotb.skipif(P["SpiNvm"])
+@cocotb.test(timeout_time=200_000, timeout_unit="ns")
+async def the_emulator_takes_the_times_of_its_registers(dut):
+    tenant, regs = await out_of_reset(dut, bytearray(P["NvmBase"] + P["NvmBytes"]))
+    dut.media_ready.value = 1
+    await RisingEdge(dut.ready)
+    await regs.write("emulator.banks", 0)
+    await tenant.write(Burst(P["PersistBase"] + 256, 1, WORD).fill())  # it fetches the page's entry
+    for turn in range(6):
+        times = {name: random.randrange(8, 1 << 12) for name in ("open", "write", "link")}
+        for name, cycles in times.items():
+            await regs.write(f"emulator.{name}", cycles)
+        began = get_sim_time("ns")
+        await tenant.write(Burst(P["PersistBase"] + 256 * (turn % 2), 1, WORD).fill())
+        assert 0 < get_sim_time("ns") - began - sum(times.values()) < 30

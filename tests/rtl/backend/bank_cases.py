@@ -32,7 +32,7 @@ class Bank:
 
 
 @cocotb.test(timeout_time=60_000, timeout_unit="ns")
-@cocotb.parametrize(bank_bits=[0, 1, 3])
+@cocotb.parametrize(bank_bits=[6, 1, 0])
 async def each_request_takes_its_banks_time_also_after_the_clock_has_wrapped(dut, bank_bits):
     await reset(dut, valid=0, timing=(((bank_bits << 12 | OPEN) << 12 | WRITE) << 12 | LINK) << 24)
 

@@ -32,14 +32,15 @@ def test_spi(width, half_period, tmp_path):
 
 
 @pytest.mark.slow
-def test_banks(tmp_path):
-    parameters = {"LineAddrBits": 6, "Banks": 4, "TimeBits": 14, "Overhead": 5}
+@pytest.mark.parametrize("banks", [4, 64])
+def test_banks(banks, tmp_path):
+    parameters = {"LineAddrBits": 7, "Banks": banks, "TimeBits": 14, "Overhead": 5}
     run_on_block("backend.bank_cases", "tandem_media_banks", parameters, tmp_path)
 
 
 @pytest.mark.slow
 def test_emulator(tmp_path):
-    parameters = {"DataWidth": 32, "AddrBits": 12, "Slots": 8, "Banks": 2}
+    parameters = {"DataWidth": 32, "AddrBits": 18, "Slots": 8, "Banks": 2}
     run_on_block("backend.emulator_cases", "tandem_media_emulator", parameters, tmp_path)
 
 
@@ -49,6 +50,6 @@ def test_back_ends(spi, tmp_path):
     parameters = {"NumPorts": 1, "DataWidth": 32, "PageBytes": 4096, "CacheEntries": 8, "Lanes": 1}
     parameters |= {"HasSwap": 0, "HasWear": 0, "HasQos": 0}
     parameters |= {"SpiNvm": spi, "SpiHalfPeriod": 1, "SpiWakeCycles": 150}
-    wide = {"DramBase": 0x3000, "DramBytes": 0x4_0000, "NvmBase": 0x5_1000, "NvmBytes": 0x4_0000}
-    wide["PersistBase"] = 0x4000_0000
+    wide = {"DramBase": 0xFF_3000, "NvmBase": 0x1FF_D000, "PersistBase": 0x7FFF_0000}
+    wide |= {"DramBytes": 0x4_0000, "NvmBytes": 0x4_0000}
     run_on_block("backend.back_end_cases", "tandem_litedram", parameters | wide, tmp_path)

@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 import cocotb
 from cocotb.triggers import ClockCycles, FallingEdge
 
-from block import reset
+from block import drive, reset
 
 STAMPS = 1 << json.loads(os.environ["PARAMETERS"])["StampBits"]
 WAYS, LARGEST, LATENCY = 4, 0xFFFF, 5
@@ -20,8 +20,7 @@ USED = 0b1000  # by tenant 0
 
 async def step(dut, **values):
     await FallingEdge(dut.clk_i)
-    for pin in PINS:
-        getattr(dut, f"{pin}_i").value = values.get(pin, 0)
+    drive(dut, **dict.fromkeys(PINS, 0) | values)
 
 
 async def start(dut):

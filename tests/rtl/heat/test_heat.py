@@ -21,3 +21,8 @@ def test_counters(tmp_path, stamp_bits):
 @pytest.mark.slow
 def test_sampler(tmp_path):
     run_on_block("heat.sampler_cases", "tandem_heat_sampler", {"Allowance": 64}, tmp_path)
+
+
+@pytest.mark.slow
+def test_cold_candidates(tmp_path):
+    run_on_block("heat.cold_cases", "tandem_heat_cold", {"PageBits": 25}, tmp_path)

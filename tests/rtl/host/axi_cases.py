@@ -105,6 +105,11 @@ async def bursts_that_axi_forbids_still_get_all_their_beats(dut):
     odd_wrap = await bench.ports[0].read(Burst(bench.address(0), 3, WORD, WRAP))
     assert odd_wrap.responses == [AxiResp.OKAY] * 3
 
+    # A beat that is wider than the bus counts as one word.
+    too_wide = await bench.ports[0].read(Burst(bench.address(0), 2, 2 * WORD))
+    words = [byte for beat in too_wide.data for byte in list(beat.values())[:WORD]]
+    assert words == [bench.byte(bench.address(0, offset)) for offset in range(2 * WORD)]
+
     # One that runs off the window's end fails as a whole, though its last beats move no data.
     over = (bench.address(bench.pages, -WORD), 2, WORD)
     assert (await bench.ports[0].read(Burst(*over))).responses == [AxiResp.OKAY, AxiResp.DECERR]

@@ -265,7 +265,7 @@ async def marks_that_take_no_write_go_into_the_next_note(dut):
 
 
 @case
-async def the_last_of_the_fourteen_notes_of_marks_counts(dut):
+async def the_last_of_the_fourteen_notes_of_marks_counts_and_none_follows_it(dut):
     bench = await running(dut)
     await bench.power_cycle()
     for number in range(1, 15):
@@ -273,6 +273,24 @@ async def the_last_of_the_fourteen_notes_of_marks_counts(dut):
             bench.nvm.cells[copy : copy + 64] = 2 * record(1, 1 << number, 0)
     await bench.start()
     assert await bench.regs.value("chunks.free") == 1 << 14
+
+    before = bytes(bench.nvm.cells[:2048])
+    bench.nvm.bad_writes = {copy + 64 * 14 + byte for copy in (0, 1024) for byte in range(64)}
+    assert await bench.regs.chunk("free", 1) == "refused"
+    assert bench.nvm.cells[:2048] == before
+
+
+@case
+@cocotb.parametrize(newer=[64, 1024 + 64])
+async def of_two_sound_copies_of_the_marks_the_newer_counts_and_the_other_catches_up(dut, newer):
+    bench = await running(dut)
+    await bench.power_cycle()
+    note, older = 2 * record(0x9000, 1 << 9, 0), newer ^ 1024
+    bench.nvm.cells[newer : newer + 64] = note
+    bench.nvm.cells[older : older + 64] = 2 * record(0x6FFF, 1 << 1, 0)
+    await bench.start()
+    assert await bench.regs.value("chunks.free") == 1 << 9
+    assert bench.nvm.cells[older : older + 64] == bench.nvm.cells[newer : newer + 64] == note
 
 
 @case
@@ -285,3 +303,23 @@ async def freeing_is_refused_once_no_note_takes_a_write(dut):
     await bench.start()
     assert await bench.regs.value("chunks.free") == 0
     await read_all(bench, pages_of(bench, 1))
+
+
+@case
+async def the_whole_window_can_be_lent_and_taken_back(dut):
+    chunks = random.sample(range(32), 32)  # of a page each
+    bench = await running(dut, loans=32, **{"size.persistent": 32})
+    for chunk in chunks:
+        assert await bench.regs.chunk("free", chunk) == "done"
+        assert await bench.regs.chunk("lend", chunk) == "done"
+    assert (
+        await bench.regs.value("chunks.lent") == await bench.regs.value("chunks.free") == 2**32 - 1
+    )
+    assert await bench.regs.value("size.volatile_window") == bench.pages + 32
+    for chunk in reversed(chunks):
+        assert await bench.regs.chunk("reclaim", chunk) == "done"
+        assert await bench.regs.chunk("claim", chunk) == "done"
+    assert await bench.regs.value("chunks.lent") == await bench.regs.value("chunks.free") == 0
+    zeroed = [bench.persistent(page) for page in chunks[:2]]
+    bench.expected |= dict.fromkeys(zeroed, bytearray(PAGE))
+    await read_all(bench, zeroed)

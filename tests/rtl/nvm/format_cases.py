@@ -174,3 +174,29 @@ async def failed_reads_of_a_superblock_do_not_change_a_format(dut, read):
     await bench.regs.write("command", format=1)
     await bench.begin()
     await expect_format(bench)
+
+
+class Flicker:
+    """For a medium's `bad_reads`: the probe's block holds something at every second read."""
+
+    AT = 960
+
+    def __init__(self, cells):
+        self.cells, self.reads = cells, 0
+
+    def __contains__(self, address):
+        self.reads += address == self.AT
+        self.cells[self.AT] = self.reads % 2 == 0
+        return False
+
+
+@cocotb.skipif(not P["AutoFormat"])
+@case
+async def a_device_that_is_blank_only_at_times_is_refused_untouched(dut):
+    bench = await holding(dut, bytes(TINY_BYTES))
+    bench.nvm.bad_reads = Flicker(bench.nvm.cells)
+    await bench.begin()
+    await dut.irq.rising_edge
+    await bench.expect_fail_stop(MEDIUM)
+    bench.nvm.cells[Flicker.AT] = 0
+    assert not any(bench.nvm.cells[:TINY_BYTES])

@@ -5,9 +5,9 @@ import random
 import cocotb
 from cocotbext.axi import AxiResp
 
-from bench import MEDIA_LINE, WORD, Bench, case
+from bench import MEDIA_LINE, PAGE, WORD, Bench, P, case
 from manager import Burst
-from nvm.wear import DAMAGED, expect_refusal
+from nvm.wear import DAMAGED, POISON, expect_refusal
 from nvm_format import OFF, record
 
 
@@ -67,6 +67,35 @@ async def a_line_interrupts_when_it_is_poisoned_and_not_when_it_is_healed(dut):
     await bench.write(Burst(address, MEDIA_LINE // WORD, WORD).fill())
     await bench.read(bench.line(address))
     assert not await bench.regs.acknowledge("poison")
+
+
+@case
+async def a_persistent_line_is_healed_though_both_copies_of_its_note_are_lost(dut):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF})
+    address, slot = bench.persistent(0), bench.format.addresses()[-PAGE // MEDIA_LINE]
+    bench.nvm.bad_reads = range(slot, slot + MEDIA_LINE)
+    assert (await bench.ports[0].read(bench.line(address))).response == AxiResp.SLVERR
+    await bench.regs.until("poison", register="irq_status")
+    await bench.drain()
+    for copy in (2048, 2048 + 1024):  # note 16
+        assert any(bench.nvm.cells[copy : copy + 64])
+        bench.nvm.cells[copy : copy + 64] = random.randbytes(64)
+    await bench.regs.write("control", drain=0)
+    await bench.write(Burst(address, MEDIA_LINE // WORD, WORD).fill())
+    await bench.read(bench.line(address))
+
+
+@case
+async def the_core_stops_at_the_first_poisoned_line_that_it_cannot_remember(dut):
+    bench = await Bench.running(dut, settings={"wear.leveling": OFF, "wear.spares": 0})
+    bench.nvm.bad_reads = range(bench.format.addresses()[0], P["NvmBytes"])
+    for line in range(256 + 1):
+        assert dut.ready.value
+        lost = await bench.ports[0].read(bench.line(bench.nvm_address(0, line * MEDIA_LINE)))
+        assert lost.response == AxiResp.SLVERR
+    await bench.regs.until("fault", level=POISON)
+    await bench.regs.write("irq_enable", fault=1)
+    await bench.expect_fail_stop(POISON)
 
 
 @case

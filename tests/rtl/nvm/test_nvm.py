@@ -31,6 +31,22 @@ def test_scheduling(build, tmp_path):
 
 
 @pytest.mark.slow
+def test_bank_counts(tmp_path):
+    parameters = {"NumPorts": 2, "SlotBits": 3, "Banks": 64}
+    run_on_block("nvm.bank_cases", "tandem_schedule_banks", parameters, tmp_path)
+
+
+@pytest.mark.slow
+def test_notes(tmp_path):
+    run_on_block("nvm.note_cases", "tandem_spare_notes", {}, tmp_path)
+
+
+@pytest.mark.slow
+def test_the_way_to_the_spares(tmp_path):
+    run_on_block("nvm.path_cases", "tandem_spare_path", {}, tmp_path)
+
+
+@pytest.mark.slow
 def test_life(tmp_path):
     run_on_block("nvm.life_cases", "tandem_level_life", {}, tmp_path)
 

@@ -3,7 +3,7 @@
 from bench import MEDIA_LINE, PAGE, Bench, P, together
 from manager import Burst
 
-RECORDS, BLANK, DAMAGED, NEWER, MISMATCH, MEDIUM, FOREIGN = range(4, 11)
+RECORDS, BLANK, DAMAGED, NEWER, MISMATCH, MEDIUM, FOREIGN, WRAPS, POISON = range(4, 13)
 PERSISTENT = [P["PersistBase"] + page * PAGE for page in range(P["PersistBytes"] // PAGE)]
 TINY = {"size.nvm": 256 * MEDIA_LINE // PAGE, "wear.region_lines": 64, "wear.spares": 0}
 

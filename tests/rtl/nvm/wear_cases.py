@@ -289,6 +289,16 @@ async def without_spares_a_ring_line_that_keeps_its_old_record_is_passed_over(du
 
 
 @case
+async def a_device_is_refused_if_a_ring_of_two_lines_has_lost_both(dut):
+    bench = await tiny(dut, interval=1000, **{"wear.spares": 12})
+    ring = bench.format.ring(1)
+    assert len(ring) == 2
+    for address in ring:
+        bench.nvm.cells[address : address + 64] = random.randbytes(64)
+    await expect_refusal(bench, DAMAGED)
+
+
+@case
 async def a_ring_that_takes_no_record_stops_the_core_and_loses_nothing(dut):
     bench = await tiny(dut)
     bench.nvm.bad_writes = range(bench.format.ring(0)[0], 1 << 30)

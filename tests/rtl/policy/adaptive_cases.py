@@ -4,7 +4,7 @@ import cocotb
 import pytest
 from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
-from block import reset
+from block import drive, packed, reset
 
 PROMOTED, DEMOTED = 1, 2
 MOVE_MIRROR = 2
@@ -73,12 +73,8 @@ class Policy:
     async def access(self, cycles, page=HOT, now=0, last=0, mark=0, **more):
         """One in each of so many cycles."""
         fields = {"persistent": 0, "pinned": 0, "nvm": 1, "write": 0, "tenant": 0, "lines": 1}
-        packed = page
-        for value, bits in zip((fields | more).values(), (1, 1, 1, 1, 3, 5), strict=True):
-            packed = packed << bits | value
-        pins = {"valid": 1, "access": packed, "now": now, "last": last, "mark": mark}
-        for pin, value in pins.items():
-            getattr(self.dut, f"{pin}_i").value = value
+        access = packed((page, 28), *zip((fields | more).values(), (1, 1, 1, 1, 3, 5), strict=True))
+        drive(self.dut, valid=1, access=access, now=now, last=last, mark=mark)
         await self.wait(cycles)
         self.dut.valid_i.value = 0
 
@@ -378,3 +374,13 @@ async def a_persistent_page_is_mirrored_for_a_quarter_of_the_threshold_in_reads(
     await policy.access(1, now=THRESHOLD // 4, persistent=1)
     await RisingEdge(dut.pair_valid_o)
     assert dut.pair_kind_o.value == MOVE_MIRROR
+
+
+@case
+async def a_swap_is_paid_for_though_accesses_keep_the_accounts_busy(dut):
+    policy = await Policy.running(dut)
+    await policy.access(1, now=LINES)
+    await policy.access(200, page=5, nvm=0, mark=PROMOTED)  # a first pass, which earns nothing
+    assert len(policy.swaps) == 1
+    await policy.wait(40)
+    assert await policy.spend() == 8

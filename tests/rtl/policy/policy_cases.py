@@ -61,7 +61,7 @@ async def a_cold_candidate_costs_three_reads_its_frames_owner_its_entry_and_its_
     bench = await Bench.running(dut)
     await bench.regs.end_epoch()
     await bench.cycles(3000)  # the stamp walk uses the table too
-    reads = bench.dram_reads()
+    reads = bench.requests("dram", "ar")
     assert len(await candidates(bench, "cold")) == bench.frames
     assert len(reads) <= 3 * bench.frames
 

@@ -313,7 +313,7 @@ async def the_caches_of_entries_and_of_counts_replace_their_least_used_ways(dut)
     sets = P["CacheEntries"] // 4
     pages = random.choices(range(bench.frames, bench.frames + 6 * sets, sets), k=120)
     (before,) = await bench.regs.counters("table_misses")
-    fetches = bench.dram_reads()
+    fetches = bench.requests("dram", "ar")
     for page in pages:
         await touch(bench, page, 1)
         await bench.cycles(40)

@@ -20,3 +20,8 @@ def test_policies_in_software(tmp_path):
 @pytest.mark.slow
 def test_adaptive(tmp_path):
     run_on_block("policy.adaptive_cases", "adaptive_bench", {"PageBytes": 1024}, tmp_path)
+
+
+@pytest.mark.slow
+def test_meter(tmp_path):
+    run_on_block("policy.meter_cases", "tandem_policy_meter", {"MaxInFlight": 1024}, tmp_path)

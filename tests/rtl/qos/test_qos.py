@@ -20,3 +20,9 @@ def test_quota(tmp_path):
 def test_counters(tmp_path):
     parameters = {"AddrBits": 2, "AmountBits": 28}
     run_on_block("qos.counters_cases", "tandem_qos_counters", parameters, tmp_path)
+
+
+@pytest.mark.slow
+def test_latency(tmp_path):
+    parameters = {"NumPorts": 8, "Outstanding": 8}
+    run_on_block("qos.latency_cases", "tandem_qos_latency", parameters, tmp_path)

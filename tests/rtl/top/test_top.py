@@ -12,6 +12,13 @@ def test_data(build, tmp_path):
     run_on_core("top.data_cases", BUILDS[build], tmp_path)
 
 
+@pytest.mark.slow
+def test_full_queues(tmp_path):
+    deep = {"Outstanding": 64, "ScheduleWindow": 64, "NvmBanks": 64, "MediaPending": 32}
+    deep |= {"NumPorts": 2, "DataWidth": 32, "PageBytes": 2048, "CacheEntries": 256}
+    run_on_core("top.depth_cases", BASE | deep, tmp_path)
+
+
 ABSENT = ["HasSwap", "HasWear Spares", "HasQos", "HasSwap HasWear Spares HasQos"]
 ABSENT += ["HasMirrors HasLending"]
 

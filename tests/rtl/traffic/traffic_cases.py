@@ -7,7 +7,7 @@ import cocotb
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 
-from block import reset
+from block import drive, reset
 
 RUN, SEQUENTIAL, CHECK, STROBES, SKEWED = 1, 2, 4, 8, 1 << 17
 GAP_SHIFT = 18
@@ -68,6 +68,10 @@ class Memory:
         return int(dut.errors_o.value)
 
 
+def word(offset, salt):
+    return (offset + 4 ^ salt) << 32 | offset ^ salt
+
+
 async def filled(dut):
     await reset(dut, control=0, region=BASE // 512, span=SPAN - 1, salt=SALT)
     memory = Memory(dut)
@@ -79,9 +83,7 @@ async def filled(dut):
 @case
 async def it_fills_its_region_and_then_finds_every_read_right(dut):
     memory = await filled(dut)
-    assert memory.words == {
-        BASE + at: (at + 4 ^ SALT) << 32 | at ^ SALT for at in range(0, SPAN, WORD)
-    }
+    assert memory.words == {BASE + at: word(at, SALT) for at in range(0, SPAN, WORD)}
     assert await memory.run(CHECK | STROBES, 64, 400, length=1) == 0
     assert 70 <= sum(write for write, _ in memory.requests) <= 130
     assert {address for _, address in memory.requests} <= set(range(BASE, BASE + SPAN, 2 * WORD))
@@ -143,3 +145,18 @@ async def its_counts_stay_once_it_is_stopped(dut):
     dut.control_i.value = 0
     await ClockCycles(dut.clk_i, 5)
     assert int(dut.done_o.value) == int(dut.errors_o.value) == 7
+
+
+@case
+async def it_keeps_to_any_region_and_writes_by_the_offset_in_it(dut):
+    memory = await filled(dut)
+    for _ in range(12):
+        span, salt = 1 << random.randint(9, 31), random.getrandbits(32)
+        start, persistent = random.randrange(0, (1 << 31) - span + 1, 512), random.getrandbits(1)
+        drive(dut, control=0, region=persistent << 31 | start // 512, span=span - 1, salt=salt)
+        start += persistent << 31
+        memory.words.clear()
+        assert await memory.run(STROBES, 128, 100, length=0) == 0
+        assert all(start <= address < start + span for _, address in memory.requests)
+        assert max(address for _, address in memory.requests) >= start + span // 2
+        assert memory.words and memory.words == {at: word(at - start, salt) for at in memory.words}

@@ -14,3 +14,8 @@ def test_the_page_table(build, tmp_path):
 @pytest.mark.slow
 def test_misses(tmp_path):
     run_on_block("translate.miss_cases", "tandem_translate_misses", {}, tmp_path)
+
+
+@pytest.mark.slow
+def test_clearing(tmp_path):
+    run_on_block("translate.clear_cases", "tandem_translate_clear", {}, tmp_path)
