@@ -3,7 +3,7 @@
 import random
 
 from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, Timer
 
 REQUEST = 40, 8, 1, 1, 4, 6  # req_t's widths: address, length, write, durable, source, slot
 
@@ -36,10 +36,25 @@ async def reset(dut, **inputs):
     drive(dut, rst=0)
 
 
+async def reset_top(dut):
+    """Start the clock, and reset a whole core whose media are not ready yet."""
+    dut.rst.value, dut.media_ready.value = 1, 0
+    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
+    await ClockCycles(dut.clk, 2)
+    dut.rst.value = 0
+
+
 async def cycle(dut, **inputs):
     """Set these inputs, and wait for the outputs that follow from them."""
     drive(dut, **inputs)
     await FallingEdge(dut.clk_i)
+
+
+async def hold(dut, cycles, **inputs):
+    """`cycle` so many times over, without waking at each edge."""
+    drive(dut, **inputs)
+    await Timer(cycles - 0.25, "ns")
+    await cycle(dut)
 
 
 async def offer(dut, valid, ready, items):

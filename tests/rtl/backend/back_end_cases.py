@@ -6,12 +6,12 @@ import random
 from collections import deque
 
 import cocotb
-from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
-from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotb.triggers import FallingEdge, RisingEdge
 from cocotbext.axi import AxiResp
 
 from backend.spi_part import Part
+from block import reset_top
 from manager import Burst, Manager
 from nvm_format import OFF, Format
 from registers import Registers
@@ -50,11 +50,8 @@ async def chip(dut, cells):
 async def out_of_reset(dut, cells, part=None, use_spi=0):
     """The tenant and the registers, of a core whose media are not ready yet."""
     tenant, regs = Manager(dut, "s_axi"), Registers(dut)
-    dut.rst.value, dut.media_ready.value, dut.use_spi.value = 1, 0, use_spi
-    dut.seed.value = random.getrandbits(64)
-    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
-    await ClockCycles(dut.clk, 2)
-    dut.rst.value = 0
+    dut.use_spi.value, dut.seed.value = use_spi, random.getrandbits(64)
+    await reset_top(dut)
     cocotb.start_soon(chip(dut, cells))
     if part:
         cocotb.start_soon(part.run(dut.clk, dut.spi_cs_n, dut.spi_sck, dut.spi_mosi, dut.spi_miso))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import cocotb
 
-from block import cycle, reset
+from block import cycle, packed, reset
 
 P = json.loads(os.environ["PARAMETERS"])
 OPEN, WRITE, LINK, LATENCY = 5, 12, 30, 3
@@ -34,7 +34,8 @@ class Bank:
 @cocotb.test(timeout_time=60_000, timeout_unit="ns")
 @cocotb.parametrize(bank_bits=[6, 1, 0])
 async def each_request_takes_its_banks_time_also_after_the_clock_has_wrapped(dut, bank_bits):
-    await reset(dut, valid=0, timing=(((bank_bits << 12 | OPEN) << 12 | WRITE) << 12 | LINK) << 24)
+    times = [(cycles, 12) for cycles in (OPEN, WRITE, LINK, 0, 0)]  # lines cost nothing
+    await reset(dut, valid=0, timing=packed((bank_bits, 3), *times))
 
     banks = [Bank() for _ in range(min(1 << bank_bits, P["Banks"]))]
     fates = deque([None] * (LATENCY - 1))

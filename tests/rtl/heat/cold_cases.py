@@ -12,7 +12,7 @@ PATIENCE, LARGEST = 8, (1 << 17) - 1
 
 
 class Table:
-    """Each frame has an owner somewhere, whose counts are random unless a test gives them."""
+    """Each frame has an owner somewhere, whose counts are drawn anew for each search."""
 
     def __init__(self, dut):
         self.dut, self.probes, self.counts = dut, [], {}

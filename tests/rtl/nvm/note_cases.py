@@ -13,7 +13,7 @@ SEALED, SAME = 1 << 7, 1 << 6
 
 
 async def call(dut, number, write):
-    """The codec's passes and the medium's addresses, in order, for one note of marks."""
+    """The medium's addresses, in order, for one note of marks."""
     order = packed((MARKS, 2), (not write, 1), (0, 1), (write, 1), (0, 3), (number, 4))
     steps, done = [], False
     while not done:

@@ -2,9 +2,9 @@
 
 import cocotb
 import pytest
-from cocotb.triggers import FallingEdge, RisingEdge, Timer
+from cocotb.triggers import RisingEdge
 
-from block import drive, packed, reset
+from block import drive, hold, packed, reset
 
 PROMOTED, DEMOTED = 1, 2
 MOVE_MIRROR = 2
@@ -38,8 +38,7 @@ class Policy:
         return policy
 
     async def wait(self, cycles):
-        await Timer(cycles - 0.25, "ns")
-        await FallingEdge(self.dut.clk_i)
+        await hold(self.dut, cycles)
 
     async def pulse(self, pin):
         await self.wait(3)

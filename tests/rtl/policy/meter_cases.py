@@ -1,17 +1,10 @@
 """A tier's measures under steady loads, in epochs of up to millions of cycles."""
 
 import cocotb
-from cocotb.triggers import Timer
 
-from block import cycle, drive, reset, unpacked
+from block import cycle, hold, reset, unpacked
 
 LINES, FRACTION = 3, 64
-
-
-async def hold(dut, cycles, **inputs):
-    drive(dut, **inputs)
-    await Timer(cycles - 0.25, "ns")
-    await cycle(dut)
 
 
 async def epoch(dut, cycles, write, in_flight, unmeasured=0):

@@ -6,9 +6,8 @@ import random
 
 import cocotb
 from cocotb.simtime import get_sim_time
-from cocotb.triggers import Timer
 
-from block import cycle, packed, reset
+from block import cycle, hold, packed, reset
 
 P = json.loads(os.environ["PARAMETERS"])
 READS = [(port, slot) for port in range(P["NumPorts"]) for slot in range(P["Outstanding"])]
@@ -32,8 +31,7 @@ async def each_read_falls_in_the_bin_of_its_time(dut):
             arrived[port, slot] = get_sim_time("ns")
             await cycle(dut, arrivals=[*none[:port], packed((1, 1), (slot, 6)), *none[port + 1 :]])
         await cycle(dut, arrivals=none)
-        await Timer(wait - 0.25, "ns")
-        await cycle(dut)
+        await hold(dut, wait)
 
         for port, slot in reversed(READS):
             expected = bin_of(round(get_sim_time("ns") - arrived[port, slot]))

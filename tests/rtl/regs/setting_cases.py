@@ -4,11 +4,10 @@ import random
 import re
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles
 from systemrdl.node import RegNode
 
 from bench import MEDIA_LINE, PAGE, P, case
+from block import reset_top
 from nvm_format import RANDOMIZED, Format
 from page_table import RECORD_BYTES
 from registers import Registers, address_map
@@ -19,11 +18,12 @@ LEFT_OUT = rf"^lock|pause$|tenant\[[{P['NumPorts']}-7]\]|tenant\[8\].(confined|v
 
 
 async def registers(dut):
-    dut.rst.value, dut.media_ready.value = 1, 0
-    Clock(dut.clk, 1, "ns", impl="gpi").start(start_high=False)
+    quiet = [f"m_axi_{medium}_{channel}valid" for medium in ("dram", "nvm") for channel in "br"]
+    quiet += [f"s{n}_axi_{each}valid" for n in range(P["NumPorts"]) for each in ("aw", "w", "ar")]
+    for pin in quiet:
+        getattr(dut, pin).value = 0
     regs = Registers(dut)
-    await ClockCycles(dut.clk, 2)
-    dut.rst.value = 0
+    await reset_top(dut)
     return regs
 
 
